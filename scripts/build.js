@@ -1,0 +1,62 @@
+import fs from "node:fs";
+import { build } from "esbuild";
+
+// Node parses a whole bundle at start, so each heavy library gets a file of its own, read on first use.
+const lateLibraries = {
+  mcp: ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"],
+  shell: ["unbash"],
+  encodings: ["iconv-lite"],
+};
+
+const shared = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  minify: true,
+  mainFields: ["module", "main"],
+  supported: { "dynamic-import": false },
+  logLevel: "warning",
+};
+
+const useLateLibraries = {
+  name: "late-libraries",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, ({ path, namespace }) => {
+      if (namespace === "late") return { path: `./${path}`, external: true };
+      const name = Object.keys(lateLibraries).find((key) => lateLibraries[key].includes(path));
+      return name && { path, namespace: "late", pluginData: name };
+    });
+    bundler.onLoad({ filter: /./, namespace: "late" }, ({ path, pluginData: name }) => ({
+      contents: `module.exports = require("lib/${name}.js")[${JSON.stringify(path)}];`,
+    }));
+  },
+};
+
+const buildLibrary = ([name, modules]) =>
+  build({
+    ...shared,
+    stdin: {
+      contents: modules.map((id) => `exports["${id}"] = require("${id}");`).join("\n"),
+      resolveDir: ".",
+    },
+    outfile: `dist/lib/${name}.js`,
+  });
+
+const buildHost = (entry, outfile, options) =>
+  build({
+    ...shared,
+    entryPoints: [entry],
+    outfile,
+    plugins: [useLateLibraries],
+    define: { "import.meta.dirname": "__dirname" },
+    ...options,
+  });
+
+await Promise.all([
+  ...Object.entries(lateLibraries).map(buildLibrary),
+  buildHost("src/hosts/cli/main.ts", "dist/cli.js", { banner: { js: "#!/usr/bin/env node" } }),
+  buildHost("src/hosts/vscode/extension.ts", "dist/extension.js", { external: ["vscode"] }),
+]);
+// CommonJS starts a few milliseconds sooner than an ES module, and VS Code loads it everywhere.
+fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');

@@ -1,0 +1,24 @@
+import type { JsonObject } from "../common/json.ts";
+import type { Verdict } from "../policy/effect.ts";
+import type { ReplyEvent, Usage } from "../providers/reply.ts";
+
+/** What a run tells its host. `chatmd run --json` prints these, one a line. */
+export type RunEvent =
+  | { readonly type: "request"; readonly config: string; readonly model: string }
+  | Exclude<ReplyEvent, { type: "seal" | "usage" }>
+  | { readonly type: "replyEnd"; readonly usage?: Usage; readonly cost?: number }
+  | { readonly type: "call"; readonly name: string; readonly arguments: JsonObject; readonly summary: string }
+  | { readonly type: "progress"; readonly name: string; readonly text: string }
+  | {
+      readonly type: "result";
+      readonly name: string;
+      readonly text: string;
+      readonly isError: boolean;
+      readonly verdict?: Verdict;
+      readonly rule?: string;
+    }
+  /** What the run is waiting for, such as a server that is starting. */
+  | { readonly type: "status"; readonly message: string };
+
+/** `idle`: the file asked for nothing. `edited`: a person changed the growing reply. */
+export type RunOutcome = "done" | "idle" | "cancelled" | "edited";

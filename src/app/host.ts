@@ -1,0 +1,22 @@
+import type { Approver } from "../agent/approval.ts";
+import type { Person } from "../common/person.ts";
+import type { SecretStore } from "../storage/secrets.ts";
+import type { EditorPort } from "../tools/editor-port.ts";
+
+/** Values by their dotted key, such as `chatmd.maxTokens`: only those that someone set. */
+export type RawSettings = Readonly<Record<string, unknown>>;
+
+/** What the engine needs from VS Code or the terminal. */
+export interface Host {
+  /** The workspace's folders, absolute. Empty when none is open. */
+  roots(): readonly string[];
+  trusted(): boolean;
+  /** The language that `chatmd.language: auto` follows. */
+  readonly locale: string;
+  readonly secrets: SecretStore;
+  /** Absent in the terminal. */
+  editorSettings?(): { readonly user: RawSettings; readonly workspace: RawSettings };
+  readonly editor?: EditorPort;
+  /** Absent when there is nobody to ask. */
+  readonly person?: Person & { readonly approve: Approver };
+}

@@ -1,0 +1,14 @@
+/** An expected fault, worded for the person who must fix it. Any other error is a bug. */
+export class Failure extends Error {}
+
+/** A fault in the settings, the preamble or the command line. The CLI exits with 2. */
+export class SettingsFailure extends Failure {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The system error code, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}

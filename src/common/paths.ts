@@ -1,0 +1,11 @@
+import { isAbsolute, join, relative, sep } from "node:path";
+
+/** True for `folder` itself too. Both paths are absolute. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+export function expandHome(path: string, home: string): string {
+  return /^~($|[\\/])/.test(path) ? join(home, path.slice(1)) : path;
+}

@@ -1,0 +1,20 @@
+/** Plain questions to the person at the keyboard, in whatever way the host asks them. */
+export interface Person {
+  /** Enter and Esc mean no. */
+  confirm(question: string, detail: string): Promise<boolean>;
+  /** Undefined when dismissed. */
+  choose(question: string, choices: readonly Choice[]): Promise<number | undefined>;
+  /** Undefined when dismissed. */
+  input(question: string, options?: InputOptions): Promise<string | undefined>;
+  openUrl(url: string): Promise<void>;
+}
+
+export interface Choice {
+  readonly label: string;
+  readonly detail?: string;
+}
+
+export interface InputOptions {
+  readonly initial?: string;
+  readonly secret?: boolean;
+}

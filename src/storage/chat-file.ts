@@ -1,0 +1,17 @@
+import type { Edit } from "../chat/edit.ts";
+
+/** A chat's text, on disk or in an editor's buffer. One run uses it at a time. */
+export interface ChatFile {
+  /** Absolute. */
+  readonly path: string;
+  /**
+   * Returns the text, with no byte order mark, and from then on reports every edit in order, each against
+   * the text that the one before left. `own` is true for those made through `apply`.
+   */
+  open(onEdit: (edit: Edit, own: boolean) => void): string;
+  /** `stale`: another edit came first. That one has been reported, and this one was not made. */
+  apply(edit: Edit): Promise<"applied" | "stale">;
+  /** Resolves when all that was applied before the call is on disk. Edits may go on meanwhile. */
+  save(): Promise<void>;
+  close(): void;
+}

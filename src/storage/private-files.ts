@@ -1,0 +1,29 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { codeOf } from "../common/failure.ts";
+import { type Json, parseJson } from "../common/json.ts";
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+export function writePrivateFile(path: string, data: string | Buffer): void {
+  makePrivateFolder(dirname(path));
+  writeFileAtomic.sync(path, data, { mode: 0o600 });
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** For the product's own records: one that is missing or damaged reads as undefined. */
+export function readRecord(path: string): Json | undefined {
+  const bytes = readIfPresent(path);
+  return bytes && parseJson(bytes.toString());
+}

@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import { sha256 } from "../common/hash.ts";
+import { isJsonObject } from "../common/json.ts";
+import { dataFolder } from "./folders.ts";
+import { readRecord, writePrivateFile } from "./private-files.ts";
+
+/** `approvals` are lasting grants for effects; `consents` are confirmed values of workspace settings. */
+type Section = "approvals" | "consents";
+
+/** What the user has allowed in one workspace, as labels by id. Every host reads the same file. */
+export interface Remembered {
+  all(): Readonly<Record<string, string>>;
+  add(id: string, label: string): void;
+  remove(id: string): void;
+}
+
+export function remembered(roots: readonly string[], section: Section): Remembered {
+  const workspace = sha256(roots.toSorted().join("\n")).slice(0, 16);
+  const path = join(dataFolder(), "workspaces", workspace, `${section}.json`);
+  const all = (): Record<string, string> => {
+    const record = readRecord(path);
+    return isJsonObject(record) ? (record as Record<string, string>) : {};
+  };
+  const write = (labels: Record<string, string | undefined>): void =>
+    writePrivateFile(path, JSON.stringify(labels, null, 2));
+  return {
+    all,
+    add: (id, label) => write({ ...all(), [id]: label }),
+    remove: (id) => write({ ...all(), [id]: undefined }),
+  };
+}

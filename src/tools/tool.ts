@@ -1,0 +1,45 @@
+import type { ResultContent, ToolSpec } from "../common/content.ts";
+import type { JsonObject } from "../common/json.ts";
+import type { Effect } from "../policy/effect.ts";
+
+export interface Tool extends ToolSpec {
+  /** Such a tool exists in Plan mode, and its calls may run side by side. */
+  readonly readOnly: boolean;
+  /** Checks the arguments and declares the effects. It touches nothing. A `Failure` goes to the model. */
+  prepare(input: JsonObject): PreparedCall | Promise<PreparedCall>;
+}
+
+export interface PreparedCall {
+  readonly effects: readonly Effect[];
+  /** One line for people: the exact command, or the tool and its file. */
+  readonly summary: string;
+  /** What an approval shows under the summary. Called only when no effect is denied. */
+  preview?(): Promise<Preview>;
+  /** Called only when every effect is allowed. A `Failure` goes to the model. */
+  run(context: CallContext): Promise<ToolOutput>;
+}
+
+export interface Preview {
+  readonly language: "diff" | "json" | "shell";
+  readonly text: string;
+}
+
+export interface CallContext {
+  readonly signal: AbortSignal;
+  /** Live output or progress, for people. The model sees only the result. */
+  progress(text: string): void;
+}
+
+export interface ToolOutput {
+  readonly content: readonly ResultContent[];
+  readonly isError?: boolean;
+  /** Absolute paths of the files that the call changed. */
+  readonly changedFiles?: readonly string[];
+}
+
+/** The most text that one result may bring to the model. */
+export const RESULT_LIMIT_BYTES = 50_000;
+
+export function textOutput(text: string): ToolOutput {
+  return { content: [{ type: "text", text }] };
+}

@@ -1,0 +1,12 @@
+import type { EditorPort } from "./editor-port.ts";
+
+/** Where one chat's tools work. Paths are absolute. */
+export interface Workspace {
+  /** Never empty. */
+  readonly roots: readonly string[];
+  readonly chatPath: string;
+  readonly assetsFolder: string;
+  /** This chat's own scratch space. It may not exist yet. */
+  readonly tempFolder: string;
+  readonly editor?: EditorPort;
+}

@@ -1,0 +1,20 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name, include, options) => ({ test: { name, include, ...options } });
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", ["test/**/*.test.ts"], {
+        exclude: ["test/editor/**", "test/servers/**"],
+        testTimeout: 30_000,
+      }),
+      project("servers", ["test/servers/**/*.test.ts"], { testTimeout: 120_000, hookTimeout: 120_000 }),
+      project("editor", ["test/editor/**/*.test.ts"], {
+        testTimeout: 120_000,
+        hookTimeout: 120_000,
+        fileParallelism: false,
+      }),
+    ],
+  },
+});
