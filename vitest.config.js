@@ -1,4 +1,9 @@
+import { delimiter, dirname } from "node:path";
+import { rgPath } from "@vscode/ripgrep";
 import { defineConfig } from "vitest/config";
+
+// Tests run the sources, which have no bundled ripgrep beside them.
+process.env.PATH = `${dirname(rgPath)}${delimiter}${process.env.PATH}`;
 
 const project = (name, include, options) => ({ test: { name, include, ...options } });
 

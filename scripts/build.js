@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { build } from "esbuild";
+import { copyRipgrep } from "./copy-ripgrep.js";
 
 // Node parses a whole bundle at start, so each heavy library gets a file of its own, read on first use.
 const lateLibraries = {
@@ -60,3 +61,6 @@ await Promise.all([
 ]);
 // CommonJS starts a few milliseconds sooner than an ES module, and VS Code loads it everywhere.
 fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+
+const host = `${process.platform}-${process.arch}`;
+if (fs.existsSync(`node_modules/@vscode/ripgrep-${host}`)) copyRipgrep("node_modules", host);

@@ -9,4 +9,6 @@ export interface Workspace {
   /** This chat's own scratch space. It may not exist yet. */
   readonly tempFolder: string;
   readonly editor?: EditorPort;
+  /** Whether the policy lets this file be read without asking. A search shows lines only of those. */
+  readonly mayRead?: (path: string) => Promise<boolean>;
 }

@@ -1,0 +1,6 @@
+import type { Tool } from "../tool.ts";
+import type { Workspace } from "../workspace.ts";
+
+export function fileTools(_workspace: Workspace): Tool[] {
+  return [];
+}

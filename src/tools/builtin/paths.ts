@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Failure } from "../../common/failure.ts";
+import { expandHome, isInside } from "../../common/paths.ts";
+
+type Roots = readonly string[];
+
+/** What a path in this root starts with: the folder's name, and as many of its parents as tell it apart. */
+export function rootName(roots: Roots, root: string): string {
+  const others = roots.filter((other) => other !== root).map((other) => other.split(sep));
+  const parts = root.split(sep);
+  for (let count = 1; count < parts.length; count++) {
+    const name = parts.slice(-count).join("/");
+    if (name !== "" && others.every((other) => other.slice(-count).join("/") !== name)) return name;
+  }
+  return root;
+}
+
+/**
+ * Makes a model's path absolute. With several roots, a relative path starts with its root's name; without
+ * one it is taken only when a single root fits. Whether the path may be used is for the policy to say.
+ */
+export function resolvePath(roots: Roots, given: string): string {
+  if (given.includes("\0")) throw new Failure("A path cannot hold a NUL character.");
+  const path = given.startsWith("file://") ? pathOfUrl(given) : expandHome(given, homedir());
+  if (isAbsolute(path) || roots.length === 1) return resolve(...roots.slice(0, 1), path);
+
+  const route = `${join(path).replaceAll(sep, "/")}/`;
+  const [named] = roots
+    .map((root) => ({ root, prefix: `${rootName(roots, root)}/` }))
+    .filter(({ prefix }) => route.startsWith(prefix))
+    .sort((a, b) => b.prefix.length - a.prefix.length);
+  if (named) return resolve(join(named.root, route.slice(named.prefix.length)));
+
+  const candidates = [...new Set(roots.map((root) => resolve(root, path)))];
+  // Looking for a path that leads out of the roots would tell what exists out there.
+  if (route.startsWith("../")) return resolve(...roots.slice(0, 1), path);
+  const present = candidates.filter((candidate) => existsSync(candidate));
+  const fitting = present.length > 0 ? present : candidates.filter((file) => existsSync(dirname(file)));
+  const [only] = fitting;
+  if (only && fitting.length === 1) return only;
+  const choices = (fitting.length > 0 ? fitting : candidates).map((choice) => displayPath(roots, choice));
+  throw new Failure(`The workspace has several roots. Say which you mean: ${choices.join(", ")}`);
+}
+
+/** The shortest spelling that `resolvePath` turns back into `path`. */
+export function displayPath(roots: Roots, path: string): string {
+  const [root] = roots.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length);
+  if (root === undefined) return path;
+  const route = relative(root, path).replaceAll(sep, "/");
+  if (roots.length > 1) return route === "" ? rootName(roots, root) : `${rootName(roots, root)}/${route}`;
+  return /^~($|\/)/.test(route) ? `./${route}` : route || ".";
+}
+
+function pathOfUrl(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    throw new Failure(`${url} does not name a local file. Give a plain path.`);
+  }
+}
