@@ -1,0 +1,34 @@
+import type { Preset } from "../common/modes.ts";
+import type { Verdict } from "./effect.ts";
+
+export type Rules = Readonly<Record<Verdict, readonly string[]>>;
+
+/** Where things lie. Paths are absolute and real: their links are already resolved. */
+export interface Places {
+  readonly roots: readonly string[];
+  readonly home: string;
+  /** The system's and the chat's own. A command may use them freely. */
+  readonly tempFolders: readonly string[];
+  /** Readable though they lie outside: the chat's assets, its temp folder and skill folders. */
+  readonly readableFolders: readonly string[];
+  /** The product's config and data: sensitive, except what is inside `readableFolders`. */
+  readonly privateFolders: readonly string[];
+  /** The running chat, which is protected. */
+  readonly chatPath?: string;
+}
+
+/** All that a decision depends on. Whatever needs the disk is a function. */
+export interface PolicyContext extends Places {
+  readonly preset: Preset;
+  readonly rules: Rules;
+  readonly trusted: boolean;
+  /** The ids of the lasting approvals that were given in this workspace. */
+  readonly grants: ReadonlySet<string>;
+  readonly platform: NodeJS.Platform;
+  /** Probes on first use, so it is called only for commands. */
+  sandboxed(): Promise<boolean>;
+  /** Resolves links and letter case, even if the end does not exist. It may throw. */
+  realPath(path: string): string;
+  /** The names in a folder, to see what a shell glob matches. It may throw. */
+  listFolder(path: string): readonly string[];
+}
