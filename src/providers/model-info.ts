@@ -1,0 +1,15 @@
+import type { Effort, Prices } from "../config/profile.ts";
+
+/** `fixed`: the model thinks, but its depth cannot be chosen. `unknown`: the endpoint does not say. */
+export type ThinkingSupport =
+  | { readonly kind: "levels"; readonly levels: readonly Effort[] }
+  | { readonly kind: "unsupported" | "fixed" | "unknown" };
+
+export interface ModelInfo {
+  readonly id: string;
+  readonly displayName?: string;
+  readonly contextWindow?: number;
+  readonly maxOutput?: number;
+  readonly prices?: Prices;
+  readonly thinking: ThinkingSupport;
+}
