@@ -16,6 +16,8 @@ export interface Host {
   readonly secrets: SecretStore;
   /** Absent in the terminal. */
   editorSettings?(): { readonly user: RawSettings; readonly workspace: RawSettings };
+  /** Writes one of the user's VS Code settings, by its dotted key. `undefined` removes it. */
+  updateEditorSetting?(key: string, value: unknown): Promise<void>;
   readonly editor?: EditorPort;
   /** Absent when there is nobody to ask. */
   readonly person?: Person & { readonly approve: Approver };

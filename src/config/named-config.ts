@@ -1,0 +1,50 @@
+import { SettingsFailure } from "../common/failure.ts";
+import { baseUrlOf } from "./address.ts";
+import { asObject, type Entry } from "./layer.ts";
+import type { Protocol } from "./profile.ts";
+import { OFFICIAL, providerAt } from "./providers.ts";
+import { type ApiConfig, apiConfigSchema, type Tuning } from "./schema.ts";
+import { strings } from "./strings.ts";
+import { validate, withoutUnset } from "./validate.ts";
+
+/** A checked config. Its key and headers are still as written. */
+export interface NamedConfig extends ApiConfig {
+  readonly name: string;
+  readonly baseUrl: string;
+  /** Names it and its source, to open a message with. */
+  readonly where: string;
+}
+
+/** Types of chat.md that run another agent's program, and the type that reaches the same models. */
+const DRIVEN_PROGRAMS = new Map([
+  ["claude-code", "anthropic"],
+  ["codex", "openai"],
+]);
+
+export function readConfig({ name, source, value }: Entry): NamedConfig {
+  const where = strings.configIn(name, source.label);
+  const written = withoutUnset(asObject(value, source, name));
+  const type = String(written.type);
+  const instead = DRIVEN_PROGRAMS.get(type);
+  if (instead) throw new SettingsFailure(`${where}: ${strings.unsupportedType(type, instead)}`);
+  const config = validate(apiConfigSchema, written, where);
+  // Passing over a misspelt address would send the key, and the chat, to the official one.
+  const misspelt = Object.keys(written).find((key) => /url|endpoint|api.?base|host/i.test(key));
+  if (misspelt && !config.base_url)
+    throw new SettingsFailure(`${where}: ${strings.wrongSpelling(misspelt, "base_url")}`);
+  return { ...config, name, where, baseUrl: baseUrlOf(config.type, config.base_url, where) };
+}
+
+/** The model that needs no look-up: the config's own, an Azure deployment, or the provider's default. */
+export function configuredModel({ model_name, baseUrl }: NamedConfig): string | undefined {
+  const deployment = /\/deployments\/([^/?]+)/.exec(baseUrl)?.[1];
+  return model_name?.trim() ?? deployment ?? providerAt(baseUrl)?.models?.[0];
+}
+
+export function protocolOf(config: NamedConfig, model: string, openaiApi: Tuning["openaiApi"]): Protocol {
+  if (config.type === "anthropic") return "anthropic";
+  if (openaiApi === "chat") return "openai-chat";
+  const openAisOwn = providerAt(config.baseUrl) === OFFICIAL.openai && /^(ft:)?(gpt-|o\d)/.test(model);
+  const pasted = /\/responses\/?($|\?)/.test(config.base_url ?? "");
+  return openaiApi === "responses" || openAisOwn || pasted ? "openai-responses" : "openai-chat";
+}
