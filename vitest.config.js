@@ -19,6 +19,7 @@ export default defineConfig({
         testTimeout: 120_000,
         hookTimeout: 120_000,
         fileParallelism: false,
+        globalSetup: "test/editor/support/shared-server.ts",
       }),
     ],
   },

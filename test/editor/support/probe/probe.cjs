@@ -1,0 +1,21 @@
+// Runs the tests' functions inside the extension host. It listens in a folder that only this user can open.
+const { createServer } = require("node:http");
+const { basename, join } = require("node:path");
+const { json } = require("node:stream/consumers");
+const vscode = require("vscode");
+
+exports.activate = ({ subscriptions }) => {
+  const server = createServer(async (request, response) => {
+    const { source, values } = await json(request);
+    try {
+      // `__name` is a helper that tsx leaves in the source of functions.
+      const action = new Function("__name", `return ${source}`)((named) => named);
+      response.end(JSON.stringify({ value: await action(vscode, ...values) }));
+    } catch (error) {
+      response.end(JSON.stringify({ error: String(error?.stack ?? error) }));
+    }
+  });
+  const workspace = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders[0].uri;
+  server.listen(join(process.env.PROBE_FOLDER, `${basename(workspace.path)}.sock`));
+  subscriptions.push({ dispose: () => server.close() });
+};
