@@ -2,6 +2,7 @@ import type { Approver } from "../agent/approval.ts";
 import type { Person } from "../common/person.ts";
 import type { SecretStore } from "../storage/secrets.ts";
 import type { EditorPort } from "../tools/editor-port.ts";
+import type { Tool } from "../tools/tool.ts";
 
 /** Values by their dotted key, such as `chatmd.maxTokens`: only those that someone set. */
 export type RawSettings = Readonly<Record<string, unknown>>;
@@ -19,6 +20,8 @@ export interface Host {
   /** Writes one of the user's VS Code settings, by its dotted key. `undefined` removes it. */
   updateEditorSetting?(key: string, value: unknown): Promise<void>;
   readonly editor?: EditorPort;
+  /** Those of the named tools that other VS Code extensions offer. Absent in the terminal. */
+  bridgedTools?(names: readonly string[]): Tool[];
   /** Absent when there is nobody to ask. */
   readonly person?: Person & { readonly approve: Approver };
 }
