@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { PRESETS } from "../common/modes.ts";
 import { EFFORTS } from "./profile.ts";
 
-function about<S extends v.GenericSchema>(schema: S, description: string): S {
-  return v.pipe(schema, v.description(description)) as S;
+function about<const T>(schema: v.GenericSchema<T>, description: string): v.GenericSchema<T> {
+  return v.pipe(schema, v.description(description));
 }
 
 const count = (least: number): v.GenericSchema<number> => v.pipe(v.number(), v.integer(), v.minValue(least));

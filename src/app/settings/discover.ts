@@ -1,0 +1,47 @@
+import type { Entry } from "../../config/layer.ts";
+import { LOCAL_PROVIDERS, PROVIDERS, type Provider } from "../../config/providers.ts";
+import type { ApiConfig } from "../../config/schema.ts";
+import { chatModels, fetchModels } from "./models.ts";
+import { strings } from "./strings.ts";
+
+/** A model that can be used with no set-up. */
+export interface Found extends Entry {
+  readonly value: ApiConfig;
+  /** Says what was found, and where. */
+  readonly description: string;
+}
+
+const PROBE_TIMEOUT_MS = 1500;
+
+export function keysInEnvironment(): Found[] {
+  return PROVIDERS.flatMap((provider) => {
+    const { keyVariable, addressVariable, label, models } = provider;
+    if (!keyVariable || !process.env[keyVariable]?.trim()) return [];
+    // A key that comes with an address of its own is a gateway's, and must not go to the provider.
+    const gateway = addressVariable && process.env[addressVariable];
+    const config = {
+      base_url: gateway || provider.baseUrl,
+      apiKey: `\${env:${keyVariable}}`,
+      model_name: models?.[0],
+    };
+    return [found(provider, config, strings.foundKey(gateway ? addressVariable : label, keyVariable))];
+  });
+}
+
+export async function localServers(signal: AbortSignal): Promise<Found[]> {
+  const deadline = AbortSignal.any([signal, AbortSignal.timeout(PROBE_TIMEOUT_MS)]);
+  const probes = await Promise.allSettled(LOCAL_PROVIDERS.map((provider) => probe(provider, deadline)));
+  signal.throwIfAborted();
+  return probes.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+}
+
+async function probe(provider: Provider, signal: AbortSignal): Promise<Found[]> {
+  const { name, type, label, baseUrl = "" } = provider;
+  const [model] = chatModels(await fetchModels({ name, type, baseUrl, headers: {} }, signal));
+  const description = strings.foundServer(label, new URL(baseUrl).host);
+  return model ? [found(provider, { base_url: baseUrl, model_name: model.id }, description)] : [];
+}
+
+function found({ name, type }: Provider, config: Omit<ApiConfig, "type">, description: string): Found {
+  return { name, source: { kind: "file", label: description }, value: { type, ...config }, description };
+}

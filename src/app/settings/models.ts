@@ -1,0 +1,67 @@
+import { Failure } from "../../common/failure.ts";
+import { configuredModel, type NamedConfig } from "../../config/named-config.ts";
+import type { Endpoint } from "../../config/profile.ts";
+import { providerAt } from "../../config/providers.ts";
+import type { ModelInfo } from "../../providers/model-info.ts";
+import type { Host } from "../host.ts";
+import { endpointOf } from "./endpoint.ts";
+import { failureMessage } from "./failure-message.ts";
+import { modelRecord, updateModelRecord } from "./model-cache.ts";
+import { strings } from "./strings.ts";
+
+const LIST_TIMEOUT_MS = 20_000;
+
+/** Asks the endpoint, and keeps its answer. */
+export async function fetchModels(endpoint: Endpoint, signal?: AbortSignal): Promise<ModelInfo[]> {
+  const { listModels } = await import("../../providers/models.ts");
+  const timeout = AbortSignal.timeout(LIST_TIMEOUT_MS);
+  try {
+    const listed = await listModels(endpoint, signal ? AbortSignal.any([signal, timeout]) : timeout);
+    updateModelRecord(endpoint, { listed });
+    return listed;
+  } catch (error) {
+    throw timeout.aborted ? new Failure(strings.noAnswer(new URL(endpoint.baseUrl).host)) : error;
+  }
+}
+
+export async function refreshModels(host: Host, config: NamedConfig, signal?: AbortSignal): Promise<void> {
+  await fetchModels(await endpointOf(host, config), signal);
+}
+
+/** Resolves to what went wrong, if anything, for a caller that can do without a fresh list. */
+export function tryRefresh(
+  host: Host,
+  config: NamedConfig,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  return refreshModels(host, config, signal).then(() => undefined, failureMessage);
+}
+
+/** As `tryRefresh`, but only for a list that was never fetched. */
+export async function tryFirstRefresh(
+  host: Host,
+  config: NamedConfig,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  return modelRecord(config).listed ? undefined : tryRefresh(host, config, signal);
+}
+
+/** The listed models, or the provider's usual ones, and those that the user named. Excluded ones too. */
+export function knownModels(config: NamedConfig): ModelInfo[] {
+  const { listed, typed = [] } = modelRecord(config);
+  const usual = listed ? [] : [configuredModel(config), ...(providerAt(config.baseUrl)?.models ?? [])];
+  const models = new Map(listed?.map((model) => [model.id, model]));
+  for (const id of [...usual, config.model_name, ...typed])
+    if (id && !models.has(id)) models.set(id, { id, thinking: { kind: "unknown" } });
+  return [...models.values()];
+}
+
+export function offeredModels(config: NamedConfig): ModelInfo[] {
+  const excluded = new Set(modelRecord(config).excluded);
+  return knownModels(config).filter(({ id }) => !excluded.has(id));
+}
+
+/** Local servers list their embedding models among the rest. */
+export function chatModels(models: readonly ModelInfo[]): ModelInfo[] {
+  return models.filter(({ id }) => !/embed|rerank|\bbge-|minilm/i.test(id));
+}

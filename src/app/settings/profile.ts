@@ -1,0 +1,110 @@
+import { Failure, SettingsFailure } from "../../common/failure.ts";
+import { isLoopback } from "../../config/address.ts";
+import { configuredModel, type NamedConfig, protocolOf, readConfig } from "../../config/named-config.ts";
+import type { ChatSettings } from "../../config/preamble.ts";
+import type { Effort, Profile } from "../../config/profile.ts";
+import { OFFICIAL, providerAt } from "../../config/providers.ts";
+import type { Settings } from "../../config/settings.ts";
+import type { ModelInfo } from "../../providers/model-info.ts";
+import type { Host } from "../host.ts";
+import { endpointOf, endpointWithoutSecrets } from "./endpoint.ts";
+import { listedModel } from "./model-cache.ts";
+import { chatModels, offeredModels, refreshModels, tryFirstRefresh, tryRefresh } from "./models.ts";
+import { NoModelFailure, namedEntry, type Search, selectEntry } from "./selection.ts";
+import { strings } from "./strings.ts";
+
+export { NoModelFailure };
+
+export interface ProfileChoice extends Search {
+  readonly chat: ChatSettings;
+  /** A config's name, above the chat's own choice. */
+  readonly profile?: string;
+}
+
+/** An `offline` profile has no key or headers, and needs none. */
+export async function resolveProfile(
+  host: Host,
+  settings: Settings,
+  choice: ProfileChoice,
+): Promise<Profile> {
+  const { chat, profile, offline } = choice;
+  const config = readConfig(await selectEntry(host, settings, profile ?? chat.selectedConfig, choice));
+  const endpoint = offline ? endpointWithoutSecrets(config) : await endpointOf(host, config);
+  // The chat's model is one of the chat's config: another endpoint would not know it.
+  const chatsConfig = chat.selectedConfig ?? settings.selectedConfig ?? config.name;
+  const named = profile === undefined || profile === chatsConfig ? chat.model : undefined;
+  const model = named ?? (await defaultModel(host, config, choice));
+  const listed = listedModel(config, model);
+  return {
+    ...endpoint,
+    model,
+    protocol: protocolOf(config, model, chat.openaiApi ?? config.openaiApi ?? settings.openaiApi),
+    maxTokens: chat.maxTokens ?? config.maxTokens ?? settings.maxTokens,
+    maxThinkingTokens: chat.maxThinkingTokens ?? config.maxThinkingTokens ?? settings.maxThinkingTokens,
+    reasoningEffort: effortOf(settings, config, chat),
+    toolProtocol: config.toolProtocol ?? "auto",
+    contextWindow: config.contextWindow ?? listed?.contextWindow,
+    prices: config.prices ?? listed?.prices,
+  };
+}
+
+function effortOf(settings: Settings, config: NamedConfig, chat: ChatSettings): Effort | undefined {
+  return chat.reasoningEffort ?? config.reasoningEffort ?? settings.reasoningEffort;
+}
+
+async function defaultModel(host: Host, config: NamedConfig, search: Search): Promise<string> {
+  // Some local servers have no list. One that is down says so when the request is sent.
+  if (usesLoadedModel(config) && !search.offline) await tryRefresh(host, config, search.signal);
+  const model = expectedModel(config);
+  if (model) return model;
+  const hosted = providerAt(config.baseUrl) && !isLoopback(config.baseUrl);
+  if (hosted) throw new SettingsFailure(`${config.where}: ${strings.noModelName}`);
+  // Configs from chat.md may name no model, for gateways that take no notice of the name.
+  return OFFICIAL[config.type].models[0];
+}
+
+function usesLoadedModel(config: NamedConfig): boolean {
+  return configuredModel(config) === undefined && isLoopback(config.baseUrl);
+}
+
+function expectedModel(config: NamedConfig): string | undefined {
+  return usesLoadedModel(config) ? chatModels(offeredModels(config))[0]?.id : configuredModel(config);
+}
+
+export interface ModelDescription {
+  readonly config: string;
+  /** Absent until a request has found out. */
+  readonly model?: string;
+  readonly effort?: Effort;
+  /** What the endpoint's list says of it. */
+  readonly info?: ModelInfo;
+}
+
+/** For the status bar: undefined when no config is selected. A broken one is a `SettingsFailure`. */
+export function describeModel(settings: Settings, chat: ChatSettings): ModelDescription | undefined {
+  const entry = namedEntry(settings, chat.selectedConfig);
+  if (!entry) return undefined;
+  const config = readConfig(entry);
+  const model = chat.model ?? expectedModel(config);
+  const info = model === undefined ? undefined : listedModel(config, model);
+  return { config: config.name, model, effort: effortOf(settings, config, chat), info };
+}
+
+/**
+ * The models of the named or selected config, less the excluded ones. A list that was never fetched is
+ * fetched now; if that fails, `notify` says why and the provider's usual models stand in.
+ */
+export async function modelList(
+  host: Host,
+  settings: Settings,
+  name: string | undefined,
+  options: { readonly refresh?: boolean } & Partial<Search> = {},
+): Promise<ModelInfo[]> {
+  const { signal = new AbortController().signal, notify = () => {}, refresh, offline } = options;
+  const config = readConfig(await selectEntry(host, settings, name, { signal, notify, offline }));
+  if (refresh) await refreshModels(host, config, signal);
+  const problem = offline ? undefined : await tryFirstRefresh(host, config, signal);
+  if (problem && !providerAt(config.baseUrl)?.models) throw new Failure(problem);
+  if (problem) notify(problem);
+  return offeredModels(config);
+}

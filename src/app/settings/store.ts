@@ -1,0 +1,51 @@
+import writeFileAtomic from "write-file-atomic";
+import { messageOf, SettingsFailure } from "../../common/failure.ts";
+import { withValue } from "../../config/jsonc-edit.ts";
+import { type Entry, PREFIX, type Source } from "../../config/layer.ts";
+import type { SettingValues } from "../../config/schema.ts";
+import { writePrivateFile } from "../../storage/private-files.ts";
+import type { Host } from "../host.ts";
+import { configFilePath, decodeSettings, settingsBytes } from "./files.ts";
+import { strings } from "./strings.ts";
+
+type Path = readonly [keyof SettingValues, ...string[]];
+
+export function fileSource(): Source {
+  return { kind: "file", label: configFilePath() };
+}
+
+/** Changes one value where `source` says, or removes it when undefined. A workspace's files are not ours. */
+export async function writeSetting(host: Host, source: Source, path: Path, value: unknown): Promise<void> {
+  const [name, ...rest] = path;
+  const key = PREFIX + name;
+  if (source.kind === "file") return editConfigFile([key, ...rest], value);
+  if (source.kind !== "editor" || !host.updateEditorSetting)
+    throw new SettingsFailure(strings.editItThere(PREFIX + path.join("."), source.label));
+  const current = JSON.stringify({ [key]: host.editorSettings?.().user[key] });
+  await host.updateEditorSetting(
+    key,
+    JSON.parse(withValue(current, source.label, [key, ...rest], value))[key],
+  );
+}
+
+/** Goes to VS Code's settings where those would hide it, or where the terminal cannot see the config. */
+export async function writeSelection(host: Host, { name, source }: Omit<Entry, "value">): Promise<void> {
+  const hidden = source.kind === "file" && host.editorSettings?.().user[`${PREFIX}selectedConfig`];
+  const target: Source = hidden ? { kind: "editor", label: strings.userSettings } : source;
+  await writeSetting(host, target, ["selectedConfig"], name);
+}
+
+function editConfigFile(path: readonly string[], value: unknown): void {
+  const file = configFilePath();
+  const bytes = settingsBytes(file);
+  const { text, encoding, bom } = decodeSettings(bytes ?? Buffer.of(), file);
+  const edited = (bom ? "\ufeff" : "") + withValue(text, file, path, value);
+  const data = Buffer.from(edited, encoding === "utf-8" ? "utf8" : "utf16le");
+  if (encoding === "utf-16be") data.swap16();
+  try {
+    if (bytes) writeFileAtomic.sync(file, data);
+    else writePrivateFile(file, data);
+  } catch (error) {
+    throw new SettingsFailure(strings.unwritable(file, messageOf(error)));
+  }
+}
