@@ -8,3 +8,17 @@ export interface Edit {
 export function applyEdit(text: string, edit: Edit): string {
   return text.slice(0, edit.from) + edit.insert + text.slice(edit.to);
 }
+
+/** One edit that spans every difference. */
+export function editBetween(before: string, after: string): Edit {
+  const shorter = Math.min(before.length, after.length);
+  let from = 0;
+  while (from < shorter && before[from] === after[from]) from++;
+  let kept = 0;
+  while (kept < shorter - from && before[before.length - 1 - kept] === after[after.length - 1 - kept]) kept++;
+  return { from, to: before.length - kept, insert: after.slice(from, after.length - kept) };
+}
+
+export function growthOf(edit: Edit): number {
+  return edit.insert.length - (edit.to - edit.from);
+}

@@ -1,0 +1,130 @@
+import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
+import { codeTracker } from "./fences.ts";
+import { readName, readValue, spellName, spellValue } from "./values.ts";
+
+export interface Call {
+  readonly name: string;
+  readonly arguments: JsonObject;
+  /** What stood for the arguments when it was not a JSON object. Such a call never runs. */
+  readonly malformed?: string;
+  /** Each param's text, for a tool whose schema wants a string where the text looks like JSON. */
+  readonly sources?: ReadonlyMap<string, string>;
+  readonly id?: string;
+  /** In the first, unprefixed spelling. */
+  readonly old?: boolean;
+}
+
+export interface PlacedCall {
+  readonly call: Call;
+  readonly start: number;
+  readonly end: number;
+}
+
+export const CALL_OPENING = "<cmd:tool_call>";
+
+export function callFromJson(name: string, json: string): Call {
+  const value = json.trim() === "" ? {} : parseJson(json);
+  return isJsonObject(value) ? { name, arguments: value } : { name, arguments: {}, malformed: json };
+}
+
+export function spellCall(call: Call): string {
+  const params = Object.entries(call.arguments).map(
+    ([name, value]) => `<cmd:param name="${spellName(name)}">${spellValue(value ?? null)}</cmd:param>`,
+  );
+  return [
+    CALL_OPENING,
+    `<cmd:tool_name>${spellName(call.name)}</cmd:tool_name>`,
+    ...(call.malformed === undefined
+      ? params
+      : [`<cmd:arguments>${spellName(call.malformed)}</cmd:arguments>`]),
+    "</cmd:tool_call>",
+  ].join("\n");
+}
+
+/** The calls in today's spelling. One inside a fence or a code span is only quoted. */
+export function findCalls(text: string): PlacedCall[] {
+  let inCode = codeTracker(text);
+  const found: PlacedCall[] = [];
+  for (const start of openings(text, "cmd:")) {
+    if (start < (found.at(-1)?.end ?? 0) || inCode(start)) continue;
+    const placed = readCallAt(text, start, "cmd:");
+    if (!placed) break;
+    found.push(placed);
+    inCode = codeTracker(text, placed.end);
+  }
+  return found;
+}
+
+/** Of the calls in the first spelling only the last ever ran. Its place takes in its fence. */
+export function findOldCall(text: string): PlacedCall | undefined {
+  let last: PlacedCall | undefined;
+  for (const start of openings(text, "")) {
+    if (start < (last?.end ?? 0)) continue;
+    const placed = readCallAt(text, start, "");
+    if (!placed) break;
+    last = placed;
+  }
+  if (!last) return undefined;
+  const fenceAbove = /`{3,}[\w-]*\s*$/.exec(text.slice(Math.max(0, last.start - 80), last.start))?.[0] ?? "";
+  const fenceBelow = fenceAbove && (/^\s*`{3,}/.exec(text.slice(last.end))?.[0] ?? "");
+  return {
+    call: { ...last.call, old: true },
+    start: last.start - fenceAbove.length,
+    end: last.end + fenceBelow.length,
+  };
+}
+
+type Prefix = "cmd:" | "";
+
+const PATTERNS = { "cmd:": patternsFor("cmd:"), "": patternsFor("") };
+
+function patternsFor(prefix: Prefix): Record<"opening" | "closing" | "field", RegExp> {
+  return {
+    opening: new RegExp(`<${prefix}tool_call>(?=\\s*<${prefix}tool_(?:name|id)>)`, "g"),
+    closing: new RegExp(`\\n[ \\t]*</${prefix}tool_call>`, "g"),
+    field: new RegExp(
+      `<${prefix}(tool_name|tool_id|arguments|param)(?:\\s+name=(?:"([^"<\\n]*)"|'([^'<\\n]*)')\\s*)?>`,
+      "g",
+    ),
+  };
+}
+
+function openings(text: string, prefix: Prefix): number[] {
+  if (!text.includes(`<${prefix}tool_call>`)) return [];
+  return Array.from(text.matchAll(PATTERNS[prefix].opening), (match) => match.index);
+}
+
+function readCallAt(text: string, start: number, prefix: Prefix): PlacedCall | undefined {
+  const { closing } = PATTERNS[prefix];
+  closing.lastIndex = start;
+  const match = closing.exec(text);
+  return match
+    ? { call: readFields(text.slice(start, match.index), prefix), start, end: closing.lastIndex }
+    : undefined;
+}
+
+function readFields(inner: string, prefix: Prefix): Call {
+  const { field } = PATTERNS[prefix];
+  const tags = new Map<string, string>();
+  const values = new Map<string, Json>();
+  const sources = new Map<string, string>();
+  field.lastIndex = 0;
+  for (let match = field.exec(inner); match; match = field.exec(inner)) {
+    const [, tag = "", doubleQuoted, singleQuoted] = match;
+    const end = inner.indexOf(`</${prefix}${tag}>`, field.lastIndex);
+    if (end < 0) break;
+    const spelled = inner.slice(field.lastIndex, end);
+    field.lastIndex = end;
+    if (tag === "param") {
+      const name = readName(doubleQuoted ?? singleQuoted ?? "");
+      const { value, source } = readValue(spelled);
+      values.set(name, value);
+      sources.set(name, source);
+    } else if (!tags.has(tag)) tags.set(tag, readName(spelled));
+  }
+  const name = tags.get("tool_name") ?? "";
+  const json = tags.get("arguments");
+  const call =
+    json === undefined ? { name, arguments: Object.fromEntries(values), sources } : callFromJson(name, json);
+  return { ...call, id: tags.get("tool_id") };
+}

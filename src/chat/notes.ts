@@ -1,0 +1,49 @@
+import { type Json, type JsonObject, parseJson } from "../common/json.ts";
+
+/** The fields of a block's notes. They come from the file, so none of them is trusted or typed. */
+export type Note = JsonObject;
+
+const NOTE_LINE = /(?:^|\r\n|\n|\r)<!-- chatmd ([^\r\n]{0,20000}?) ?-->[^\S\r\n]*(?=[\r\n]|$)/g;
+const FIELD = /(\w+)(?:=("(?:[^"\\]|\\.)*"|\[(?:"(?:[^"\\]|\\.)*",?)*\]|\S+))?/g;
+
+export function spellNote(note: Note): string {
+  const fields = Object.entries(note).flatMap(([key, value]) => {
+    if (value === undefined) return [];
+    return value === true ? key : `${key}=${spellField(value)}`;
+  });
+  return `<!-- chatmd ${fields.join(" ")} -->`;
+}
+
+function spellField(value: Json): string {
+  if (typeof value === "string" && /^[\w.:/@+-]+$/.test(value) && parseJson(value) === undefined)
+    return value;
+  // A raw `>` could end the comment.
+  return JSON.stringify(value).replace(
+    /[>\x7f-\x9f\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export interface NotedText {
+  /** Up to the line end before the first note; all of the text when it has none. */
+  readonly above: string;
+  /** The rest, less its notes. */
+  readonly below: string;
+  readonly note: Note;
+}
+
+export function splitNotes(text: string): NotedText {
+  const lines = text.includes("<!-- chatmd ") ? [...text.matchAll(NOTE_LINE)] : [];
+  if (!lines[0]) return { above: text, below: "", note: {} };
+  const fields = lines.flatMap(([, spelled = ""]) => [...spelled.matchAll(FIELD)]);
+  return {
+    above: text.slice(0, lines[0].index),
+    below: text.slice(lines[0].index).replace(NOTE_LINE, ""),
+    note: Object.fromEntries(fields.map(([, key, value]) => [key, readField(value)])),
+  };
+}
+
+function readField(spelled: string | undefined): Json {
+  if (spelled === undefined) return true;
+  return /^(?:["[\d-]|true$|false$)/.test(spelled) ? (parseJson(spelled) ?? spelled) : spelled;
+}

@@ -1,0 +1,20 @@
+// Six hex digits make a spelling that Markdown renders but nobody types, so `&#10;` stays what it is.
+const REFERENCE = /&#x00([0-9A-F]{4});/g;
+
+// What editors change or refuse, and what would read as a reference or a note.
+const NEVER_RAW = /[^\P{Cc}\n\t]|[\p{Cs}\u2028\u2029\ufeff]|&(?=#x00[0-9A-F]{4};)|<(?=!-- chatmd)/gu;
+
+export function reference(character: string): string {
+  return `&#x${character.charCodeAt(0).toString(16).toUpperCase().padStart(6, "0")};`;
+}
+
+/** Spells as references the characters that cannot stand in a chat, and each one that `special` matches. */
+export function encodeReferences(text: string, special?: RegExp): string {
+  const safe = text.replace(NEVER_RAW, reference);
+  return special ? safe.replace(special, reference) : safe;
+}
+
+export function decodeReferences(text: string): string {
+  if (!text.includes("&#x00")) return text;
+  return text.replace(REFERENCE, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+}

@@ -1,0 +1,36 @@
+import { appendBlock, WAITING_NOTE } from "./blocks.ts";
+import { isBlank } from "./body.ts";
+import type { Edit } from "./edit.ts";
+import { findBlockMarkers } from "./markers.ts";
+import { parseChat } from "./parse.ts";
+import { lastTurn, pairResults } from "./turns.ts";
+
+export { attachmentLink } from "./blocks.ts";
+
+export function isChatPath(path: string): boolean {
+  return /\.chat\.md$/i.test(path);
+}
+
+/** Enter typed after such a last line starts a run. */
+export function isRunMarker(line: string): boolean {
+  const [marker] = findBlockMarkers(line);
+  return marker?.start === 0 && (marker.name === "assistant" || marker.name === "tool_execute");
+}
+
+/** What Shift+Enter does: the block that comes next, and whether a run then starts. */
+export function nextBlock(text: string): { edit: Edit; runs: boolean } {
+  const chat = parseChat(text);
+  const turn = lastTurn(chat);
+  const last = chat.blocks.at(-1);
+  const emptyRole = last && isBlank(last) ? last.role : undefined;
+  const waiting = turn && pairResults(turn).answers.find(({ result }) => !result)?.call;
+  if (waiting && !(waiting.old && emptyRole === "user"))
+    return { edit: appendBlock(chat, "tool_execute", WAITING_NOTE), runs: true };
+
+  const asks = turn
+    ? turn.block.role === "user" || turn.results.length > 0
+    : !last && chat.head.trim() !== "";
+  if (!asks && emptyRole !== "assistant") return { edit: appendBlock(chat, "user"), runs: false };
+  // Above no marker, the run itself tells the question from the preamble.
+  return { edit: last ? appendBlock(chat, "assistant") : { from: 0, to: 0, insert: "" }, runs: true };
+}

@@ -1,0 +1,60 @@
+import { type Json, parseJson } from "../common/json.ts";
+import { decodeReferences, encodeReferences, reference } from "./references.ts";
+
+const OPEN = "<![CDATA[";
+const CLOSE = "]]>";
+const NEEDS_CDATA = /<\/?cmd:|<!\[CDATA\[|\]\]>/;
+// Guarded so that an editor that trims lines cannot change an argument.
+const LINE_END_SPACE = /[^\S\n](?=\n)/g;
+
+/** Spells one argument: a string raw, anything else as JSON, and in CDATA a string that would be misread. */
+export function spellValue(value: Json): string {
+  if (typeof value !== "string") {
+    const json = JSON.stringify(value);
+    const safe = NEEDS_CDATA.test(json) ? json.replaceAll("<", "\\u003c").replaceAll(">", "\\u003e") : json;
+    return encodeReferences(safe);
+  }
+  const text = encodeReferences(value, LINE_END_SPACE);
+  if (text === text.trim() && !NEEDS_CDATA.test(text) && asNonString(value) === undefined) return text;
+  const inner = wrapsJson(text) ? reference(text) + text.slice(1) : text;
+  const split = inner.replaceAll(CLOSE, `]]${CLOSE}${OPEN}>`).replaceAll("</cmd:", `<${CLOSE}${OPEN}/cmd:`);
+  return OPEN + split + CLOSE;
+}
+
+/** `source` is the text before it was given a type. */
+export function readValue(spelled: string): { value: Json; source: string } {
+  const trimmed = spelled.trim();
+  const wrapped = trimmed.startsWith(OPEN) && trimmed.endsWith(CLOSE);
+  const inner = wrapped ? trimmed.slice(OPEN.length, -CLOSE.length).replaceAll(CLOSE + OPEN, "") : trimmed;
+  const source = decodeReferences(inner);
+  const typed = wrapped && !wrapsJson(inner) ? undefined : asNonString(source);
+  return { value: typed === undefined ? source : typed, source };
+}
+
+/** chat.md puts an object or array in CDATA too, when it holds a tag. */
+function wrapsJson(inner: string): boolean {
+  return /^[[{]/.test(inner) && NEEDS_CDATA.test(inner) && parseJson(decodeReferences(inner)) !== undefined;
+}
+
+function asNonString(text: string): Json | undefined {
+  if (!/^(?:[[{\d-]|(?:true|false|null)$)/.test(text)) return undefined;
+  const value = parseJson(text);
+  // `1.10` and a 20-digit id would not survive as numbers.
+  return typeof value === "number" && String(value) !== text ? undefined : value;
+}
+
+export function spellName(name: string): string {
+  return encodeReferences(escapeEntities(name), /["\n]|^\s|\s$/g);
+}
+
+export function readName(spelled: string): string {
+  const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+  return decodeReferences(spelled.trim()).replace(
+    /&(amp|lt|gt|quot|apos);/g,
+    (_, name) => entities[name] ?? "",
+  );
+}
+
+function escapeEntities(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}

@@ -1,0 +1,80 @@
+import type { Block } from "../chat/parse.ts";
+import { readReply } from "../chat/reply.ts";
+import { readResult, resultText } from "../chat/results.ts";
+import { pairResults, type Turn } from "../chat/turns.ts";
+import type { ResultContent } from "../common/content.ts";
+import type { CallPart, CallResult, Message, ReplyPart } from "./request.ts";
+import type { Sources } from "./sources.ts";
+import { asText } from "./text-protocol.ts";
+import { wireName } from "./tool-names.ts";
+import { userContent } from "./user-content.ts";
+
+export interface Dialect {
+  readonly model: string;
+  /** Calls and results are written out as text. */
+  readonly asText: boolean;
+}
+
+const NO_RESULT: Omit<CallResult, "callId"> = {
+  content: [{ type: "text", text: "Error: no result was recorded for this call, so it may not have run." }],
+  isError: true,
+};
+
+/** `callsBefore` numbers the calls: the file has no ids, and these stay the same as the chat grows. */
+export function turnMessages(turn: Turn, callsBefore: number, dialect: Dialect, sources: Sources): Message[] {
+  const { block } = turn;
+  const { answers, strays } = pairResults(turn);
+  const messages: Message[] = [];
+  if (block.role === "user") messages.push({ role: "user", parts: userContent(block, sources) });
+  if (block.role === "assistant") {
+    const calls = answers.map(
+      ({ call }, index): CallPart => ({
+        type: "call",
+        id: callId(callsBefore + index),
+        name: dialect.asText ? call.name : wireName(call.name),
+        arguments: call.arguments,
+      }),
+    );
+    const parts = [...wordsOf(block, dialect.model, sources), ...calls];
+    if (parts.some((part) => part.type !== "thinking")) messages.push({ role: "assistant", parts });
+    const results = answers.map(({ result }, index) => ({
+      callId: callId(callsBefore + index),
+      ...(result ? resultOf(result, sources) : NO_RESULT),
+    }));
+    if (results.length > 0) messages.push({ role: "results", results });
+  }
+  // No provider takes a result without its call, but what it says may still matter.
+  const unpaired = (block.role === "tool_execute" ? [block, ...strays] : strays).map((result) => ({
+    callId: "",
+    ...resultOf(result, sources),
+  }));
+  const kept = messages.filter((message) => message.role === "results" || message.parts.length > 0);
+  return [
+    ...(dialect.asText ? kept.map(asText) : kept),
+    ...(unpaired.length > 0 ? [asText({ role: "results", results: unpaired })] : []),
+  ];
+}
+
+// Nine letters and digits, which is all that Mistral accepts.
+function callId(number: number): string {
+  return `call${(number + 1).toString(36).padStart(5, "0")}`;
+}
+
+function wordsOf(block: Block, model: string, sources: Sources): ReplyPart[] {
+  return readReply(block).pieces.flatMap((piece): ReplyPart | [] => {
+    if (piece.type === "text") return piece.text.trim() === "" ? [] : piece;
+    if (piece.sealed?.model !== model) return [];
+    return { type: "thinking", text: piece.text, seal: sources.seal(piece.sealed.key, piece.text) };
+  });
+}
+
+function resultOf(block: Block, sources: Sources): Omit<CallResult, "callId"> {
+  const { pieces, isError } = readResult(block);
+  const content = pieces
+    .map((piece): ResultContent => {
+      const asset = piece.type === "link" ? sources.asset(piece.target) : undefined;
+      return asset ?? { type: "text", text: resultText({ pieces: [piece] }) };
+    })
+    .filter((part) => part.type !== "text" || part.text.trim() !== "");
+  return { content: content.length > 0 ? content : [{ type: "text", text: "(no output)" }], isError };
+}

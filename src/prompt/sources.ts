@@ -1,0 +1,17 @@
+import type { Link } from "../chat/links.ts";
+import type { Block } from "../chat/parse.ts";
+import type { Content, ResultContent } from "../common/content.ts";
+import type { Seal } from "./request.ts";
+
+/** A linked file, or the reason why the model does not get it. */
+export type Attachment = Content | { readonly type: "absent"; readonly reason: string };
+
+/** What a chat refers to outside its own text. Any of it may be gone. */
+export interface Sources {
+  /** Undefined for a link that is only text. */
+  attachment(block: Block, link: Link): Attachment | undefined;
+  /** Undefined for a link that does not lead to a file in the assets folder. */
+  asset(target: string): ResultContent | undefined;
+  /** Undefined too when the seal was made for other words. */
+  seal(key: string, thinking: string): Seal | undefined;
+}

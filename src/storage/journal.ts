@@ -1,0 +1,89 @@
+import { closeSync, fdatasyncSync, openSync, rmSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { parseJson } from "../common/json.ts";
+import { timeStampedName } from "./chat-folders.ts";
+import { dataFolder } from "./folders.ts";
+import { makePrivateFolder, readIfPresent, writePrivateFile } from "./private-files.ts";
+
+/** Text that a run wrote in one place: at offset `at`, after `anchor`, in place of `removed`. */
+export interface Passage {
+  readonly at: number;
+  readonly anchor: string;
+  readonly removed: string;
+  readonly text: string;
+}
+
+export type Entry =
+  | { readonly passage: Passage }
+  /** Extends the latest passage. */
+  | { readonly more: string }
+  /** A call is about to take effect. */
+  | { readonly started: string }
+  /** The first `saved` entries are reflected in the file on disk. */
+  | { readonly saved: number };
+
+/** What a run that did not end well left undone. */
+export interface Leftovers {
+  readonly passages: readonly Passage[];
+  readonly started: ReadonlySet<string>;
+}
+
+/** Append-only, one JSON entry a line. Only the holder of the chat's lock may use it. */
+export class Journal {
+  readonly leftovers: Leftovers;
+  private readonly path: string;
+  private descriptor: number | undefined;
+  private count: number;
+
+  constructor(private readonly folder: string) {
+    this.path = join(folder, "journal.jsonl");
+    const lines = readIfPresent(this.path)?.toString().split("\n") ?? [];
+    const entries = lines.flatMap((line) => (parseJson(line) as Entry | undefined) ?? []);
+    this.count = entries.length;
+    this.leftovers = leftoversOf(entries);
+  }
+
+  get length(): number {
+    return this.count;
+  }
+
+  add(entry: Entry): void {
+    if (this.descriptor === undefined) {
+      makePrivateFolder(this.folder);
+      this.descriptor = openSync(this.path, "a", 0o600);
+    }
+    // The line end comes first, so that an entry cut off by a crash cannot spoil the next.
+    writeSync(this.descriptor, `\n${JSON.stringify(entry)}`);
+    this.count++;
+  }
+
+  /** Makes what was added survive a loss of power too. */
+  sync(): void {
+    if (this.descriptor !== undefined) fdatasyncSync(this.descriptor);
+  }
+
+  close(fate: "keep" | "discard"): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+    if (fate === "discard" && this.count > 0) rmSync(this.path, { force: true });
+  }
+}
+
+/** Keeps text that has no place in its chat any more, and returns where. */
+export function rescueText(text: string): string {
+  const path = join(dataFolder(), "recovered", `${timeStampedName()}.md`);
+  writePrivateFile(path, text);
+  return path;
+}
+
+function leftoversOf(entries: readonly Entry[]): Leftovers {
+  const saved = entries.reduce((most, entry) => ("saved" in entry ? Math.max(most, entry.saved) : most), 0);
+  const passages: Passage[] = [];
+  const started = new Set<string>();
+  for (const entry of entries.slice(saved)) {
+    const last = passages.at(-1);
+    if ("passage" in entry) passages.push(entry.passage);
+    if ("more" in entry && last) passages[passages.length - 1] = { ...last, text: last.text + entry.more };
+    if ("started" in entry) started.add(entry.started);
+  }
+  return { passages, started };
+}

@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { sha256 } from "../common/hash.ts";
+import { isJsonObject, type JsonObject } from "../common/json.ts";
+import { dataFolder } from "./folders.ts";
+import { readIfPresent, readRecord, writePrivateFile } from "./private-files.ts";
+
+/** What was sent for a link: a file's bytes, or the reason why there were none. */
+export type Snapshot = Buffer | string;
+
+export interface Snapshots {
+  get(key: string): Snapshot | undefined;
+  set(key: string, snapshot: Snapshot): void;
+}
+
+/** Contents are stored once, by hash. Each chat has its own index, so no chat can name another's. */
+export function chatSnapshots(stateFolder: string): Snapshots {
+  const indexPath = join(stateFolder, "attachments.json");
+  const contentPath = (hash: string): string => join(dataFolder(), "snapshots", hash);
+  let loaded: JsonObject | undefined;
+  const index = (): JsonObject => {
+    const record = loaded ?? readRecord(indexPath);
+    loaded = isJsonObject(record) ? record : {};
+    return loaded;
+  };
+  return {
+    get(key) {
+      const entry = index()[key];
+      if (!isJsonObject(entry)) return undefined;
+      return typeof entry.hash === "string" ? readIfPresent(contentPath(entry.hash)) : `${entry.absent}`;
+    },
+    set(key, snapshot) {
+      const entry = typeof snapshot === "string" ? { absent: snapshot } : { hash: sha256(snapshot) };
+      if (entry.hash) writePrivateFile(contentPath(entry.hash), snapshot);
+      loaded = { ...index(), [key]: entry };
+      writePrivateFile(indexPath, JSON.stringify(loaded));
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { translated } from "../common/language.ts";
+
+export const strings = translated(
+  {
+    chatTooLarge: (path: string, limit: number) =>
+      `${path} is larger than ${limit} MB, the limit for a chat. Start a new chat, or move old turns to another file.`,
+    chatNotUnicode: (path: string) =>
+      `${path} is not UTF-8 or UTF-16 text. Save it as UTF-8 and try again; it has not been changed.`,
+    chatGone: (path: string) => `${path} does not exist, or was moved or deleted.`,
+    chatNotFile: (path: string) => `${path} is not a file.`,
+    cannotUse: (path: string, cause: string) => `Cannot use ${path}: ${cause}`,
+    locked: (path: string, pid: string, host: string) =>
+      `${path} is already running in process ${pid} on ${host}. Wait for that run to end, or cancel it there.`,
+  },
+  {
+    chatTooLarge: (path, limit) =>
+      `${path} 超过了对话文件 ${limit} MB 的上限。请新建对话，或把早先的内容移到别的文件。`,
+    chatNotUnicode: (path) => `${path} 不是 UTF-8 或 UTF-16 文本。请另存为 UTF-8 后重试；文件未被改动。`,
+    chatGone: (path) => `${path} 不存在，或已被移动、删除。`,
+    chatNotFile: (path) => `${path} 不是文件。`,
+    cannotUse: (path, cause) => `无法使用 ${path}：${cause}`,
+    locked: (path, pid, host) => `${path} 正在 ${host} 的进程 ${pid} 中运行。请等它结束，或在那里取消。`,
+  },
+);
