@@ -7,6 +7,7 @@ const lateLibraries = {
   mcp: ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"],
   shell: ["unbash"],
   encodings: ["iconv-lite"],
+  charsets: ["jschardet"],
 };
 
 const shared = {
