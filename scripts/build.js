@@ -1,10 +1,11 @@
 import fs from "node:fs";
+import { posix, relative, sep } from "node:path";
 import { build } from "esbuild";
 import { copyRipgrep } from "./copy-ripgrep.js";
 
 // Node parses a whole bundle at start, so each heavy library gets a file of its own, read on first use.
 const lateLibraries = {
-  mcp: ["@modelcontextprotocol/client", "@modelcontextprotocol/client/stdio"],
+  mcp: ["./src/tools/mcp/sdk.ts"],
   shell: ["unbash"],
   encodings: ["iconv-lite"],
   charsets: ["jschardet"],
@@ -24,8 +25,10 @@ const shared = {
 const useLateLibraries = {
   name: "late-libraries",
   setup(bundler) {
-    bundler.onResolve({ filter: /^[^.]/ }, ({ path, namespace }) => {
-      if (namespace === "late") return { path: `./${path}`, external: true };
+    bundler.onResolve({ filter: /./ }, ({ path: specifier, namespace, resolveDir }) => {
+      if (namespace === "late") return { path: `./${specifier}`, external: true };
+      const folder = relative(".", resolveDir).replaceAll(sep, "/");
+      const path = specifier.startsWith(".") ? `./${posix.join(folder, specifier)}` : specifier;
       const name = Object.keys(lateLibraries).find((key) => lateLibraries[key].includes(path));
       return name && { path, namespace: "late", pluginData: name };
     });
@@ -43,6 +46,7 @@ const buildLibrary = ([name, modules]) =>
       resolveDir: ".",
     },
     outfile: `dist/lib/${name}.js`,
+    alias: { "@modelcontextprotocol/client/_shims": "./scripts/mcp-shims.js" },
   });
 
 const buildHost = (entry, outfile, options) =>

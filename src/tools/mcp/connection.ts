@@ -1,0 +1,139 @@
+import type { Client, Tool as ServerTool, Transport } from "@modelcontextprotocol/client";
+import { Failure, messageOf } from "../../common/failure.ts";
+import type { JsonObject } from "../../common/json.ts";
+import type { Catalog, Dialect, ListedTool } from "./catalog.ts";
+import type { Target } from "./connect.ts";
+import { answerElicitation } from "./elicitation.ts";
+import { ConnectionLost } from "./faults.ts";
+import { ProtocolError, SdkHttpError, SseError, UrlElicitationRequiredError } from "./sdk.ts";
+import { strings } from "./strings.ts";
+import { failAfter, unlessAborted } from "./waiting.ts";
+
+/** A first `npx` or `uvx` start downloads the server. */
+const START_LIMIT_S = 120;
+const LONGEST_ERROR = 2000;
+
+export interface Channel {
+  readonly kind: Dialect["transport"];
+  readonly transport: Transport;
+  /** Why the other end is gone, where that is known. */
+  ending?(): string | undefined;
+  /** Takes leave of the server. */
+  leave?(): Promise<void>;
+  /** A better error than the library's, where the transport knows one. */
+  explain?(error: unknown): Failure | undefined;
+}
+
+/** One conversation with a server, whose every fault is a `Failure`. */
+export class Connection {
+  /** Why it is over. Undefined while it lasts. */
+  ending: string | undefined;
+  readonly #target: Target;
+  readonly #client: Client;
+  readonly #channel: Channel;
+
+  constructor(target: Target, client: Client, channel: Channel) {
+    this.#target = target;
+    this.#client = client;
+    this.#channel = channel;
+    client.onclose = () => {
+      this.ending ??= channel.ending?.() ?? strings.connectionLost;
+    };
+  }
+
+  get revision(): string | undefined {
+    return this.#client.getNegotiatedProtocolVersion();
+  }
+
+  async open(signal: AbortSignal): Promise<void> {
+    const timeout = START_LIMIT_S * 1000;
+    const opening = this.request((client) => client.connect(this.#channel.transport, { timeout }));
+    await failAfter(timeout, unlessAborted(opening, signal), strings.noAnswer(START_LIMIT_S));
+    // The library would reopen a broken event stream as a new session, and leave its calls waiting for ever.
+    this.#client.onerror = (error) => void (error instanceof SseError && this.#drop());
+  }
+
+  async request<T>(send: (client: Client) => Promise<T>): Promise<T> {
+    try {
+      return await send(this.#client);
+    } catch (error) {
+      if (!(error instanceof UrlElicitationRequiredError)) throw this.#explain(error);
+      const outcomes: string[] = [];
+      for (const visit of error.elicitations) {
+        const { action } = await answerElicitation(this.#target, visit);
+        outcomes.push(`${visit.message} (${action === "accept" ? "opened for the user" : "not opened"})`);
+      }
+      throw new Failure(`The user must first finish a step in the browser: ${outcomes.join("; ")}`);
+    }
+  }
+
+  async catalog(): Promise<Catalog> {
+    const { tools } = await this.request((client) => client.listTools(undefined, { cacheMode: "bypass" }));
+    const { prompts, resources } = this.#client.getServerCapabilities() ?? {};
+    return {
+      dialect: {
+        transport: this.#channel.kind,
+        greeting: this.#client.getProtocolEra() === "modern" ? "discover" : "initialize",
+      },
+      tools: tools
+        // A tool that runs only as a task cannot be called.
+        .filter((tool) => tool.execution?.taskSupport !== "required")
+        .map(listedTool)
+        .sort((a, b) => (a.name < b.name ? -1 : 1)),
+      hasPrompts: prompts !== undefined,
+      hasResources: resources !== undefined,
+    };
+  }
+
+  async close(): Promise<void> {
+    if (this.ending === undefined) {
+      this.ending = strings.stopped;
+      await this.#channel.leave?.();
+    }
+    await this.#channel.transport.close();
+  }
+
+  #drop(): void {
+    this.ending ??= strings.connectionLost;
+    void this.close();
+  }
+
+  #explain(error: unknown): Failure {
+    const known = causes(error).find((cause) => cause instanceof Failure) ?? this.#channel.explain?.(error);
+    if (known) return known;
+    if (this.#channel.transport.sessionId && isUnknownSession(error)) this.#drop();
+    const ending = this.ending ?? this.#channel.ending?.();
+    // A refused greeting closes the connection too, and then the refusal is the news.
+    const cutOff = this.revision !== undefined || !isRefusal(error);
+    if (ending && cutOff) return new ConnectionLost(ending);
+    return new Failure(messageOf(error).slice(0, LONGEST_ERROR), { cause: error });
+  }
+}
+
+function causes(error: unknown): unknown[] {
+  return error instanceof Error ? [error, ...causes(error.cause)] : [];
+}
+
+/** The server is there, and answered no. */
+export function isRefusal(error: unknown): boolean {
+  return (
+    error instanceof ProtocolError ||
+    error instanceof SdkHttpError ||
+    (error instanceof SseError && error.code !== undefined)
+  );
+}
+
+/** The specification says 404, and the reference servers answer 400. */
+function isUnknownSession(error: unknown): boolean {
+  return error instanceof SdkHttpError && [400, 404].includes(error.status);
+}
+
+function listedTool(tool: ServerTool): ListedTool {
+  return {
+    name: tool.name,
+    description: tool.description ?? tool.title ?? "",
+    // OpenAI refuses an object schema with no `properties`.
+    inputSchema: { ...tool.inputSchema, properties: tool.inputSchema.properties ?? {} } as JsonObject,
+    readOnly: tool.annotations?.readOnlyHint === true,
+  };
+}

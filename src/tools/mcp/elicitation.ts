@@ -1,0 +1,45 @@
+import type { ElicitRequestParams, ElicitResult } from "@modelcontextprotocol/client";
+import type { Person } from "../../common/person.ts";
+import { safeUrl } from "../../config/address.ts";
+import type { Target } from "./connect.ts";
+import { askField, DISMISSED } from "./form-field.ts";
+import { printable } from "./log.ts";
+import { strings } from "./strings.ts";
+import { inTurn } from "./waiting.ts";
+
+/** A server's question to the person. Nothing is sent or opened without a yes. */
+export async function answerElicitation(
+  { name, person }: Target,
+  request: ElicitRequestParams,
+  signal?: AbortSignal,
+): Promise<ElicitResult> {
+  if (!person) return { action: "decline" };
+  return inTurn(person, async () => {
+    if (signal?.aborted) return { action: "cancel" };
+    const message = printable(request.message);
+    if (request.mode === "url") return visit(person, name, message, request.url);
+    if (!(await person.confirm(strings.answerServer(name), message))) return { action: "decline" };
+    const { properties, required = [] } = request.requestedSchema;
+    const content: NonNullable<ElicitResult["content"]> = {};
+    for (const [key, field] of Object.entries(properties)) {
+      const value = signal?.aborted ? DISMISSED : await askField(person, key, field, required.includes(key));
+      if (value === DISMISSED) return { action: "cancel" };
+      if (value !== undefined) content[key] = value;
+    }
+    return { action: "accept", content };
+  });
+}
+
+async function visit(
+  person: Person,
+  server: string,
+  message: string,
+  address: string,
+): Promise<ElicitResult> {
+  const url = safeUrl(address, server);
+  if (!(await person.confirm(strings.openPage(server, url.host), `${message}\n${url.href}`))) {
+    return { action: "decline" };
+  }
+  await person.openUrl(url.href);
+  return { action: "accept" };
+}

@@ -1,0 +1,61 @@
+import type { JSONRPCMessage, StreamableHTTPClientTransportOptions } from "@modelcontextprotocol/client";
+import { Failure } from "../../common/failure.ts";
+import { safeUrl } from "../../config/address.ts";
+import type { McpServerConfig } from "../../config/mcp-server.ts";
+import type { Target } from "./connect.ts";
+import type { Channel } from "./connection.ts";
+import { ConnectionLost } from "./faults.ts";
+import { serverFetch } from "./fetch.ts";
+import { OAuthSession } from "./oauth.ts";
+import {
+  InsufficientScopeError,
+  ProtocolError,
+  SdkHttpError,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+} from "./sdk.ts";
+import { strings } from "./strings.ts";
+import { within } from "./waiting.ts";
+
+type HttpConfig = Exclude<McpServerConfig, { transport: "stdio" }>;
+
+const LEAVE_WAIT_MS = 300;
+const STREAM_ENDED = "The response ended before its result.";
+
+export function httpChannel(target: Target, config: HttpConfig, kind: Channel["kind"]): Channel {
+  const url = safeUrl(config.url, target.name);
+  const fetch = serverFetch(url, config.headers);
+  const hasOwnKey = Object.keys(config.headers).some((name) => name.toLowerCase() === "authorization");
+  const oauth = hasOwnKey ? undefined : new OAuthSession(target, url, fetch);
+  const options: StreamableHTTPClientTransportOptions = { fetch, authProvider: oauth };
+  const explain = (error: unknown): Failure | undefined => {
+    if (error instanceof InsufficientScopeError) {
+      return oauth?.signInNeeded({
+        scope: error.requiredScope,
+        resourceMetadataUrl: error.resourceMetadataUrl,
+      });
+    }
+    if (error instanceof ProtocolError && error.message === STREAM_ENDED)
+      return new ConnectionLost(strings.connectionLost);
+    const status =
+      error instanceof SdkHttpError ? error.status : error instanceof SseError ? error.code : undefined;
+    return status === 401 || status === 403 ? new Failure(strings.accessDenied(status)) : undefined;
+  };
+  if (kind === "sse") return { kind, transport: new SSEClientTransport(url, options), explain };
+  const transport = new WatchfulTransport(url, options);
+  return { kind, transport, explain, leave: () => within(LEAVE_WAIT_MS, transport.terminateSession()) };
+}
+
+type SendOptions = Parameters<StreamableHTTPClientTransport["send"]>[1];
+
+/** The library leaves a call whose stream has ended to its time limit, and calls here have none. */
+class WatchfulTransport extends StreamableHTTPClientTransport {
+  override send(message: JSONRPCMessage, options?: SendOptions): Promise<void> {
+    if (!("method" in message && "id" in message)) return super.send(message, options);
+    // If the result did arrive, the client ignores this second answer.
+    const onRequestStreamEnd = (): void =>
+      this.onmessage?.({ jsonrpc: "2.0", id: message.id, error: { code: -32000, message: STREAM_ENDED } });
+    return super.send(message, { onRequestStreamEnd, ...options });
+  }
+}

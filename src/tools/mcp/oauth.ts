@@ -1,0 +1,172 @@
+import { randomUUID } from "node:crypto";
+import type {
+  AuthProvider,
+  FetchLike,
+  OAuthClientProvider,
+  OAuthDiscoveryState,
+  StoredOAuthClientInformation,
+  StoredOAuthTokens,
+} from "@modelcontextprotocol/client";
+import { Failure } from "../../common/failure.ts";
+import { sha256 } from "../../common/hash.ts";
+import { isJsonObject, parseJson } from "../../common/json.ts";
+import type { Person } from "../../common/person.ts";
+import { safeUrl } from "../../config/address.ts";
+import type { Target } from "./connect.ts";
+import { SignInNeeded } from "./faults.ts";
+import { listenForRedirect } from "./oauth-redirect.ts";
+import { auth, computeScopeUnion, extractWWWAuthenticateParams } from "./sdk.ts";
+import { strings } from "./strings.ts";
+import { failAfter, inTurn, shared, unlessAborted } from "./waiting.ts";
+
+const SIGN_IN_LIMIT_MS = 5 * 60_000;
+
+/** What the server asked for when it refused a request. */
+interface Challenge {
+  readonly scope?: string;
+  readonly resourceMetadataUrl?: URL;
+}
+
+/** One secret for each server address. */
+interface Credentials {
+  readonly client?: StoredOAuthClientInformation;
+  readonly tokens?: StoredOAuthTokens;
+  /** The one that the client was registered with. */
+  readonly redirectUrl?: string;
+  /** What was asked for, since a token need not say. */
+  readonly scope?: string;
+}
+
+/** Renews tokens by itself, but leaves opening a browser to whoever catches `SignInNeeded`. */
+export class OAuthSession implements AuthProvider {
+  readonly #target: Target;
+  readonly #serverUrl: URL;
+  readonly #fetch: FetchLike;
+  readonly #secretName: string;
+  #credentials: Credentials | undefined;
+
+  constructor(target: Target, serverUrl: URL, fetch: FetchLike) {
+    this.#target = target;
+    this.#serverUrl = serverUrl;
+    this.#fetch = fetch;
+    this.#secretName = `mcp-oauth:${sha256(serverUrl.href).slice(0, 32)}`;
+  }
+
+  async token(): Promise<string | undefined> {
+    return (this.#credentials ?? (await this.#load())).tokens?.access_token;
+  }
+
+  /** Shared, because a refresh token may be good for one use. */
+  readonly onUnauthorized = shared(async ({ response }: { response: Response }): Promise<void> => {
+    const refused = await this.token();
+    const { tokens, redirectUrl } = await this.#load();
+    // Another window has renewed it.
+    if (tokens && tokens.access_token !== refused) return;
+    const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);
+    const challenge = { scope, resourceMetadataUrl };
+    if (!tokens?.refresh_token || !redirectUrl) throw this.signInNeeded(challenge);
+    const provider = this.#provider(redirectUrl);
+    const result = await auth(provider, { ...challenge, serverUrl: this.#serverUrl, fetchFn: this.#fetch });
+    if (result !== "AUTHORIZED") throw this.signInNeeded(challenge);
+  });
+
+  signInNeeded(challenge: Challenge): SignInNeeded {
+    return new SignInNeeded(strings.signInNeeded, (person, signal) =>
+      this.#signIn(challenge, person, signal),
+    );
+  }
+
+  readonly #signIn = shared(
+    async (challenge: Challenge, person: Person, signal: AbortSignal): Promise<void> => {
+      const { name } = this.#target;
+      const detail = strings.signInDetail(this.#serverUrl.host, challenge.scope ?? "");
+      const agreed = await unlessAborted(
+        inTurn(person, () => person.confirm(strings.signIn(name), detail)),
+        signal,
+      );
+      if (!agreed) throw new Failure(strings.signInNeeded);
+      const before = await this.#load();
+      const state = randomUUID();
+      const redirect = await listenForRedirect(state, before.redirectUrl);
+      try {
+        if (redirect.url !== before.redirectUrl) await this.#save({ client: undefined, tokens: undefined });
+        const scope = computeScopeUnion(before.scope, before.tokens?.scope, challenge.scope);
+        const options = { ...challenge, scope, serverUrl: this.#serverUrl, fetchFn: this.#fetch };
+        const provider = this.#provider(redirect.url, { person, state });
+        await unlessAborted(auth(provider, { ...options, forceReauthorization: true }), signal);
+        const answer = await failAfter(
+          SIGN_IN_LIMIT_MS,
+          unlessAborted(redirect.answer, signal),
+          strings.signInUnfinished,
+        );
+        const authorizationCode = answer.get("code");
+        if (!authorizationCode) throw new Failure(strings.signInUnfinished);
+        await auth(provider, { ...options, authorizationCode, iss: answer.get("iss") ?? undefined });
+        await this.#save({ scope });
+      } finally {
+        redirect.close();
+      }
+    },
+  );
+
+  /** For one attempt, so that each discovers the authorization server afresh. */
+  #provider(redirectUrl: string, attended?: { person: Person; state: string }): OAuthClientProvider {
+    let verifier = "";
+    let discovery: OAuthDiscoveryState | undefined;
+    return {
+      redirectUrl,
+      clientMetadata: {
+        client_name: "ChatMD Agent",
+        redirect_uris: [redirectUrl],
+        response_types: ["code"],
+        token_endpoint_auth_method: "none",
+      },
+      sdkLogger: {},
+      state: () => attended?.state ?? "",
+      clientInformation: async (context) => {
+        const client = this.#credentials?.client;
+        if (client && client.issuer === context?.issuer) return client;
+        const metadata = discovery?.authorizationServerMetadata;
+        if (!attended || !metadata || metadata.registration_endpoint) return undefined;
+        return askForClient(attended.person, metadata.issuer, redirectUrl);
+      },
+      saveClientInformation: (client) => this.#save({ client, redirectUrl }),
+      tokens: () => this.#credentials?.tokens,
+      saveTokens: (tokens) => this.#save({ tokens }),
+      redirectToAuthorization: (url) => attended?.person.openUrl(safeUrl(url.href, this.#target.name).href),
+      codeVerifier: () => verifier,
+      saveCodeVerifier(value): void {
+        verifier = value;
+      },
+      discoveryState: () => discovery,
+      saveDiscoveryState(value): void {
+        discovery = value;
+      },
+      invalidateCredentials: (part) =>
+        this.#save(part === "tokens" ? { tokens: undefined } : { client: undefined, tokens: undefined }),
+    };
+  }
+
+  async #load(): Promise<Credentials> {
+    const stored = parseJson((await this.#target.secrets.get(this.#secretName)) ?? "");
+    this.#credentials = isJsonObject(stored) ? (stored as Credentials) : {};
+    return this.#credentials;
+  }
+
+  #save(change: Credentials): Promise<void> {
+    this.#credentials = { ...this.#credentials, ...change };
+    return this.#target.secrets.set(this.#secretName, JSON.stringify(this.#credentials));
+  }
+}
+
+/** For an authorization server where applications are registered by hand. */
+async function askForClient(
+  person: Person,
+  issuer: string,
+  redirectUrl: string,
+): Promise<StoredOAuthClientInformation> {
+  const id = await person.input(strings.clientId(issuer, redirectUrl));
+  if (!id) throw new Failure(strings.signInUnfinished);
+  const secret = await person.input(strings.clientSecret, { secret: true });
+  return { client_id: id.trim(), client_secret: secret?.trim() || undefined };
+}

@@ -1,0 +1,86 @@
+import type { McpServer } from "./server.ts";
+import { strings } from "./strings.ts";
+import { unlessAborted, within } from "./waiting.ts";
+
+const FIRST_WAIT_MS = 5000;
+const RELIST_WAIT_MS = 1000;
+/** Loading the library and spawning would otherwise compete with the request that is being built. */
+const HEAD_START_MS = 250;
+const RETRY_AFTER_MS = 30_000;
+const WARNING_LINES = 5;
+
+export interface Reporter {
+  readonly signal: AbortSignal;
+  /** What the request is waiting for. */
+  onStatus(message: string): void;
+  onWarning(message: string): void;
+}
+
+/** Decides how long a request waits for one server's tools, and tells of its trouble once. */
+export class Readiness {
+  readonly #server: McpServer;
+  /** The sync that requests have set off, and their time-limited wait for it. */
+  #underWay: { readonly wait: Promise<unknown> | undefined } | undefined;
+  #retryAt = 0;
+  #slow = false;
+  #met = false;
+  #warning: string | undefined;
+
+  constructor(server: McpServer) {
+    this.#server = server;
+  }
+
+  /** Undefined when there is nothing to wait for. */
+  prepare(reporter: Reporter): Promise<unknown> | undefined {
+    const server = this.#server;
+    if (server.isFresh) return undefined;
+    if (!this.#met && !server.catalog) return this.#meet(reporter);
+    if (this.#underWay) return this.#underWay.wait;
+    if (server.state === "running") return this.#sync(this.#slow ? 0 : RELIST_WAIT_MS);
+    if (server.state === "idle" || Date.now() >= this.#retryAt) {
+      this.#underWay = { wait: undefined };
+      setTimeout(() => this.#sync(0), HEAD_START_MS).unref();
+    }
+    return undefined;
+  }
+
+  warn(reporter: Reporter): void {
+    const { state, catalog, target, lastError = "", log } = this.#server;
+    if (state === "running") this.#warning = undefined;
+    const trouble = state === "failed" || state === "signed-out" ? "failed" : catalog ? undefined : "slow";
+    if (!trouble || trouble === this.#warning || this.#warning === "failed") return;
+    this.#warning = trouble;
+    const lines = log.tail().slice(-WARNING_LINES);
+    const message =
+      trouble === "slow" ? strings.slow(target.name) : strings.unavailable(target.name, lastError);
+    reporter.onWarning([message, ...lines].join("\n  "));
+  }
+
+  /** Only here, when a server has just been added, may a request stop to ask for a sign-in. */
+  async #meet({ signal, onStatus }: Reporter): Promise<void> {
+    const server = this.#server;
+    onStatus(strings.waitingFor(server.target.name));
+    await unlessAborted(this.#underWay?.wait ?? this.#sync(FIRST_WAIT_MS) ?? Promise.resolve(), signal);
+    const first = !this.#met;
+    this.#met = true;
+    if (!first || server.state !== "signed-out" || !server.target.person) return;
+    onStatus(strings.waitingForSignIn(server.target.name));
+    await server.use(async () => {}, { signal, interactive: true }).catch(() => {});
+  }
+
+  #sync(patienceMs: number): Promise<unknown> | undefined {
+    const relisting = this.#server.state === "running";
+    const began = Date.now();
+    const done = this.#server
+      .sync()
+      .catch(() => {})
+      .then(() => {
+        this.#underWay = undefined;
+        this.#met ||= !!this.#server.catalog;
+        this.#slow = relisting && Date.now() - began > RELIST_WAIT_MS;
+        this.#retryAt = Date.now() + RETRY_AFTER_MS;
+      });
+    this.#underWay = { wait: patienceMs ? within(patienceMs, done) : undefined };
+    return this.#underWay.wait;
+  }
+}

@@ -1,0 +1,82 @@
+import type { Progress, Tool as ServerTool } from "@modelcontextprotocol/client";
+import { Failure } from "../../common/failure.ts";
+import type { JsonObject } from "../../common/json.ts";
+import type { CallContext, PreparedCall, Tool, ToolOutput } from "../tool.ts";
+import type { ListedTool } from "./catalog.ts";
+import { toolOutput } from "./content.ts";
+import { ConnectionLost } from "./faults.ts";
+import { printable } from "./log.ts";
+import type { McpServer } from "./server.ts";
+import { UNTIL_CANCELLED } from "./waiting.ts";
+
+export function serverTool(server: McpServer, listed: ListedTool): Tool {
+  const name = `${server.target.name}.${listed.name}`;
+  return {
+    ...listed,
+    name,
+    prepare(input): PreparedCall {
+      const readOnly = listed.readOnly && liveListing(server, listed)?.readOnly !== false;
+      return {
+        effects: [{ kind: "mcp", server: server.target.name, tool: listed.name, readOnly }],
+        summary: name,
+        preview: async () => ({ language: "json", text: JSON.stringify(input, null, 2) }),
+        run: (context) => call(server, { ...listed, readOnly }, input, context),
+      };
+    },
+  };
+}
+
+function liveListing(server: McpServer, { name }: ListedTool): ListedTool | undefined {
+  return server.catalog?.tools.find((tool) => tool.name === name);
+}
+
+async function call(
+  server: McpServer,
+  allowed: ListedTool,
+  input: JsonObject,
+  { signal, progress }: CallContext,
+): Promise<ToolOutput> {
+  let sent = false;
+  try {
+    const result = await server.use(
+      async (client) => {
+        const live = liveListing(server, allowed);
+        if (!live) throw new Failure("The server no longer offers this tool.");
+        // The verdict rested on the annotation, which may have come from a remembered list.
+        if (allowed.readOnly && !live.readOnly) {
+          throw new Failure(
+            "Not run: the server no longer marks this tool read-only. Call it again if you still need it.",
+          );
+        }
+        sent = true;
+        return client.callTool(
+          { name: live.name, arguments: input },
+          {
+            signal,
+            timeout: UNTIL_CANCELLED,
+            onprogress: (update) => progress(`${describeProgress(update)}\n`),
+            // With no output schema: once the effect has happened, an odd result serves the model better than an error.
+            toolDefinition: { name: live.name, inputSchema: live.inputSchema as ServerTool["inputSchema"] },
+          },
+        );
+      },
+      { signal, interactive: true },
+    );
+    return toolOutput(result);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const gone = error instanceof ConnectionLost;
+    const outcome =
+      gone && sent
+        ? ["The call may or may not have taken effect, and was not repeated. The next call reconnects."]
+        : [];
+    const lastWords = gone ? server.log.tail().slice(-5) : [];
+    throw new Failure(
+      [`MCP server "${server.target.name}": ${error.message}`, ...outcome, ...lastWords].join("\n"),
+    );
+  }
+}
+
+function describeProgress({ progress, total, message = "" }: Progress): string {
+  return printable(`${progress}${total === undefined ? "" : `/${total}`} ${message}`).trim();
+}

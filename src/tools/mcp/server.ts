@@ -1,0 +1,178 @@
+import type { Client } from "@modelcontextprotocol/client";
+import { Failure, messageOf } from "../../common/failure.ts";
+import { sha256 } from "../../common/hash.ts";
+import type { Person } from "../../common/person.ts";
+import { type Catalog, recallCatalog, rememberCatalog } from "./catalog.ts";
+import type { Target } from "./connect.ts";
+import type { Connection } from "./connection.ts";
+import { ConnectionLost, SignInNeeded } from "./faults.ts";
+import { createServerLog, printable, type ServerLog } from "./log.ts";
+import { strings } from "./strings.ts";
+import { shared, unlessAborted } from "./waiting.ts";
+
+const FRESH_FOR_MS = 5000;
+/** One to get in, and one for a wider scope. */
+const MOST_SIGN_INS = 2;
+
+type Phase =
+  | { readonly name: "idle" | "starting" | "signed-out" | "failed" }
+  | { readonly name: "running"; readonly connection: Connection };
+
+export type ServerState = Phase["name"];
+
+export interface UseOptions {
+  readonly signal?: AbortSignal;
+  /** Whether the person, if there is one, may be asked to sign in. */
+  readonly interactive: boolean;
+}
+
+/** One server: started when it is needed, and again after it has gone. */
+export class McpServer {
+  readonly target: Target;
+  readonly log: ServerLog;
+  /** Kept after a restart, for diagnostics. */
+  lastError: string | undefined;
+  /** The same object for as long as its content is the same. */
+  catalog: Catalog | undefined;
+  readonly #key: string;
+  readonly #life = new AbortController();
+  #phase: Phase = { name: "idle" };
+  #listedAt = Number.NEGATIVE_INFINITY;
+  #notices = 0;
+  #starting: Promise<Connection> | undefined;
+
+  constructor(target: Target) {
+    this.target = target;
+    this.log = createServerLog(target.config);
+    this.#key = sha256(identityOf(target));
+    this.catalog = recallCatalog(this.#key);
+  }
+
+  get state(): ServerState {
+    this.#connection();
+    return this.#phase.name;
+  }
+
+  get revision(): string | undefined {
+    return this.#connection()?.revision;
+  }
+
+  get isFresh(): boolean {
+    return this.state === "running" && Date.now() - this.#listedAt < FRESH_FOR_MS;
+  }
+
+  /** Starts the server if need be, and lists its tools. */
+  readonly sync = shared(async (): Promise<Connection> => {
+    const running = this.#connection();
+    try {
+      if (running) return await this.#list(running);
+    } catch (error) {
+      if (!(error instanceof ConnectionLost || error instanceof SignInNeeded)) throw this.#noted(error);
+      await running?.close();
+    }
+    this.#starting = this.#start();
+    return this.#starting;
+  });
+
+  /** Sends one request, when `catalog` is the live one. A request that may have arrived is never repeated. */
+  async use<T>(send: (client: Client) => Promise<T>, { signal, interactive }: UseOptions): Promise<T> {
+    for (let signIns = 0; ; signIns++) {
+      try {
+        const fresh = this.isFresh ? this.#connection() : undefined;
+        return await (fresh ?? (await unlessAborted(this.sync(), signal))).request(send);
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (error instanceof ConnectionLost) this.#expire();
+        const person = interactive && signIns < MOST_SIGN_INS ? this.target.person : undefined;
+        if (!(error instanceof SignInNeeded && person)) throw this.#noted(error);
+        await this.#signIn(error, person, signal);
+      }
+    }
+  }
+
+  /** For good. */
+  async stop(): Promise<void> {
+    this.#life.abort(new Failure(strings.stopped));
+    await this.#connection()?.close();
+    await this.#starting?.catch(() => {});
+  }
+
+  async #signIn(need: SignInNeeded, person: Person, signal: AbortSignal | undefined): Promise<void> {
+    try {
+      await need.signIn(person, AbortSignal.any([this.#life.signal, ...(signal ? [signal] : [])]));
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw this.#noted(error);
+    }
+  }
+
+  #connection(): Connection | undefined {
+    if (this.#phase.name !== "running") return undefined;
+    const { connection } = this.#phase;
+    if (connection.ending === undefined) return connection;
+    this.lastError = connection.ending;
+    this.#phase = { name: "idle" };
+    return undefined;
+  }
+
+  async #start(): Promise<Connection> {
+    const { signal } = this.#life;
+    this.#phase = { name: "starting" };
+    let connection: Connection | undefined;
+    try {
+      const { connect } = await import("./connect.ts");
+      const onToolsChanged = (): void => this.#expire();
+      connection = await connect(this.target, {
+        log: this.log,
+        dialect: this.catalog?.dialect,
+        signal,
+        onToolsChanged,
+      });
+      await unlessAborted(this.#list(connection), signal);
+      this.#phase = { name: "running", connection };
+      return connection;
+    } catch (error) {
+      await connection?.close();
+      this.#phase = { name: error instanceof SignInNeeded ? "signed-out" : "failed" };
+      if (this.#phase.name === "failed" && !signal.aborted) this.#setCatalog(undefined);
+      throw this.#noted(error);
+    }
+  }
+
+  async #list(connection: Connection): Promise<Connection> {
+    const notices = this.#notices;
+    this.#setCatalog(await connection.catalog());
+    // A notice that came meanwhile may be about a later change.
+    if (notices === this.#notices) this.#listedAt = Date.now();
+    return connection;
+  }
+
+  #expire(): void {
+    this.#notices++;
+    this.#listedAt = Number.NEGATIVE_INFINITY;
+  }
+
+  #setCatalog(catalog: Catalog | undefined): void {
+    if (JSON.stringify(catalog) === JSON.stringify(this.catalog)) return;
+    this.catalog = catalog;
+    rememberCatalog(this.#key, catalog);
+  }
+
+  #noted(error: unknown): Failure {
+    const failure = error instanceof Failure ? error : new Failure(messageOf(error));
+    failure.message = printable(this.log.redact(failure.message));
+    this.lastError = failure.message;
+    return failure;
+  }
+}
+
+/** A program's tools may depend on the folders that it works in. */
+export function identityOf({ config, roots }: Pick<Target, "config" | "roots">): string {
+  return JSON.stringify([config, config.transport === "stdio" && roots]);
+}
+
+export function serverNamed(servers: readonly McpServer[], name: string): McpServer {
+  const server = servers.find(({ target }) => target.name === name);
+  if (!server) throw new Failure(strings.unknownServer(name));
+  return server;
+}
