@@ -2,6 +2,8 @@ import type { Decision } from "../policy/effect.ts";
 import type { Preview } from "../tools/tool.ts";
 
 export interface ApprovalRequest {
+  /** The chat that asks, for a host where several may. */
+  readonly chatPath?: string;
   /** The exact command, or the tool and its file. */
   readonly summary: string;
   readonly preview?: Preview;
