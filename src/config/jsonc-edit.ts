@@ -7,7 +7,11 @@ import { keyOf, lacksBraces, parseObject, withBraces } from "./jsonc.ts";
  */
 export function withValue(text: string, file: string, path: readonly string[], value: unknown): string {
   const tree = parseObject(withBraces(text), file);
-  if (!lacksBraces(text)) return applyEdits(text, editsIn(text, tree, path, value));
+  if (!lacksBraces(text)) {
+    const edited = applyEdits(text, editsIn(text, tree, path, value));
+    // A key that was written twice would come back to light.
+    return value === undefined && edited !== text ? withValue(edited, file, path, value) : edited;
+  }
   if (tree.children?.length) return withValue(withBraces(text), file, path, value).slice(1, -2);
   const eol = lineEnd(text);
   return withValue(`${text}${/(^|\n)$/.test(text) ? "" : eol}{}${eol}`, file, path, value);
@@ -34,7 +38,7 @@ function insertion(text: string, object: Node, key: string, value: unknown): Edi
   const at = text.slice(0, close).trimEnd().length;
   const outer = indentAt(text, object.offset);
   const last = object.children?.at(-1);
-  const onOwnLine = last && text.slice(object.offset, last.offset).includes("\n");
+  const onOwnLine = last && text.slice(object.offset, close).includes("\n");
   const indent = onOwnLine ? indentAt(text, last.offset) : outer + indentUnit(text);
   const trailingComma = last && commaAfter(text, last) !== undefined;
   const closing = text.slice(at, close).includes("\n") ? "" : eol + outer;

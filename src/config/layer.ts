@@ -41,13 +41,14 @@ export function readLayer(raw: Readonly<Record<string, unknown>>, source: Source
   const own: Record<string, unknown> = {};
   const warnings: string[] = [];
   for (const [key, value] of Object.entries(raw)) {
+    if (key === "chatmd") throw new SettingsFailure(`${source.label}: ${strings.nested}`);
     const name = key.replace(/^chatmd\./i, "");
     const known = Object.hasOwn(settingsSchema.entries, name);
     if (known && key === PREFIX + name) own[name] = value;
-    else if (known || (/^chatmd(\.|$)/i.test(key) && !INHERITED.includes(name))) {
+    else if (known || (name !== key && !INHERITED.includes(name))) {
       const message = `${source.label}: ${known ? strings.wrongSpelling(key, PREFIX + name) : strings.unknownKey(key)}`;
       // Going on without a restriction that someone meant to set is not safe.
-      if (/^(rule|preset|chatmd$)/i.test(name)) throw new SettingsFailure(message);
+      if (/^(rule|preset)/i.test(name)) throw new SettingsFailure(message);
       warnings.push(message);
     }
   }

@@ -19,7 +19,7 @@ export const tuningSchema = v.object({
   ),
   maxThinkingTokens: about(
     count(0),
-    "The thinking budget of Anthropic models, on top of `maxTokens`. When it is not set, the effort decides.",
+    "The thinking budget of Anthropic models, on top of `maxTokens`. When it is not set, the effort decides, or else it is 16000.",
   ),
   reasoningEffort: about(v.picklist(EFFORTS), "How deeply the model thinks."),
   openaiApi: about(

@@ -10,6 +10,7 @@ export const strings = translated(
     notInChat: (key: string) =>
       `${key} cannot be set in a chat. Delete the line, and name a config with selectedConfig="NAME" or a model with model="NAME".`,
     unknownKey: (key: string) => `${key} is not a setting. Check its spelling.`,
+    nested: 'settings are not nested under "chatmd". Write dotted keys, such as "chatmd.preset".',
     missing: (key: string) => `${key} is missing. Add it.`,
     notOneOf: (key: string, value: string, choices: string) => `${key} is ${value}. Use one of: ${choices}.`,
     notNumber: (key: string, value: string) => `${key} is ${value}. Write a plain number, such as 8000.`,
@@ -43,6 +44,7 @@ export const strings = translated(
     notInChat: (key) =>
       `不能在对话中设置 ${key}。请删除该行，改用 selectedConfig="名称" 指定配置，或用 model="名称" 指定模型。`,
     unknownKey: (key) => `没有 ${key} 这项设置，请检查拼写。`,
+    nested: '设置不能嵌套在 "chatmd" 之下，请使用带点的键名，例如 "chatmd.preset"。',
     missing: (key) => `缺少 ${key}，请补上。`,
     notOneOf: (key, value, choices) => `${key} 的值是 ${value}，请改用以下之一：${choices}。`,
     notNumber: (key, value) => `${key} 的值是 ${value}，请填写纯数字，例如 8000。`,

@@ -1,0 +1,8 @@
+// Rewrites the settings in package.json and the tables in docs/settings.md: npx tsx scripts/manifest.ts
+import { readFileSync, writeFileSync } from "node:fs";
+import { generatedFiles } from "./manifest-files.ts";
+
+for (const [path, update] of Object.entries(generatedFiles)) {
+  const url = new URL(`../${path}`, import.meta.url);
+  writeFileSync(url, update(readFileSync(url, "utf8")));
+}
