@@ -1,0 +1,68 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Profile } from "../../config/profile.ts";
+import type { Message, ModelRequest } from "../../prompt/request.ts";
+import type { Dialect, Draft, Remedy } from "../dialect.ts";
+import { accepted, dropping, droppingEffort } from "../remedies.ts";
+import type { Quirks } from "../reply.ts";
+import { strings } from "../strings.ts";
+import { objectSchema } from "../tool-schema.ts";
+import { anthropicMessages, replyBlocks } from "./messages.ts";
+import { anthropicReader } from "./reader.ts";
+import { thinkingFor, thinkingMode } from "./thinking.ts";
+
+export const anthropic: Dialect = { path: "/messages", draft, remedies, reader: anthropicReader };
+
+const BINDS_THINKING = "binds thinking";
+const DROP_UNBOUND: Anthropic.Beta.BetaThinkingBlockBinding = { prefix_mismatch_behavior: "drop_block" };
+
+function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
+  const { config, effort, room } = thinkingFor(profile, quirks);
+  const thinking = config?.type === "enabled" && isInUnthoughtTurn(request.messages) ? undefined : config;
+  const binds = thinking !== undefined && thinking.type !== "disabled" && quirks.has(BINDS_THINKING);
+  const cached = accepted({ cache_control: { type: "ephemeral" } } as const, quirks);
+  const tools = request.tools.map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    input_schema: objectSchema(inputSchema),
+  }));
+  const settings: Omit<Anthropic.MessageCreateParams, "messages"> = {
+    model: profile.model,
+    stream: true,
+    max_tokens: profile.maxTokens + room,
+    thinking: thinking && { ...thinking, ...(binds && { block_binding: DROP_UNBOUND }) },
+    output_config: effort ? { effort } : undefined,
+    // The outer mark follows the end of the history. The one on the system prompt serves other chats too.
+    ...cached,
+    tools: tools.length > 0 ? tools : undefined,
+    system: request.system.trim() ? [{ type: "text", text: request.system, ...cached }] : undefined,
+  };
+  return {
+    headers: binds ? { "anthropic-beta": "thinking-binding-controls-2026-08-01" } : undefined,
+    settings,
+    historyKey: "messages",
+    style: "anthropic",
+    items: anthropicMessages,
+  };
+}
+
+/** A thinking budget is refused amid tool calls that began with no thinking, as after a change of model. */
+function isInUnthoughtTurn(messages: readonly Message[]): boolean {
+  const opener = messages[messages.findLastIndex((message) => message.role === "user") + 1];
+  return opener?.role === "assistant" && !replyBlocks(opener.parts)[0]?.type.endsWith("thinking");
+}
+
+function remedies(profile: Profile, quirks: Quirks): Remedy[] {
+  const mode = thinkingMode(profile, quirks);
+  return [
+    { complaint: /bound to a different conversation/, quirk: BINDS_THINKING },
+    dropping("cache_control"),
+    dropping("display"),
+    {
+      complaint:
+        /thinking\.(type|enabled|adaptive)|thinking"?:|thinking\W* is (not |un)supported|support thinking|"thinking"/i,
+      quirk: `no thinking ${mode}`,
+      warning: mode === "disabled" ? strings.alwaysThinks(profile.model) : undefined,
+    },
+    droppingEffort(profile),
+  ];
+}

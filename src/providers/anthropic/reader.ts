@@ -1,0 +1,108 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Seal } from "../../prompt/request.ts";
+import type { Emit, Reader } from "../dialect.ts";
+import { WireFault } from "../faults/wire-fault.ts";
+import type { ReplyEnd, Usage } from "../reply.ts";
+
+const STOPS: Partial<Record<Anthropic.StopReason, ReplyEnd["stop"]>> = {
+  max_tokens: "length",
+  model_context_window_exceeded: "length",
+  refusal: "refusal",
+  pause_turn: "pause",
+};
+
+type Counts = Partial<Anthropic.MessageDeltaUsage>;
+
+export function anthropicReader(emit: Emit): Reader {
+  const calls = new Map<number, { name: string; input: unknown; json: string }>();
+  let signature: string | undefined;
+  let counts: Counts = {};
+  let reason: Anthropic.StopReason | undefined;
+
+  function sealThinking(): void {
+    if (signature !== undefined) emit({ type: "seal", seal: sealOf(signature) });
+    signature = undefined;
+  }
+
+  function start(index: number, block: Anthropic.ContentBlock): void {
+    // llama.cpp closes its blocks only when the whole reply is over.
+    sealThinking();
+    if (block.type === "text") emit({ type: "text", text: block.text });
+    else if (block.type === "thinking") {
+      signature = block.signature ?? "";
+      emit({ type: "thinking", text: block.thinking });
+    } else if (block.type === "redacted_thinking") {
+      emit({ type: "seal", seal: { kind: "anthropic_redacted", data: block.data } });
+    } else if (block.type === "tool_use") {
+      calls.set(index, { name: block.name, input: block.input, json: "" });
+      emit({ type: "callStarted", name: block.name });
+    }
+  }
+
+  function add(index: number, delta: Anthropic.RawContentBlockDelta): void {
+    if (delta.type === "text_delta") emit({ type: "text", text: delta.text });
+    else if (delta.type === "thinking_delta") emit({ type: "thinking", text: delta.thinking });
+    else if (delta.type === "signature_delta" && delta.signature)
+      signature = (signature ?? "") + delta.signature;
+    else if (delta.type === "input_json_delta") {
+      const call = calls.get(index);
+      if (call) call.json += delta.partial_json;
+    }
+  }
+
+  function count(update: Counts | undefined): void {
+    if (!update) return;
+    counts = {
+      ...counts,
+      ...Object.fromEntries(Object.entries(update).filter(([, value]) => value !== null)),
+    };
+    emit({ type: "usage", usage: usageOf(counts) });
+  }
+
+  return {
+    read(data) {
+      const event = data as unknown as Anthropic.RawMessageStreamEvent;
+      if (event.type === "content_block_delta") add(event.index, event.delta);
+      else if (event.type === "content_block_start") start(event.index, event.content_block);
+      else if (event.type === "content_block_stop") sealThinking();
+      else if (event.type === "message_start") count(event.message.usage);
+      else if (event.type === "message_stop") reason ??= "end_turn";
+      else if (event.type === "message_delta") {
+        count(event.usage);
+        if (event.delta.stop_reason === "schema_enforcement_failed")
+          throw new WireFault("broken", event.delta.stop_reason);
+        reason = event.delta.stop_reason ?? reason;
+      }
+    },
+    stopped: () => reason !== undefined,
+    end: () => ({
+      stop: (reason && STOPS[reason]) ?? "done",
+      calls: [...calls.values()].map(({ name, input, json }) => ({
+        name,
+        argumentsText: json || wholeInput(input),
+      })),
+    }),
+  };
+}
+
+/** Servers that imitate the protocol sign nothing. */
+function sealOf(signature: string): Seal {
+  return signature ? { kind: "anthropic_signature", signature } : { kind: "raw", field: "thinking" };
+}
+
+/** Some gateways put the arguments in the block's start, and stream none. */
+function wholeInput(input: unknown): string {
+  return input && Object.keys(input).length > 0 ? JSON.stringify(input) : "";
+}
+
+function usageOf(counts: Counts): Usage {
+  const cached = counts.cache_read_input_tokens ?? 0;
+  const cacheWrite = counts.cache_creation_input_tokens ?? 0;
+  return {
+    input: (counts.input_tokens ?? 0) + cached + cacheWrite,
+    cached,
+    cacheWrite,
+    output: counts.output_tokens ?? 0,
+    reasoning: counts.output_tokens_details?.thinking_tokens ?? 0,
+  };
+}

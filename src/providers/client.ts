@@ -1,0 +1,88 @@
+import type { Profile } from "../config/profile.ts";
+import type { ModelRequest } from "../prompt/request.ts";
+import type { Remedy } from "./dialect.ts";
+import { complaintOf, diagnose } from "./faults/diagnose.ts";
+import { causeOf, explain } from "./faults/explain.ts";
+import { WireFault } from "./faults/wire-fault.ts";
+import { DIALECTS, dropStaleThinking, outgoing, remedyFor, withRemedies } from "./outgoing.ts";
+import { ProviderFailure, type Quirks, type ReplyEnd, type ReplyOptions } from "./reply.ts";
+import { backoffMs } from "./retry.ts";
+import { readReply, wholeCharacters } from "./stream.ts";
+
+const MOST_RETRIES = 6;
+const LONGEST_WAIT_MS = 120_000;
+
+/** The addresses that have replied since this process began. */
+const proven = new Set<string>();
+
+export function requestBody(profile: Profile, request: ModelRequest, quirks: Quirks): string {
+  return Buffer.concat(outgoing(profile, request, quirks).body).toString();
+}
+
+/** Rejects with a `ProviderFailure`, or with the signal's reason. */
+export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
+  const { profile, request, signal, onEvent } = options;
+  const trials: Remedy[] = [];
+  const quirks = withRemedies(options.quirks, trials);
+  let retries = 0;
+  let spoke = false;
+
+  /** A remedy is remembered only once it has worked, so that a misread complaint leaves no trace. */
+  function accept(): void {
+    proven.add(profile.baseUrl);
+    for (const { quirk, warning } of trials.splice(0)) {
+      quirks.add(quirk);
+      if (warning) onEvent({ type: "warning", message: warning });
+    }
+  }
+
+  function adapt(complaint: string): boolean {
+    const remedy = remedyFor(complaint, profile, request, quirks);
+    if (remedy) trials.push(remedy);
+    return remedy !== undefined || dropStaleThinking(complaint, request);
+  }
+
+  for (;;) {
+    const emit = wholeCharacters((event) => {
+      signal.throwIfAborted();
+      if (!spoke && (event.type === "text" || event.type === "thinking" || event.type === "seal")) {
+        spoke = true;
+        accept();
+      }
+      onEvent(event);
+    });
+    try {
+      const reader = DIALECTS[profile.protocol].reader(emit, request);
+      const end = await readReply({ ...outgoing(profile, request, quirks), signal }, reader);
+      accept();
+      return end;
+    } catch (fault) {
+      signal.throwIfAborted();
+      if (!(fault instanceof WireFault)) throw fault;
+      const diagnosis = diagnose(fault);
+      const fixable = diagnosis === "rejected" || diagnosis === "overflow" || diagnosis === "tools-refused";
+      if (fixable && !spoke && adapt(complaintOf(fault))) continue;
+      const message = explain(fault, profile);
+      if (diagnosis === "overflow" || diagnosis === "tools-refused")
+        throw new ProviderFailure(diagnosis, message);
+      if (diagnosis !== "passing") throw new ProviderFailure("final", message);
+      if (spoke) throw new ProviderFailure("interrupted", message);
+      const waitMs = fault.facts.waitMs ?? backoffMs(retries + 1);
+      if (++retries > retriesFor(fault, options) || waitMs > LONGEST_WAIT_MS)
+        throw new ProviderFailure("final", message);
+      onEvent({ type: "retry", attempt: retries, waitMs, reason: causeOf(fault, profile) });
+      await wait(waitMs, signal);
+    }
+  }
+}
+
+/** A person who has just sent a message learns of a dead address at once; a run under way sits it out. */
+function retriesFor(fault: WireFault, { profile, request }: ReplyOptions): number {
+  const underWay = request.messages.at(-1)?.role === "results" && proven.has(profile.baseUrl);
+  return fault.source === "unreachable" && !underWay ? 0 : MOST_RETRIES;
+}
+
+async function wait(ms: number, signal: AbortSignal): Promise<void> {
+  const { setTimeout } = await import("node:timers/promises");
+  await setTimeout(ms, undefined, { signal }).catch(() => signal.throwIfAborted());
+}

@@ -1,0 +1,72 @@
+import type { WireFault } from "./wire-fault.ts";
+
+export type Diagnosis =
+  "passing" | "key" | "credit" | "overflow" | "tools-refused" | "not-found" | "rejected" | "other";
+
+const CREDIT =
+  /insufficient_quota|spend_limit_reached|exceeded_current_quota|^(1113|1308)\b|credit balance is too low|insufficient (balance|credits)/i;
+
+const WRONG_KEY =
+  /authentication_error|invalid_api_key|API key not valid|pass a valid API key|incorrect API key/i;
+
+const OVERFLOW = anyOf([
+  "prompt (is )?too long",
+  "exceeds? (the )?(model's )?context (window|limit)",
+  "context_length_exceeded",
+  "maximum (context|prompt) length",
+  "input token count.* exceeds",
+  "reduce the length",
+  "longer than the model's context length",
+  "exceeds the available context size",
+  "greater than the context length",
+  "exceeded model token limit",
+  "range of input length",
+  "input is too long",
+]);
+
+const TOOL_USE = "(tools|tool[ _-]?(use|call(s|ing)?)|function[ _-]?call(s|ing)?)";
+
+const TOOLS_REFUSED = anyOf([
+  `(not|n't|no endpoints found that|no connected provider) supports? (the )?['"\`]?${TOOL_USE}(?![\\w.[])`,
+  `${TOOL_USE}['"\`]? (is |are )?(currently )?(not |un)(supported|enabled|available)`,
+  "tool choice requires --enable-auto-tool-choice",
+  "tools param requires --jinja",
+  "cannot use tools with stream",
+  `(unsupported param(eter)?|unknown (name|field|parameter)|unrecognized request arguments? supplied):? ['"\`]?tools(?![\\w.[])`,
+  "\\btools: extra inputs are not permitted",
+]);
+
+const PASSING =
+  /overloaded|rate.?limit|(server|api)_error|internal|timeout|timed out|unavailable|resource_exhausted|try again/i;
+
+/** Validators echo the whole request after their complaint, and the chat in it may say anything. */
+const COMPLAINT_LENGTH = 600;
+
+export function complaintOf({ message, facts }: WireFault): string {
+  return `${facts.labels ?? ""} ${message.slice(0, COMPLAINT_LENGTH)}`;
+}
+
+export function diagnose(fault: WireFault): Diagnosis {
+  if (fault.source !== "reported") return fault.source === "unusable" ? "other" : "passing";
+  const { status, shouldRetry } = fault.facts;
+  const complaint = complaintOf(fault);
+  if (status === 402 || CREDIT.test(complaint)) return "credit";
+  if (status === 401 || WRONG_KEY.test(complaint)) return "key";
+  // A limit on tokens per minute is the plan's, not the model's, whatever it advises.
+  if (status === 429 || /tokens per min/i.test(complaint))
+    return (shouldRetry ?? status !== 413) ? "passing" : "other";
+  if (status === 413 || OVERFLOW.test(complaint)) return "overflow";
+  if (TOOLS_REFUSED.test(complaint)) return "tools-refused";
+  if (shouldRetry ?? isPassing(status, complaint)) return "passing";
+  if (status === 404) return "not-found";
+  return status === undefined || status === 400 || status === 422 ? "rejected" : "other";
+}
+
+function isPassing(status: number | undefined, complaint: string): boolean {
+  if (status === undefined) return PASSING.test(complaint) && !complaint.includes("invalid_request");
+  return status === 408 || status === 409 || status >= 500;
+}
+
+function anyOf(wordings: readonly string[]): RegExp {
+  return new RegExp(wordings.join("|"), "i");
+}

@@ -1,0 +1,56 @@
+import type { Json, JsonObject } from "../common/json.ts";
+import type { Endpoint } from "../config/profile.ts";
+import { at, isOffered, modelInfo, objectsOf } from "./catalog/entry.ts";
+import { fetchJson } from "./catalog/fetch-json.ts";
+import { completerFor } from "./catalog/native.ts";
+import { explain } from "./faults/explain.ts";
+import { reportedFault, WireFault } from "./faults/wire-fault.ts";
+import type { ModelInfo } from "./model-info.ts";
+import { ProviderFailure } from "./reply.ts";
+import { strings } from "./strings.ts";
+import { urlOf } from "./transport/address.ts";
+
+const MOST_PAGES = 100;
+
+/** The models that can be used now, in the endpoint's order. Rejects like `streamReply`, but never retries. */
+export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelInfo[]> {
+  const entries = await allEntries(endpoint, signal).catch((fault) => {
+    throw fault instanceof WireFault ? new ProviderFailure("final", explain(fault, endpoint)) : fault;
+  });
+  const models = entries.filter(isOffered).map(modelInfo);
+  try {
+    return (await completerFor(entries, endpoint)?.(models, endpoint, signal)) ?? models;
+  } catch (fault) {
+    // A gateway in front of the server may not pass its own API on.
+    if (fault instanceof WireFault) return models;
+    throw fault;
+  }
+}
+
+async function allEntries(endpoint: Endpoint, signal: AbortSignal): Promise<JsonObject[]> {
+  const entries = new Map<string, JsonObject>();
+  let url: URL | undefined = urlOf(endpoint, "/models");
+  for (let pages = 0; url && pages < MOST_PAGES; pages++) {
+    const page = await fetchJson(endpoint, url, signal);
+    const list = Array.isArray(page) ? page : at(page, "data");
+    if (at(page, "error")) throw reportedFault(page);
+    // Ollama with no model installed gives null.
+    if (list === undefined) throw new WireFault("unusable", strings.notAnApi("application/json"));
+    const before = entries.size;
+    for (const entry of objectsOf(list)) if (typeof entry.id === "string") entries.set(entry.id, entry);
+    url = entries.size > before ? nextPage(page, url) : undefined;
+  }
+  return [...entries.values()];
+}
+
+function nextPage(page: Json, url: URL): URL | undefined {
+  const link = at(page, "links.next");
+  if (typeof link === "string" && URL.canParse(link, url.href)) {
+    const next = new URL(link, url);
+    return next.origin === url.origin ? next : undefined;
+  }
+  if (at(page, "has_more") !== true) return undefined;
+  const next = new URL(url);
+  next.searchParams.set("after_id", String(at(page, "last_id")));
+  return next;
+}

@@ -1,0 +1,58 @@
+import { parseJson } from "../../common/json.ts";
+
+export interface CallFragment {
+  readonly index?: number | null;
+  readonly id?: string | null;
+  readonly function?: { readonly name?: string | null; readonly arguments?: string | object | null };
+  readonly extra_content?: { readonly google?: { readonly thought_signature?: string } };
+}
+
+interface GrowingCall {
+  readonly index: CallFragment["index"];
+  /** True when only a repeated name began it, which may be the echo of the call before. */
+  readonly doubtful: boolean;
+  id: string;
+  name: string;
+  argumentsText: string;
+  signature?: string;
+}
+
+export interface CallAssembler {
+  add(fragment: CallFragment): void;
+  calls(): readonly GrowingCall[];
+}
+
+/** Servers omit, reuse and repeat both `index` and `id`, so neither alone tells calls apart. */
+export function assembleCalls(onNamed: (name: string) => void): CallAssembler {
+  const calls: GrowingCall[] = [];
+
+  function callFor({ index, id, function: piece }: CallFragment): GrowingCall {
+    const peers = typeof index === "number" ? calls.filter((call) => call.index === index) : calls;
+    const known = peers.findLast((call) => call.id === id) ?? peers.at(-1);
+    if (known && !(piece?.name && known.name)) return known;
+    const differs = !known || known.name !== piece?.name || Boolean(id && known.id && id !== known.id);
+    if (known && !differs && !isWhole(known.argumentsText)) return known;
+    const call = { index, doubtful: !differs, id: "", name: "", argumentsText: "" };
+    calls.push(call);
+    return call;
+  }
+
+  return {
+    add(fragment) {
+      const call = callFor(fragment);
+      const { name, arguments: piece } = fragment.function ?? {};
+      call.id ||= fragment.id ?? "";
+      call.signature ??= fragment.extra_content?.google?.thought_signature;
+      if (piece) call.argumentsText += typeof piece === "string" ? piece : JSON.stringify(piece);
+      if (name && !call.name) {
+        call.name = name;
+        onNamed(name);
+      }
+    },
+    calls: () => calls.filter((call) => call.argumentsText || (call.name && !call.doubtful)),
+  };
+}
+
+function isWhole(json: string): boolean {
+  return json.trimEnd().endsWith("}") && parseJson(json) !== undefined;
+}

@@ -1,0 +1,148 @@
+import type OpenAI from "openai";
+import type { JsonObject } from "../../common/json.ts";
+import type { ModelRequest } from "../../prompt/request.ts";
+import type { Emit, Reader } from "../dialect.ts";
+import { WireFault } from "../faults/wire-fault.ts";
+import { textOf } from "../parts.ts";
+import type { ReplyEnd, Usage } from "../reply.ts";
+import { strings } from "../strings.ts";
+import { assembleCalls, type CallFragment } from "./calls.ts";
+import { addDetail, REASONING_FIELDS } from "./reasoning.ts";
+import { splitThinkTags } from "./think-tags.ts";
+
+type Counts = Partial<OpenAI.CompletionUsage> & { prompt_cache_hit_tokens?: number; cached_tokens?: number };
+
+interface Delta extends Pick<OpenAI.ChatCompletionChunk.Choice.Delta, "refusal"> {
+  /** Mistral's reasoning models send lists. */
+  content?: string | { text?: string; thinking?: { text?: string }[] }[] | null;
+  reasoning_content?: string | null;
+  reasoning?: string | null;
+  reasoning_details?: JsonObject[] | null;
+  tool_calls?: CallFragment[] | null;
+}
+
+interface Chunk {
+  /** `message` comes from a server that does not stream. */
+  choices?: { delta?: Delta; message?: Delta; finish_reason?: string | null; usage?: Counts }[];
+  usage?: Counts | null;
+  x_groq?: { usage?: Counts };
+  system_fingerprint?: string;
+}
+
+const STOPS: Record<string, ReplyEnd["stop"]> = {
+  length: "length",
+  model_length: "length",
+  content_filter: "refusal",
+  sensitive: "refusal",
+};
+const FAULTS = ["error", "network_error", "insufficient_system_resource"];
+
+/** Prose has about 4 characters a token, and code fewer. */
+const MOST_CHARACTERS_A_TOKEN = 6;
+
+export function chatReader(emit: Emit, request: ModelRequest): Reader {
+  let unsealed: { field?: string } | undefined;
+  let details: JsonObject[] = [];
+  let finish: string | undefined;
+  let refused = false;
+
+  function think(text: string, field?: string): void {
+    unsealed ??= { field };
+    emit({ type: "thinking", text });
+  }
+
+  function seal(): void {
+    if (details.length > 0) {
+      emit({ type: "seal", seal: { kind: "reasoning_details", reasoningDetails: details } });
+      details = [];
+    } else if (unsealed)
+      emit({ type: "seal", seal: unsealed.field ? { kind: "raw", ...unsealed } : { kind: "raw" } });
+    unsealed = undefined;
+  }
+
+  const content = splitThinkTags((type, text) => {
+    if (!text) return;
+    if (type === "thinking") return think(text);
+    seal();
+    emit({ type, text });
+  });
+  const assembler = assembleCalls((name) => emit({ type: "callStarted", name }));
+
+  function add(delta: Delta): void {
+    const field = REASONING_FIELDS.find((name) => delta[name]);
+    if (field) think(delta[field] ?? "", field);
+    for (const detail of delta.reasoning_details ?? []) {
+      addDetail(details, detail);
+      const text = detail.text ?? detail.summary;
+      if (!field && text) think(String(text));
+    }
+    if (typeof delta.content === "string") content.push(delta.content);
+    else {
+      for (const part of delta.content ?? []) {
+        for (const thought of part.thinking ?? []) think(thought.text ?? "");
+        content.push(part.text ?? "");
+      }
+    }
+    if (delta.refusal) {
+      refused = true;
+      content.push(delta.refusal);
+    }
+    for (const fragment of delta.tool_calls ?? []) assembler.add(fragment);
+  }
+
+  function count(usage: Usage, server: string | undefined): void {
+    emit({ type: "usage", usage });
+    if (
+      server === "fp_ollama" &&
+      usage.input > 0 &&
+      charactersOf(request) > usage.input * MOST_CHARACTERS_A_TOKEN
+    ) {
+      emit({ type: "warning", message: strings.promptCut(usage.input) });
+    }
+  }
+
+  return {
+    read(data) {
+      const chunk = data as Chunk;
+      const choice = chunk.choices?.[0];
+      if (choice) add(choice.delta ?? choice.message ?? {});
+      const counts = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
+      if (counts) count(usageOf(counts), chunk.system_fingerprint);
+      if (choice?.finish_reason && FAULTS.includes(choice.finish_reason))
+        throw new WireFault("broken", choice.finish_reason);
+      finish = choice?.finish_reason || finish;
+    },
+    stopped: () => finish !== undefined,
+    end(): ReplyEnd {
+      content.flush();
+      seal();
+      const calls = assembler.calls();
+      const signatures = calls.map((call) => call.signature ?? null);
+      if (signatures.some(Boolean)) emit({ type: "seal", seal: { kind: "gemini_signatures", signatures } });
+      return {
+        stop: refused ? "refusal" : (STOPS[finish ?? ""] ?? "done"),
+        calls: calls.map(({ name, argumentsText }) => ({ name, argumentsText })),
+      };
+    },
+  };
+}
+
+function usageOf(counts: Counts): Usage {
+  const input = counts.prompt_tokens ?? 0;
+  const details = counts.prompt_tokens_details;
+  return {
+    input,
+    cached: details?.cached_tokens || counts.prompt_cache_hit_tokens || counts.cached_tokens || 0,
+    cacheWrite: details?.cache_write_tokens ?? 0,
+    // Gemini and xAI count reasoning only in the total.
+    output: Math.max(counts.completion_tokens ?? 0, (counts.total_tokens ?? 0) - input),
+    reasoning: counts.completion_tokens_details?.reasoning_tokens ?? 0,
+  };
+}
+
+function charactersOf({ system, messages }: ModelRequest): number {
+  const parts = messages.map((message) =>
+    message.role === "results" ? message.results.flatMap(({ content }) => content) : message.parts,
+  );
+  return parts.reduce((sum, some) => sum + textOf(some).length, system.length);
+}

@@ -1,0 +1,76 @@
+import type { Profile, Protocol } from "../config/profile.ts";
+import type { Message, ModelRequest } from "../prompt/request.ts";
+import { anthropic } from "./anthropic/dialect.ts";
+import { encodeBody } from "./body.ts";
+import type { Dialect, Remedy } from "./dialect.ts";
+import { openaiChat } from "./openai-chat/dialect.ts";
+import { openaiResponses } from "./openai-responses/dialect.ts";
+import type { Quirks } from "./reply.ts";
+import { type Headers, headersOf, urlOf } from "./transport/address.ts";
+
+export const DIALECTS: Record<Protocol, Dialect> = {
+  anthropic,
+  "openai-chat": openaiChat,
+  "openai-responses": openaiResponses,
+};
+
+const STALE_THINKING =
+  /invalid\W+signature|signature\W.*(invalid|required)|(corrupted|invalid) thought.signature|invalid `data` in `redacted|encrypted.content.*(verified|decrypted)|invalid_encrypted_content|required following item|thinking` blocks.*cannot be modified/i;
+
+/** Stand-ins for messages whose thinking a service would not take back, as after a change of account. */
+const thoughtless = new WeakMap<Message, Message>();
+
+export interface Outgoing {
+  readonly url: URL;
+  readonly headers: Headers;
+  readonly body: readonly Buffer[];
+}
+
+export function outgoing(profile: Profile, request: ModelRequest, quirks: Quirks): Outgoing {
+  const dialect = DIALECTS[profile.protocol];
+  const messages = request.messages.map((message) => thoughtless.get(message) ?? message);
+  const draft = dialect.draft(profile, { ...request, messages }, quirks);
+  return {
+    url: urlOf(profile, dialect.path),
+    headers: headersOf(profile, draft.headers),
+    body: encodeBody(draft, messages),
+  };
+}
+
+/** The first remedy that fits the complaint and would really change the request. */
+export function remedyFor(
+  complaint: string,
+  profile: Profile,
+  request: ModelRequest,
+  quirks: Quirks,
+): Remedy | undefined {
+  const bodyUnder = (some: Quirks): Buffer => Buffer.concat(outgoing(profile, request, some).body);
+  return DIALECTS[profile.protocol]
+    .remedies(profile, quirks)
+    .filter((remedy) => remedy.complaint.test(complaint))
+    .find((remedy) => !bodyUnder(quirks).equals(bodyUnder(withRemedies(quirks, [remedy]))));
+}
+
+export function withRemedies(quirks: Quirks, remedies: readonly Remedy[]): Quirks {
+  return {
+    has: (quirk) => quirks.has(quirk) || remedies.some((remedy) => remedy.quirk === quirk),
+    add: (quirk) => quirks.add(quirk),
+  };
+}
+
+/**
+ * Leaves the thinking so far out of later requests, if the complaint is about it. This is no quirk: it
+ * concerns one chat, and what the model thinks from now on is still sent. True when something changed.
+ */
+export function dropStaleThinking(complaint: string, request: ModelRequest): boolean {
+  if (!STALE_THINKING.test(complaint)) return false;
+  let changed = false;
+  for (const message of request.messages) {
+    if (message.role !== "assistant" || thoughtless.has(message)) continue;
+    const parts = message.parts.filter((part) => part.type !== "thinking");
+    if (parts.length === message.parts.length) continue;
+    thoughtless.set(message, { role: "assistant", parts });
+    changed = true;
+  }
+  return changed;
+}
