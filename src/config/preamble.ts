@@ -46,6 +46,10 @@ export type ChatSettings = Readonly<v.InferOutput<typeof preambleSchema>>;
 /** A chat may come from anyone, so it never sets an endpoint or a key. */
 const FORBIDDEN = ["type", "apiKey", "base_url", "model_name", "apiConfigs"];
 
+export function isPreambleKey(key: string): boolean {
+  return Object.hasOwn(preambleSchema.entries, key) || FORBIDDEN.includes(key);
+}
+
 /** `line` counts from 1. Unknown keys and empty values are ignored, and a later line wins. */
 export function readPreamble(entries: readonly { key: string; value: string; line: number }[]): ChatSettings {
   const settings: ChatSettings = {};
