@@ -46,5 +46,5 @@ function completed(type: Endpoint["type"], url: URL, path: string): string {
 }
 
 function isAzure(url: URL): boolean {
-  return /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/.test(url.hostname);
+  return /\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$/.test(url.hostname);
 }

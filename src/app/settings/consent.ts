@@ -6,7 +6,7 @@ import { remembered } from "../../storage/workspace-record.ts";
 import type { Host } from "../host.ts";
 import { strings } from "./strings.ts";
 
-export type Consent = "given" | "refused" | "unasked" | "untrusted";
+type Consent = "given" | "refused" | "unasked" | "untrusted";
 
 const REFUSED = "refused:";
 

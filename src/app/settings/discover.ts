@@ -11,7 +11,7 @@ export interface Found extends Entry {
   readonly description: string;
 }
 
-const PROBE_TIMEOUT_MS = 1500;
+const PROBE_TIMEOUT_MS = 4000;
 
 export function keysInEnvironment(): Found[] {
   return PROVIDERS.flatMap((provider) => {
@@ -28,11 +28,22 @@ export function keysInEnvironment(): Found[] {
   });
 }
 
-export async function localServers(signal: AbortSignal): Promise<Found[]> {
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(PROBE_TIMEOUT_MS)]);
-  const probes = await Promise.allSettled(LOCAL_PROVIDERS.map((provider) => probe(provider, deadline)));
-  signal.throwIfAborted();
-  return probes.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+/** All are asked at once. The first in order that has a model ends the wait for the rest. */
+export async function localServer(signal: AbortSignal): Promise<Found[]> {
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), PROBE_TIMEOUT_MS);
+  const deadline = AbortSignal.any([signal, stop.signal]);
+  try {
+    for (const answer of LOCAL_PROVIDERS.map((provider) => probe(provider, deadline).catch(() => []))) {
+      const servers = await answer;
+      signal.throwIfAborted();
+      if (servers.length > 0) return servers;
+    }
+    return [];
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
+  }
 }
 
 async function probe(provider: Provider, signal: AbortSignal): Promise<Found[]> {

@@ -60,7 +60,7 @@ function gather(host: Host): { settings: Settings; unasked: Proposal[] } {
 function checkRules({ values, source }: Layer): void {
   for (const rule of Object.values(values.rules ?? {}).flat()) {
     const problem = ruleProblem(rule);
-    if (problem) throw new SettingsFailure(strings.badRule(source.label, JSON.stringify(rule), problem));
+    if (problem) throw new SettingsFailure(`${source.label}: ${problem}`);
   }
 }
 

@@ -39,7 +39,8 @@ export async function resolveProfile(
     ...endpoint,
     model,
     protocol: protocolOf(config, model, chat.openaiApi ?? config.openaiApi ?? settings.openaiApi),
-    maxTokens: chat.maxTokens ?? config.maxTokens ?? settings.maxTokens,
+    maxTokens:
+      chat.maxTokens ?? config.maxTokens ?? Math.min(settings.maxTokens, listed?.maxOutput ?? Infinity),
     maxThinkingTokens: chat.maxThinkingTokens ?? config.maxThinkingTokens ?? settings.maxThinkingTokens,
     reasoningEffort: effortOf(settings, config, chat),
     toolProtocol: config.toolProtocol ?? "auto",
@@ -71,7 +72,7 @@ function expectedModel(config: NamedConfig): string | undefined {
   return usesLoadedModel(config) ? chatModels(offeredModels(config))[0]?.id : configuredModel(config);
 }
 
-export interface ModelDescription {
+interface ModelDescription {
   readonly config: string;
   /** Absent until a request has found out. */
   readonly model?: string;

@@ -5,7 +5,7 @@ import type { Settings } from "../../config/settings.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { readIfPresent, writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";
-import { type Found, keysInEnvironment, localServers } from "./discover.ts";
+import { type Found, keysInEnvironment, localServer } from "./discover.ts";
 import { configFilePath } from "./files.ts";
 import { strings } from "./strings.ts";
 
@@ -23,7 +23,9 @@ export interface Search {
 export function namedEntry(settings: Settings, name = settings.selectedConfig): Entry | undefined {
   const { apiConfigs } = settings;
   if (name === undefined) return apiConfigs.size === 1 ? [...apiConfigs.values()][0] : undefined;
-  const entry = apiConfigs.get(name);
+  // An accented letter has two spellings that look the same.
+  const entry =
+    apiConfigs.get(name) ?? [...apiConfigs.values()].find((it) => it.name.normalize() === name.normalize());
   if (entry) return entry;
   const known = [...apiConfigs.keys()].join(", ");
   throw new SettingsFailure(
@@ -55,7 +57,7 @@ async function askWhich(host: Host, settings: Settings, { offline }: Search): Pr
 
 async function discover(host: Host, { offline, signal, notify }: Search): Promise<Entry> {
   const keys = keysInEnvironment();
-  const all = keys.length > 0 || offline ? keys : await localServers(signal);
+  const all = keys.length > 0 || offline ? keys : await localServer(signal);
   if (host.editorSettings) {
     const accepted = offline ? undefined : await offerOnce(host, all);
     if (accepted) return accepted;

@@ -7,8 +7,6 @@ export const strings = translated(
     unreadable: (path: string, reason: string) => `Cannot read ${path}: ${reason}`,
     unwritable: (path: string, reason: string) => `Cannot write ${path}: ${reason}`,
     notUnicode: (path: string) => `${path} is not Unicode text. Save it as UTF-8.`,
-    badRule: (source: string, rule: string, problem: string) =>
-      `${source}: chatmd.rules holds ${rule}. ${problem}`,
     editItThere: (key: string, source: string) => `${key} belongs in ${source}. Change it there.`,
     useWorkspaceSetting:
       "Use this setting from the workspace? It can run programs, send your code or keys elsewhere, or let the agent do more without asking.",
@@ -46,7 +44,6 @@ export const strings = translated(
     unreadable: (path, reason) => `无法读取 ${path}：${reason}`,
     unwritable: (path, reason) => `无法写入 ${path}：${reason}`,
     notUnicode: (path) => `${path} 不是 Unicode 文本，请另存为 UTF-8。`,
-    badRule: (source, rule, problem) => `${source}：chatmd.rules 中的 ${rule} 有误。${problem}`,
     editItThere: (key, source) => `${key} 属于 ${source}，请在那里修改。`,
     useWorkspaceSetting:
       "要使用工作区中的这项设置吗？它可能运行程序、把代码或密钥发往别处，或让智能体不经询问做更多的事。",
