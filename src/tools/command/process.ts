@@ -1,0 +1,104 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { delimiter } from "node:path";
+import { codeOf, Failure, messageOf } from "../../common/failure.ts";
+import { findProgram, trustedPath } from "../sandbox/programs.ts";
+import { type ShellCall, systemProgram, windowsShell } from "./shell.ts";
+import { POSIX_SUPERVISOR, WINDOWS_SUPERVISOR } from "./supervisor.ts";
+
+export interface Launch {
+  readonly command: string;
+  readonly cwd: string;
+  readonly roots: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  /** The sandbox's own command line, which the shell's is added to. */
+  readonly prefix: readonly string[];
+}
+
+export interface CommandProcess {
+  /** The exit code, once all output is in. Undefined when the command was killed without giving one. */
+  readonly ended: Promise<number | undefined>;
+  stop(): void;
+}
+
+/** How long something that the command left behind may keep its output open. */
+const LINGER_MS = 1200;
+
+export async function startProcess(
+  launch: Launch,
+  onOutput: (text: string) => void,
+): Promise<CommandProcess> {
+  const windows = process.platform === "win32";
+  const { argv, env } = windows ? superviseOnWindows(launch) : superviseOnPosix(launch);
+  const child = await spawned(argv, launch.cwd, { ...launch.env, ...env });
+  let exitCode: number | undefined;
+  let stopping = false;
+  let linger: NodeJS.Timeout | undefined;
+  const stopReadingSoon = (): void => {
+    linger ??= setTimeout(() => child.stdout.destroy(), LINGER_MS);
+  };
+
+  child.stdout.setEncoding("utf8").on("data", onOutput);
+  child.stderr.once("data", (line: Buffer) => {
+    exitCode = Number.parseInt(line.toString(), 10);
+    stopReadingSoon();
+  });
+  child.stderr.resume();
+  child.once("exit", stopReadingSoon);
+  child.stdout.once("close", () => {
+    // While stopping, the supervisor is still at work on those that left the group.
+    if (!stopping && !windows && child.pid) killGroup(child.pid);
+  });
+  return {
+    ended: once(child, "close").then(() => {
+      clearTimeout(linger);
+      return exitCode;
+    }),
+    stop(): void {
+      stopping = true;
+      child.stdin.destroy();
+    },
+  };
+}
+
+function superviseOnPosix({ command, roots, env, prefix }: Launch): ShellCall {
+  const shell = findProgram("bash", roots) ?? "/bin/sh";
+  return {
+    argv: ["/bin/sh", "-c", POSIX_SUPERVISOR, "sh", env.PATH ?? "", ...prefix, shell, "-c", "--", command],
+    env: { PATH: [...trustedPath(roots), "/usr/bin", "/bin"].join(delimiter) },
+  };
+}
+
+function superviseOnWindows({ command }: Launch): ShellCall {
+  const shell = windowsShell(command, process.env);
+  const taskkill = systemProgram("taskkill.exe", process.env);
+  return {
+    argv: [process.execPath, "-e", WINDOWS_SUPERVISOR, "--", taskkill, ...shell.argv],
+    env: { ...shell.env, ELECTRON_RUN_AS_NODE: "1" },
+  };
+}
+
+async function spawned(
+  [program = "", ...args]: readonly string[],
+  cwd: string,
+  env: Record<string, string>,
+): Promise<ChildProcessWithoutNullStreams> {
+  try {
+    // Detached, it has no terminal to open and outlives a killed host for long enough to clean up.
+    const child = spawn(program, args, { cwd, env, detached: true, windowsHide: true });
+    await once(child, "spawn");
+    return child;
+  } catch (error) {
+    if (codeOf(error) === "E2BIG" || codeOf(error) === "ENAMETOOLONG")
+      throw new Failure("The command is too long. Write it to a script file and run that.");
+    throw new Failure(`The command could not be started: ${messageOf(error)}`);
+  }
+}
+
+function killGroup(id: number): void {
+  try {
+    process.kill(-id, "SIGKILL");
+  } catch {
+    // It has already ended.
+  }
+}

@@ -1,0 +1,112 @@
+import { Failure } from "../../common/failure.ts";
+import type { Remedy } from "../sandbox/review.ts";
+import { type CallContext, type ToolOutput, textOutput } from "../tool.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Job, type JobRequest, startJob } from "./job.ts";
+
+interface RunRequest extends JobRequest {
+  /** In seconds. For a background job, how long its first output is awaited. */
+  readonly timeout?: number;
+}
+
+interface CheckRequest {
+  readonly workspace: Workspace;
+  readonly id: number;
+  readonly wait?: number;
+  readonly stop?: boolean;
+}
+
+export interface Runner {
+  run(request: RunRequest, context: CallContext): Promise<ToolOutput>;
+  check(request: CheckRequest, context: CallContext): Promise<ToolOutput>;
+  dispose(): Promise<void>;
+}
+
+const DEFAULT_SECONDS = 120;
+const MOST_SECONDS = 3600;
+const START_SECONDS = 2;
+const MOST_START_SECONDS = 30;
+const SERVER_IS_UP = /\b(listening|ready|serving)\b|\b(localhost|127\.0\.0\.1|0\.0\.0\.0):\d/i;
+const AMPERSAND = /[^&|>]&(\s|\)|$)/;
+
+export function createRunner(): Runner {
+  const live = new Set<Job>();
+  /** By id. A chat is known by its temp folder, and sees only its own. */
+  const background = new Map<number, { readonly job: Job; readonly chat: string }>();
+  let lastId = 0;
+  const lifetime = new AbortController();
+
+  async function run(request: RunRequest, context: CallContext): Promise<ToolOutput> {
+    const job = await startJob(request, AbortSignal.any([context.signal, lifetime.signal]));
+    live.add(job);
+    void job.ended.then(() => live.delete(job));
+    const seconds = request.background
+      ? clamp(request.timeout, START_SECONDS, MOST_START_SECONDS)
+      : clamp(request.timeout, DEFAULT_SECONDS, MOST_SECONDS);
+    await job.watch(context, seconds, request.background ? SERVER_IS_UP : undefined);
+
+    if (job.state().kind !== "running") {
+      const leftovers = AMPERSAND.test(request.command) && process.platform !== "win32";
+      const note =
+        "What & left running was stopped. To keep it running, drop the & and pass background: true.";
+      return result(job, "undo", leftovers ? note : undefined);
+    }
+    if (request.background && !context.signal.aborted) {
+      background.set(++lastId, { job, chat: request.workspace.tempFolder });
+      return result(
+        job,
+        "undo",
+        `Running in the background with id ${lastId}. Use check_command to read or stop it.`,
+      );
+    }
+    await job.stop();
+    const why = context.signal.aborted
+      ? "Cancelled before it finished."
+      : `Timed out after ${seconds} s. Pass a longer timeout, or background: true for a server or watcher.`;
+    return { ...(await result(job, "undo", why)), isError: true };
+  }
+
+  async function check(
+    { workspace, id, wait, stop }: CheckRequest,
+    context: CallContext,
+  ): Promise<ToolOutput> {
+    const own = [...background].filter(([, { chat }]) => chat === workspace.tempFolder);
+    const job = new Map(own).get(id)?.job;
+    if (!job) {
+      const known =
+        own.length > 0 ? `This chat has: ${own.map(([id]) => id).join(", ")}.` : "This chat has none.";
+      throw new Failure(`No background command has id ${id}; they end when ChatMD exits. ${known}`);
+    }
+    await job.watch(context, clamp(wait, 0, MOST_SECONDS));
+    if (stop) await job.stop();
+    if (job.state().kind === "running") return result(job, "report", "Still running.");
+    background.delete(id);
+    return result(job, "report");
+  }
+
+  async function dispose(): Promise<void> {
+    lifetime.abort();
+    await Promise.all([...live].map((job) => job.stop()));
+  }
+
+  return { run, check, dispose };
+}
+
+function clamp(seconds: number | undefined, fallback: number, most: number): number {
+  return seconds !== undefined && seconds > 0 ? Math.min(seconds, most) : fallback;
+}
+
+async function result(job: Job, remedy: Remedy, remark?: string): Promise<ToolOutput> {
+  const state = job.state();
+  const output = job.takeOutput().trimEnd();
+  const failed = state.kind === "exited" && state.code !== 0;
+  const notes = [
+    state.kind === "exited" ? `Exit code ${state.code}` : undefined,
+    state.kind === "stopped" ? "Stopped, with its child processes." : undefined,
+    remark,
+    ...((await job.confinement?.review(remedy)) ?? []),
+    ...(job.confinement?.explain({ output, state: failed ? "failed" : state.kind }) ?? []),
+  ];
+  const lines = [output || "(no output)", ...notes.flatMap((note) => (note ? [`[${note}]`] : []))];
+  return { ...textOutput(lines.join("\n")), isError: failed };
+}

@@ -1,0 +1,84 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { installsDependencies } from "../../policy/network.ts";
+import { dataFolder } from "../../storage/folders.ts";
+import { makePrivateFolder } from "../../storage/private-files.ts";
+import type { Workspace } from "../workspace.ts";
+import { findBackend } from "./backend.ts";
+import { explain, type Outcome } from "./explain.ts";
+import { resolved } from "./files.ts";
+import { excludesVariables } from "./git-view.ts";
+import { arrange, type Layout } from "./layout.ts";
+import { joinLoopback } from "./loopback.ts";
+import { type Plan, planRules } from "./plan.ts";
+import { repositoryFolder } from "./repositories.ts";
+import { type Watch, watchProtected } from "./review.ts";
+import { tempName } from "./temp-name.ts";
+
+type Environment = Readonly<Record<string, string>>;
+
+export interface ConfinementRequest {
+  readonly workspace: Workspace;
+  readonly command: string;
+  readonly cwd: string;
+  readonly network?: boolean;
+  readonly background?: boolean;
+}
+
+/** The sandbox of one command. */
+export interface Confinement extends Pick<Watch, "review"> {
+  readonly launch: { readonly prefix: readonly string[]; readonly env: Environment };
+  explain(outcome: Outcome): string[];
+  /** Call it once, when the command has ended. */
+  release(): void;
+}
+
+/** Undefined on a machine with no sandbox. */
+export async function confine(
+  request: ConfinementRequest,
+  env: Environment,
+): Promise<Confinement | undefined> {
+  const { workspace, command } = request;
+  const backend = await findBackend(workspace.roots);
+  if (!backend) return undefined;
+  // Only a folder that exists can be hidden, and a job may outlast the first write to it.
+  makePrivateFolder(dataFolder());
+  const home = resolved(homedir());
+  const roots = workspace.roots.map(resolved);
+  const tempFolder = resolved(workspace.tempFolder);
+  const territory = {
+    roots,
+    home,
+    repositories: roots.flatMap((root) => repositoryFolder(root, home) ?? []),
+  };
+  const watch = await watchProtected(territory, tempFolder);
+  const plan = await planRules(command, workspace, territory, watch.guarded);
+
+  const online = request.network || (await installsDependencies(command));
+  const loopback = online ? undefined : await joinLoopback(backend, roots, request.background === true);
+  const network = online ? "host" : loopback ? "shared" : "none";
+  const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd: resolved(request.cwd), network };
+  const temp = tempName(tempFolder);
+  return {
+    launch: {
+      prefix: (loopback?.backend ?? backend)(layout),
+      env: { ...env, ...variables(plan, env, home), TMPDIR: temp.path },
+    },
+    review: watch.review,
+    explain: (outcome) => explain(command, layout, outcome),
+    release(): void {
+      loopback?.release();
+      temp.release();
+    },
+  };
+}
+
+function variables({ rules, excludes }: Plan, env: Environment, home: string): Environment {
+  // Seatbelt cannot put one file in the place of another, so npm is told where its stand-in is.
+  const npmrc =
+    process.platform === "darwin" && rules.find(({ path }) => path === resolved(join(home, ".npmrc")));
+  return {
+    ...(excludes && excludesVariables(env, excludes)),
+    ...(npmrc && npmrc.kind === "hideFile" && npmrc.standIn && { npm_config_userconfig: npmrc.standIn }),
+  };
+}

@@ -1,0 +1,88 @@
+import { basename } from "node:path";
+import type { Layout } from "./layout.ts";
+
+export interface Outcome {
+  readonly output: string;
+  readonly state: "failed" | "exited" | "running" | "stopped";
+}
+
+const LEAVE = "pass leave_sandbox: true, which asks the user";
+const DENIED = /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b/i;
+const MISSING = /no such file|\bENOENT\b|not found/i;
+const READ_ONLY =
+  process.platform === "darwin"
+    ? /operation not permitted|\bEPERM\b/i
+    : /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b/i;
+const OFFLINE =
+  /network is unreachable|\bENETUNREACH\b|\bEAI_AGAIN\b|\bENOTFOUND\b|(could not|couldn't|unable to|failed to|failure in name) resol|name or service not known|nodename nor servname|no such host|UnknownHostException|dns error|fetch failed/i;
+const REFUSED = /connection refused|\bECONNREFUSED\b|(failed|couldn't|could not|unable) (to )?connect/i;
+const SERVICE =
+  /docker (daemon|api)|docker\.sock|(to|to the|session|system) bus\b|authentication agent|gpg failed to sign|open display|no new privileges|\.s\.PGSQL|mysqld?\.sock/i;
+const UNAUTHORIZED =
+  /\b(E401|E403|ENEEDAUTH|401 Unauthorized)\b|Permission denied \(publickey|could not read Username/;
+const UNSET = /environment variable|\benv(ironment)?\b.*\b(missing|not set|required|undefined)/i;
+const LOOPBACK = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1?\]/;
+
+/** Says what the sandbox has to do with a command's failure, and which argument gets past it. */
+export function explain(command: string, layout: Layout, { output, state }: Outcome): string[] {
+  // A pipe or a list hides the exit code of all but its last part.
+  if (state === "exited" && !/[|;\n]/.test(command)) return [];
+  const notes = [
+    /^(bwrap|sandbox-exec|nsenter): /.test(output) &&
+      `The sandbox could not start. To run without it, ${LEAVE}.`,
+    hiddenNote(layout, output, state),
+    READ_ONLY.test(output) &&
+      `Only the workspace, $TMPDIR and package caches are writable. Git's config and hooks, editor and agent settings, this chat and secrets are read-only, and their folders cannot be moved. If this must write there, ${LEAVE}.`,
+    (SERVICE.test(output) || UNAUTHORIZED.test(output)) &&
+      `The user's credentials and services (Docker, SSH agent, sudo) are out of reach. If this needs them, ${LEAVE}.`,
+    networkNote(command, layout, output, state),
+  ];
+  return notes.flatMap((note) => (note ? [`Sandbox: ${note}`] : []));
+}
+
+function hiddenNote({ rules }: Layout, output: string, state: Outcome["state"]): string | undefined {
+  const complaints = output
+    .split("\n")
+    .filter((line) => DENIED.test(line) || MISSING.test(line))
+    .join("\n");
+  const hidden = rules.find(({ kind, path }) => {
+    if (kind === "hideFolder") return complaints.includes(path);
+    if (kind !== "hideFile") return false;
+    return (
+      complaints.includes(basename(path)) ||
+      (state === "failed" && basename(path).startsWith(".env") && UNSET.test(output))
+    );
+  });
+  return (
+    hidden &&
+    `Secrets such as ${hidden.path} are hidden. Do not try to read them. If the program itself needs them, ${LEAVE}.`
+  );
+}
+
+function networkNote(
+  command: string,
+  { network }: Layout,
+  output: string,
+  state: Outcome["state"],
+): string | undefined {
+  const ownLoopback = process.platform === "linux";
+  // `curl -s` fails without a word.
+  const refused =
+    REFUSED.test(output) || (state === "failed" && output === "" && /\b(curl|wget|nc)\b/.test(command));
+  const local = LOOPBACK.test(command) || LOOPBACK.test(output);
+  if (network === "host")
+    return ownLoopback && refused && local
+      ? "With the network, localhost is the user's machine. A server started without network: true is not there: give both the same setting."
+      : undefined;
+  if (OFFLINE.test(output) || (refused && !local))
+    return "This command had no network. If it needs one, pass network: true.";
+  if (!ownLoopback) return undefined;
+  if (refused)
+    return network === "shared"
+      ? "Here, localhost has only the servers started with background: true and without network. For any other, pass network: true."
+      : "This command had a localhost of its own. To reach a server on the user's machine, start it and call it with network: true.";
+  if (state !== "running" || !(local || /\b(listening|port)\b/i.test(output))) return undefined;
+  return network === "shared"
+    ? "Later commands reach this server on localhost, but the user's browser does not. For that, restart it with network: true."
+    : "Nothing else can reach this server. For that, restart it with network: true, and pass that to its clients too.";
+}

@@ -1,0 +1,32 @@
+import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { realPath } from "../../storage/real-path.ts";
+
+// A command may have left anything in the workspace, so to the sandbox a path that fails is a path that is absent.
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export function statOf(path: string): Stats | undefined {
+  return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function resolved(path: string): string {
+  return attempt(() => realPath(path)) ?? path;
+}
+
+export function entriesOf(folder: string): Dirent[] | undefined {
+  return attempt(() => readdirSync(folder, { withFileTypes: true }));
+}
+
+const SMALL_BYTES = 4_000_000;
+
+/** Reads only a small regular file: never through a link, and never a pipe that would block. */
+export function smallFile(path: string): Buffer | undefined {
+  const stat = statOf(path);
+  return stat?.isFile() && stat.size < SMALL_BYTES ? attempt(() => readFileSync(path)) : undefined;
+}

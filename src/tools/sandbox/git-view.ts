@@ -1,0 +1,133 @@
+import { execFile } from "node:child_process";
+import { basename, dirname, join, relative } from "node:path";
+import { scrubEnvironment } from "../../policy/environment.ts";
+import { resolved, smallFile, statOf } from "./files.ts";
+import type { Rule } from "./layout.ts";
+import { findProgram } from "./programs.ts";
+import { checkoutOf, gitFolderOf } from "./repositories.ts";
+import { standIn } from "./stand-in.ts";
+
+export interface GitView {
+  readonly rules: readonly Rule[];
+  /** An excludes file that keeps `git add -A` away from the hidden files. */
+  readonly excludes?: string;
+}
+
+/**
+ * Hides sensitive files in a way that git takes for no change. What git has staged, `git show` gives away in
+ * any case, so a tracked file shows that content and never its local edits. An untracked one is ignored.
+ */
+export async function hideFromGit(
+  files: readonly string[],
+  roots: readonly string[],
+  home: string,
+): Promise<GitView> {
+  const checkouts = new Map<string | undefined, string[]>();
+  for (const file of files) {
+    const checkout = checkoutOf(dirname(file));
+    checkouts.set(checkout, [...(checkouts.get(checkout) ?? []), file]);
+  }
+  const groups = [...checkouts].map(([checkout, files]) =>
+    checkout ? rulesIn(checkout, files, roots) : files.map(hidden),
+  );
+  const [own, ...found] = await Promise.all([files.length > 0 ? ownExcludes(roots, home) : "", ...groups]);
+  const rules = found.flat();
+  if (rules.length === 0) return { rules };
+  const patterns = rules.map(({ path }) => ignorePattern(path));
+  return { rules, excludes: standIn([own, ...new Set(patterns), ""].join("\n")) };
+}
+
+/** Makes git read `excludes` in place of the user's own file, without changing any config on disk. */
+export function excludesVariables(
+  env: Readonly<Record<string, string>>,
+  excludes: string,
+): Record<string, string> {
+  const index = Number(env.GIT_CONFIG_COUNT) || 0;
+  return {
+    GIT_CONFIG_COUNT: String(index + 1),
+    [`GIT_CONFIG_KEY_${index}`]: "core.excludesFile",
+    [`GIT_CONFIG_VALUE_${index}`]: excludes,
+  };
+}
+
+function hidden(path: string): Rule {
+  return { kind: "hideFile", path };
+}
+
+/** The file serves every repository, also one made later, so a pattern cannot be anchored at a top. */
+function ignorePattern(path: string): string {
+  const tail = /\/(\.(ssh|aws|kube|gnupg)\/.*)$/is.exec(path)?.[1] ?? basename(path);
+  return `**/${tail.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`;
+}
+
+const lastAnswers = new Map<string, { readonly stamp: string; readonly rules: readonly Rule[] }>();
+
+async function rulesIn(
+  checkout: string,
+  files: readonly string[],
+  roots: readonly string[],
+): Promise<readonly Rule[]> {
+  const stamp = [join(gitFolderOf(checkout), "index"), ...files]
+    .map((path) => `${path}:${statOf(path)?.ctimeMs}`)
+    .join();
+  const last = lastAnswers.get(checkout);
+  const intact = (rule: Rule): boolean => rule.kind !== "hideFile" || !rule.standIn || !!statOf(rule.standIn);
+  if (last?.stamp === stamp && last.rules.every(intact)) return last.rules;
+  const staged = await stagedContents(checkout, files, roots);
+  const rules = files.flatMap((path): Rule[] => {
+    const content = staged.get(path);
+    if (!content) return [hidden(path)];
+    if (sameLines(content, smallFile(path))) return [];
+    return [{ kind: "hideFile", path, standIn: standIn(content, ((statOf(path)?.mode ?? 0) & 0o100) !== 0) }];
+  });
+  lastAnswers.set(checkout, { stamp, rules });
+  return rules;
+}
+
+function sameLines(staged: Buffer, onDisk: Buffer | undefined): boolean {
+  return staged.toString("latin1").replaceAll("\r", "") === onDisk?.toString("latin1").replaceAll("\r", "");
+}
+
+async function stagedContents(
+  checkout: string,
+  files: readonly string[],
+  roots: readonly string[],
+): Promise<Map<string, Buffer>> {
+  const asked = files.filter((file) => !file.includes("\n"));
+  const names = asked.map((file) => `:0:${relative(checkout, file)}\n`).join("");
+  let answer = await git(["-C", checkout, "cat-file", "--batch"], roots, names);
+  const contents = new Map<string, Buffer>();
+  for (const file of asked) {
+    const start = answer.indexOf("\n") + 1;
+    const size = /^\w+ \w+ (\d+)\n/.exec(answer.toString("latin1", 0, start))?.[1];
+    if (size !== undefined) contents.set(file, answer.subarray(start, start + Number(size)));
+    answer = answer.subarray(size === undefined ? start : start + Number(size) + 1);
+  }
+  return contents;
+}
+
+const excludesSettings = new Map<string, Promise<Buffer>>();
+
+async function ownExcludes(roots: readonly string[], home: string): Promise<string> {
+  const setting =
+    excludesSettings.get(home) ?? git(["-C", "/", "config", "--path", "core.excludesFile"], roots, "");
+  excludesSettings.set(home, setting);
+  const path =
+    (await setting).toString().trim() ||
+    join(process.env.XDG_CONFIG_HOME || join(home, ".config"), "git/ignore");
+  return smallFile(resolved(path))?.toString() ?? "";
+}
+
+/** Empty when git fails. It runs outside the sandbox, so it may start nothing that a repository names. */
+function git(args: readonly string[], roots: readonly string[], input: string): Promise<Buffer> {
+  const program = findProgram("git", roots);
+  if (!program) return Promise.resolve(Buffer.alloc(0));
+  const env = { ...scrubEnvironment(process.env), GIT_ALLOW_PROTOCOL: "none" };
+  const options = { env, encoding: "buffer", maxBuffer: 64_000_000, timeout: 10_000 } as const;
+  return new Promise((resolve) => {
+    const child = execFile(program, ["-c", "core.fsmonitor=", ...args], options, (error, stdout) =>
+      resolve(error ? Buffer.alloc(0) : stdout),
+    );
+    child.stdin?.on("error", () => {}).end(input);
+  });
+}

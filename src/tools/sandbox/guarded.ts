@@ -1,0 +1,71 @@
+import { dirname, join } from "node:path";
+import { isInsideAny } from "../../policy/names.ts";
+import { PROTECTED_HOME_PATHS, PROTECTED_PATHS } from "../../policy/protected.ts";
+import { resolved, statOf } from "./files.ts";
+import { gitFolderOf, gitFoldersUnder } from "./repositories.ts";
+import type { Listing } from "./survey.ts";
+
+/** A protected path that exists. */
+export interface Guarded {
+  readonly path: string;
+  /** `pointer` is a `.git` file, and `git` what lies in a git folder. */
+  readonly kind: "project" | "pointer" | "git";
+  /** The project folder or git folder that it belongs to. */
+  readonly owner: string;
+  /** Stays while the file is edited, but not when its folder is swapped or a link on the way is turned. */
+  readonly identity: string;
+}
+
+export interface Territory {
+  readonly roots: readonly string[];
+  /** The git folders of the roots, which may lie outside them. */
+  readonly repositories: readonly string[];
+  readonly home: string;
+}
+
+const IN_GIT_FOLDER = PROTECTED_PATHS.filter((path) => path.startsWith(".git/")).map((path) =>
+  path.slice(".git/".length),
+);
+const IN_PROJECT = PROTECTED_PATHS.filter((path) => !path.startsWith(".git/"));
+
+/** Installers add and remove these wholesale, and nobody opens one as a project. */
+export function isInstalled(folder: string): boolean {
+  return folder.endsWith("/node_modules") || folder.endsWith("/site-packages");
+}
+
+export function findGuarded(
+  listings: readonly Listing[],
+  { roots, repositories, home }: Territory,
+): Guarded[] {
+  const marked = listings.filter(({ marks }) => marks.length > 0);
+  const checkouts = marked
+    .filter(({ marks }) => marks.some((mark) => mark.toLowerCase() === ".git"))
+    .map(({ path }) => path);
+  const gitFolders = new Set(
+    [...repositories, ...checkouts.map(gitFolderOf)]
+      .filter((folder) => isInsideAny([...roots, ...repositories], folder))
+      .flatMap(gitFoldersUnder),
+  );
+  return [
+    ...marked.flatMap(({ path, marks }) =>
+      present("project", path, [...IN_PROJECT, ...marks.filter((mark) => mark.endsWith(".code-workspace"))]),
+    ),
+    ...present("project", home, PROTECTED_HOME_PATHS).filter(({ path }) => isInsideAny(roots, path)),
+    ...checkouts
+      .flatMap((checkout) => present("pointer", checkout, [".git"]))
+      .filter(({ path }) => !statOf(path)?.isDirectory()),
+    ...[...gitFolders].flatMap((folder) => present("git", folder, IN_GIT_FOLDER)),
+  ];
+}
+
+function present(kind: Guarded["kind"], owner: string, routes: readonly string[]): Guarded[] {
+  return routes
+    .map((route) => join(owner, route))
+    .filter(statOf)
+    .map((path) => ({
+      path,
+      kind,
+      owner,
+      identity: [path, resolved(path), statOf(dirname(path))?.ino].join("\0"),
+    }));
+}

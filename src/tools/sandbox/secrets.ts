@@ -1,0 +1,108 @@
+import { dirname, join } from "node:path";
+import { isInsideAny } from "../../policy/names.ts";
+import { isSensitive, SENSITIVE_HOME_PATHS } from "../../policy/sensitive.ts";
+import { resolved, smallFile, statOf } from "./files.ts";
+import { type Listing, survey } from "./survey.ts";
+
+export interface Secrets {
+  readonly files: readonly string[];
+  readonly folders: readonly string[];
+}
+
+/** Outside the workspace, no walk could be both complete and quick. These are numbers of folders. */
+const BUDGET = { home: 600, besideRoot: 200, linked: 1000 };
+const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
+const UNPACK_MS = 2000;
+
+/** What must be hidden, by real paths: in the roots, where their links lead, beside them and under home. */
+export async function findSecrets(
+  roots: readonly string[],
+  inRoots: readonly Listing[],
+  home: string,
+): Promise<Secrets> {
+  const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home))];
+  const found = listings.map((listing) => secretsOf(listing, roots, home));
+  const paths = [
+    ...found.flatMap(({ sensitive }) => sensitive),
+    ...SENSITIVE_HOME_PATHS.map((path) => join(home, path))
+      .filter(statOf)
+      .map(resolved),
+  ];
+  const unique = [...new Set(paths)];
+  const files = unique.filter((path) => statOf(path)?.isDirectory() === false);
+  const folders = unique.filter((path) => statOf(path)?.isDirectory());
+  return { files: files.filter((file) => !isPublic(file, roots)), folders };
+}
+
+async function surveyOutside(
+  roots: readonly string[],
+  inRoots: readonly Listing[],
+  home: string,
+): Promise<Listing[]> {
+  const listings: Listing[] = [];
+  const walk = async (top: string, budget: number): Promise<void> => {
+    if (top === "/" || /^\/(proc|sys|dev|tmp$)/.test(top) || isInsideAny(roots, top)) return;
+    const enters = (path: string): boolean => !roots.includes(path) && !path.endsWith("/node_modules");
+    listings.push(...(await survey(top, { budget, enters })));
+  };
+  const exits = new Set(inRoots.flatMap((listing) => secretsOf(listing, roots, home).exits));
+  for (const exit of exits) await walk(exit, Math.ceil(BUDGET.linked / exits.size));
+  // Seatbelt matches names by itself, and listing Documents or Desktop would raise a privacy prompt.
+  if (process.platform === "darwin") return listings;
+  await walk(home, BUDGET.home);
+  for (const parent of new Set(roots.map((root) => dirname(root))))
+    if (parent !== home) await walk(parent, BUDGET.besideRoot);
+  return listings;
+}
+
+interface Findings {
+  readonly view: string;
+  readonly sensitive: readonly string[];
+  /** Where links lead out of the workspace. */
+  readonly exits: readonly string[];
+}
+
+const NOTHING: Findings = { view: "", sensitive: [], exits: [] };
+const judged = new WeakMap<Listing, Findings>();
+
+function secretsOf(listing: Listing, roots: readonly string[], home: string): Findings {
+  const { suspects, links, locked } = listing;
+  if (suspects.length + links.length === 0 && !locked) return NOTHING;
+  const view = [home, ...roots].join("\0");
+  const known = judged.get(listing);
+  if (known?.view === view) return known;
+  const sensitive = (path: string): boolean =>
+    isSensitive(path, { home, privateFolders: [], readableFolders: [] });
+  const linked = links.filter(
+    ({ path, target }) => (sensitive(path) || sensitive(target)) && !statOf(target)?.isDirectory(),
+  );
+  const findings = {
+    view,
+    sensitive: [
+      ...suspects.filter(sensitive),
+      ...linked.map(({ target }) => target),
+      ...(locked ? [listing.path] : []),
+    ],
+    exits: links.map(({ target }) => target).filter((target) => !isInsideAny(roots, target)),
+  };
+  judged.set(listing, findings);
+  return findings;
+}
+
+/** Sensitive by name only, and hiding it would break TLS or `npm ci`. */
+function isPublic(file: string, roots: readonly string[]): boolean {
+  if (cameWithPackage(file)) return true;
+  if (!/\.(pem|crt|cer)$/i.test(file) || (isInsideAny(roots, file) && !file.includes("/site-packages/")))
+    return false;
+  const text = smallFile(file);
+  return text !== undefined && text.includes("BEGIN CERTIFICATE") && !text.includes("PRIVATE KEY");
+}
+
+/** A package's test keys are made with their folder, before the installer writes its record. */
+function cameWithPackage(file: string): boolean {
+  const modules = /^.*?\/node_modules(?=\/.+\/)/.exec(file)?.[0];
+  if (modules === undefined) return false;
+  const born = statOf(file)?.birthtimeMs;
+  if (!born || born > (statOf(dirname(file))?.birthtimeMs ?? 0) + UNPACK_MS) return false;
+  return INSTALL_RECORDS.some((name) => born <= (statOf(join(modules, name))?.mtimeMs ?? 0));
+}

@@ -1,0 +1,97 @@
+import type { Stats } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as yieldToHost } from "node:timers/promises";
+import { PROTECTED_PATHS } from "../../policy/protected.ts";
+import { SENSITIVE_FOLDER_NAMES, SENSITIVE_NAMES } from "../../policy/sensitive.ts";
+import { entriesOf, resolved, statOf } from "./files.ts";
+
+export interface Link {
+  readonly path: string;
+  readonly target: string;
+}
+
+/** What one folder holds that the sandbox cares about. */
+export interface Listing {
+  readonly path: string;
+  /** Files that may be sensitive. */
+  readonly suspects: readonly string[];
+  readonly links: readonly Link[];
+  /** Entries such as `.git` and `.vscode`, which a protected path starts with. */
+  readonly marks: readonly string[];
+  /** The user's own, but not readable as it stands. A command could change that. */
+  readonly locked: boolean;
+}
+
+interface Folder {
+  readonly path: string;
+  /** Its change time when it was listed. Undefined if it could change again without that moving. */
+  stamp?: number;
+  listing?: Listing;
+  children: readonly Folder[];
+}
+
+export interface Reach {
+  /** The most folders to look at, nearest first. */
+  readonly budget: number;
+  enters(folder: string): boolean;
+}
+
+const SUSPECT = new RegExp(
+  `^(${SENSITIVE_NAMES.map((glob) => glob.replaceAll(".", "\\.").replace("*", ".*")).join("|")})$`,
+  "is",
+);
+const MARKS = new Set(PROTECTED_PATHS.map((path) => path.split("/")[0]));
+const FOLDERS_PER_TURN = 1000;
+const OWNER_CAN_LIST = 0o500;
+
+const trees = new Map<string, Folder>();
+
+/**
+ * Lists the tree under `top` as it is now. Adding, removing or renaming an entry moves its folder's change
+ * time, which no command can set, so after the first survey an unchanged folder costs one `lstat`.
+ */
+export async function survey(top: string, reach: Reach): Promise<Listing[]> {
+  const tree = trees.get(top) ?? { path: top, children: [] };
+  trees.set(top, tree);
+  const queue = [tree];
+  const listings: Listing[] = [];
+  for (const folder of queue) {
+    const stat = statOf(folder.path);
+    if (!stat?.isDirectory()) continue;
+    if (!folder.listing || folder.stamp !== stat.ctimeMs) folder.listing = list(folder, stat);
+    listings.push(folder.listing);
+    for (const child of folder.children)
+      if (queue.length < reach.budget && reach.enters(child.path)) queue.push(child);
+    if (listings.length % FOLDERS_PER_TURN === 0) await yieldToHost();
+  }
+  return listings;
+}
+
+function list(folder: Folder, stat: Stats): Listing {
+  // Clocks of file systems tick in steps: of a few milliseconds, or on old ones of up to two seconds.
+  const tick = stat.ctimeMs % 1000 === 0 ? 2100 : 20;
+  folder.stamp = Date.now() - stat.ctimeMs > tick ? stat.ctimeMs : undefined;
+  const locked = stat.uid === process.getuid?.() && (stat.mode & OWNER_CAN_LIST) !== OWNER_CAN_LIST;
+  const allSuspect = folder.path
+    .toLowerCase()
+    .split("/")
+    .some((name) => SENSITIVE_FOLDER_NAMES.includes(name));
+  const known = new Map(folder.children.map((child) => [child.path, child]));
+  const children: Folder[] = [];
+  const suspects: string[] = [];
+  const links: Link[] = [];
+  const marks: string[] = [];
+  for (const entry of entriesOf(folder.path) ?? []) {
+    const { name } = entry;
+    if (MARKS.has(name.toLowerCase()) || name.endsWith(".code-workspace")) marks.push(name);
+    if (entry.isDirectory()) {
+      const path = join(folder.path, name);
+      if (name !== ".git") children.push(known.get(path) ?? { path, children: [] });
+    } else if (entry.isSymbolicLink()) {
+      const path = join(folder.path, name);
+      links.push({ path, target: resolved(path) });
+    } else if (allSuspect || SUSPECT.test(name)) suspects.push(join(folder.path, name));
+  }
+  folder.children = children;
+  return { path: folder.path, suspects, links, marks, locked };
+}

@@ -1,0 +1,71 @@
+import { cpSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { entriesOf, resolved, smallFile, statOf } from "./files.ts";
+import type { Guarded } from "./guarded.ts";
+import { isWorktreeFolder } from "./repositories.ts";
+
+/** What must go for a new protected path to be harmless. `keep` is what may stay of a config file. */
+export interface Offence {
+  readonly path: string;
+  readonly keep?: string;
+}
+
+/** What `git init`, `git clone` and setting an author write. None of it names a program to run. */
+const PLAIN_SETTINGS: Readonly<Record<string, RegExp>> = {
+  core: /^(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf|worktree|sparsecheckout(cone)?)$/,
+  extensions: /^(objectformat|refstorage|worktreeconfig|relativeworktrees)$/,
+  user: /^(name|email)$/,
+  commit: /^gpgsign$/,
+  init: /^defaultbranch$/,
+  remote: /^(url|fetch|tagopt|promisor|partialclonefilter)$/,
+  branch: /^(remote|merge|rebase|vscode-merge-base)$/,
+  submodule: /^(url|active)$/,
+};
+
+/** A mount can guard only what exists, so what a command newly made is judged afterwards. */
+export function offencesOf({ kind, path, owner }: Guarded): Offence[] {
+  // The folder that a pointer leads to is judged by itself.
+  if (kind === "pointer") return [];
+  // Through a linked parent, the path may be the user's own file somewhere else. The link is what is new.
+  if (kind === "project") return [{ path: resolved(dirname(path)) === dirname(path) ? path : dirname(path) }];
+  if (basename(path) === "hooks") {
+    if (!statOf(path)?.isDirectory()) return [{ path }];
+    return (entriesOf(path) ?? [])
+      .filter(({ name }) => !name.endsWith(".sample"))
+      .map(({ name }) => ({ path: join(path, name) }));
+  }
+  const text = smallFile(path)?.toString();
+  if (text === undefined) return [{ path }];
+  if (basename(path) === "commondir") return isWorktreeFolder(owner) && text === "../..\n" ? [] : [{ path }];
+  const keep = plainSettings(text);
+  return keep === text ? [] : [{ path, keep }];
+}
+
+export function plainSettings(config: string): string {
+  let section = "";
+  const isPlain = (line: string): boolean => {
+    const header = /^\[(\w+)( "[^"\\]*")?\]$/.exec(line)?.[1];
+    if (header) section = header.toLowerCase();
+    if (header || line === "") return true;
+    const key = /^[ \t]*([\w-]+) = [^\\]*$/.exec(line)?.[1]?.toLowerCase();
+    return (
+      key !== undefined &&
+      Object.hasOwn(PLAIN_SETTINGS, section) &&
+      PLAIN_SETTINGS[section]?.test(key) === true
+    );
+  };
+  return config.split("\n").filter(isPlain).join("\n");
+}
+
+/** Moves rather than deletes, since it may have been a person who made it. Returns where it went. */
+export function undo({ path, keep }: Offence, tempFolder: string): string {
+  const destination = join(mkdtempSync(join(tempFolder, "undone-")), basename(path));
+  try {
+    renameSync(path, destination);
+  } catch {
+    cpSync(path, destination, { recursive: true, verbatimSymlinks: true });
+    rmSync(path, { recursive: true });
+  }
+  if (keep !== undefined) writeFileSync(path, keep, { flag: "wx" });
+  return destination;
+}
