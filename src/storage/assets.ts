@@ -6,22 +6,27 @@ import { realPath } from "./real-path.ts";
 
 const ASSET_LIMIT_BYTES = 20 * 2 ** 20;
 
+export interface Asset {
+  readonly path: string;
+  readonly bytes: Buffer;
+}
+
 /** A chat's long results and images. Targets are relative to the chat's folder. */
 export interface Assets {
   add(data: string | Buffer, extension: string): string;
   /** Undefined unless the target really is a file in the assets folder. */
-  read(target: string): { readonly path: string; readonly bytes: Buffer } | undefined;
+  read(target: string): Asset | undefined;
 }
 
 export function chatAssets(chatFolder: string, folder: string): Assets {
   return {
-    add(data, extension) {
+    add(data, extension): string {
       const path = join(folder, `tool-result-${timeStampedName()}.${extension}`);
       mkdirSync(folder, { recursive: true });
       writeFileSync(path, data, { flag: "wx" });
       return relative(chatFolder, path).replaceAll(sep, "/");
     },
-    read(target) {
+    read(target): Asset | undefined {
       const named = resolve(chatFolder, target);
       if (!isInside(folder, named)) return undefined;
       try {

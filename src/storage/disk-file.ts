@@ -42,14 +42,14 @@ export function diskChatFile(path: string): ChatFile {
   return {
     path,
     writesThrough: true,
-    open(onEdit) {
+    open(onEdit): string {
       report = onEdit;
       stored = naming(path, () => read(path));
       return stored.text;
     },
     apply: async (edit) => naming(path, () => write(edit)),
     save: async () => {},
-    close() {},
+    close: () => {},
   };
 }
 

@@ -15,7 +15,7 @@ export function storedQuirks(identity: string): { has(quirk: string): boolean; a
   const times = new Map(entries.filter(([, time]) => Date.now() - Number(time) < KEPT_MS));
   return {
     has: (quirk) => times.has(quirk),
-    add(quirk) {
+    add(quirk): void {
       times.set(quirk, Date.now());
       writePrivateFile(path, JSON.stringify(Object.fromEntries(times)));
     },

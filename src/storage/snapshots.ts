@@ -23,12 +23,12 @@ export function chatSnapshots(stateFolder: string): Snapshots {
     return loaded;
   };
   return {
-    get(key) {
+    get(key): Snapshot | undefined {
       const entry = index()[key];
       if (!isJsonObject(entry)) return undefined;
       return typeof entry.hash === "string" ? readIfPresent(contentPath(entry.hash)) : `${entry.absent}`;
     },
-    set(key, snapshot) {
+    set(key, snapshot): void {
       const entry = typeof snapshot === "string" ? { absent: snapshot } : { hash: sha256(snapshot) };
       if (entry.hash) writePrivateFile(contentPath(entry.hash), snapshot);
       loaded = { ...index(), [key]: entry };

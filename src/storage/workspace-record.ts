@@ -3,6 +3,7 @@ import { sha256 } from "../common/hash.ts";
 import { isJsonObject } from "../common/json.ts";
 import { dataFolder } from "./folders.ts";
 import { readRecord, writePrivateFile } from "./private-files.ts";
+import { realPath } from "./real-path.ts";
 
 /** `approvals` are lasting grants for effects; `consents` are confirmed values of workspace settings. */
 type Section = "approvals" | "consents";
@@ -14,9 +15,13 @@ export interface Remembered {
   remove(id: string): void;
 }
 
+/** The same in every host, however its roots are spelled or ordered. */
+export function workspaceKey(roots: readonly string[]): string {
+  return sha256(roots.map(realPath).sort().join("\n")).slice(0, 16);
+}
+
 export function remembered(roots: readonly string[], section: Section): Remembered {
-  const workspace = sha256(roots.toSorted().join("\n")).slice(0, 16);
-  const path = join(dataFolder(), "workspaces", workspace, `${section}.json`);
+  const path = join(dataFolder(), "workspaces", workspaceKey(roots), `${section}.json`);
   const all = (): Record<string, string> => {
     const record = readRecord(path);
     return isJsonObject(record) ? (record as Record<string, string>) : {};

@@ -85,7 +85,7 @@ test("a reply that goes on in place never forms a marker, call or note at the se
       const block = stored(
         reopened + stream(speller, "text", second, size) + speller.end([], { model: "m" }),
       );
-      const endsInMarker = /^#+ %%+ (user|assistant|tool_execute|thinking|text)\s*$/i.test(
+      const endsInMarker = /^#+ %%+ (user|assistant|tool_execute|thinking|text)[ \t\u00a0]*$/i.test(
         first.split("\n").at(-1),
       );
       const text = endsInMarker ? [first, second].filter((part) => part.trim()).join("\n\n") : first + second;

@@ -1,0 +1,118 @@
+import { appendBlock, isEmpty, WAITING_NOTE } from "../chat/blocks.ts";
+import type { Call } from "../chat/calls.ts";
+import type { Edit } from "../chat/edit.ts";
+import { blockMarker, type Role } from "../chat/markers.ts";
+import { nextStep } from "../chat/next-step.ts";
+import type { Chat } from "../chat/parse.ts";
+import { spellResult } from "../chat/results.ts";
+import { sha256 } from "../common/hash.ts";
+import type { Verdict } from "../policy/effect.ts";
+import { rescueText } from "../storage/journal.ts";
+import { type Answer, CANCELLED, clearCall, INTERRUPTED, performCall } from "./perform-call.ts";
+import type { Run, Tools } from "./run.ts";
+import { inlineOutput, storeOutput, textOf } from "./stored-results.ts";
+import { strings } from "./strings.ts";
+
+type Recorder = Pick<Run, "live" | "signal" | "emit"> & Partial<Pick<Run, "assets">>;
+
+/** Answers the first waiting call, and with it those next to it that only read, side by side. */
+export async function answerCalls(run: Run, waiting: readonly Call[]): Promise<"goOn" | "edited"> {
+  const tools = await run.tools(run.live.chat);
+  const batch = waiting.slice(0, batchSize(tools, waiting));
+  const answers: Promise<Answer>[] = [];
+  for (const [index, call] of batch.entries()) {
+    const cleared = await clearCall(run, tools, call);
+    // A person may have changed the call while it waited for their approval.
+    if (!isWaiting(run.live.chat, call, index)) break;
+    if ("output" in cleared || run.signal.aborted) {
+      answers.push(Promise.resolve("output" in cleared ? cleared : CANCELLED));
+      continue;
+    }
+    // Written first: after a crash, a call that may have run must not run twice.
+    run.journal.add({ started: journalKey(call, waiting.length - index) });
+    if (!cleared.tool.readOnly) run.journal.sync();
+    answers.push(performCall(run, cleared));
+  }
+  let placed = answers.length === batch.length;
+  for (const [index, call] of batch.slice(0, answers.length).entries())
+    placed = (await record(run, call, (await answers[index]) ?? CANCELLED, "assistant")) && placed;
+  return placed ? "goOn" : "edited";
+}
+
+/** Gives every waiting call a result that says it never ran. */
+export async function cancelCalls(run: Recorder, waiting: readonly Call[]): Promise<void> {
+  for (const call of waiting) await record(run, call, CANCELLED, "user");
+}
+
+/** Reports as interrupted the waiting calls that an earlier run began, and those before them. */
+export async function settleStarted(run: Recorder, started: ReadonlySet<string>): Promise<void> {
+  const step = nextStep(run.live.chat);
+  if (step.kind !== "call") return;
+  const { calls } = step;
+  const last = calls.findLastIndex((call, index) => started.has(journalKey(call, calls.length - index)));
+  for (const call of calls.slice(0, last + 1)) await record(run, call, INTERRUPTED, undefined);
+}
+
+/** chat.md would run the call above an empty last `tool_execute` block unasked. */
+export function markWaiting(chat: Chat): Edit | undefined {
+  const last = chat.blocks.at(-1);
+  const exposed = last?.role === "tool_execute" && isEmpty(last) && nextStep(chat).kind === "call";
+  return exposed ? appendBlock(chat, "tool_execute", WAITING_NOTE) : undefined;
+}
+
+function batchSize(tools: Tools, waiting: readonly Call[]): number {
+  const firstWriter = waiting.findIndex((call) => !tools.find(call.name)?.readOnly);
+  return firstWriter < 0 ? waiting.length : Math.max(firstWriter, 1);
+}
+
+/** `following` opens the block after the reply's last result in the same edit. False if the call is gone. */
+async function record(
+  run: Recorder,
+  call: Call,
+  answer: Answer,
+  following: Role | undefined,
+): Promise<boolean> {
+  const { output, note } = answer;
+  const body = spellResult(
+    run.assets ? storeOutput(call.name, output, run.assets) : inlineOutput(output),
+    note,
+  );
+  const next = run.signal.aborted && following ? "user" : following;
+  let placed = false;
+  await run.live.change((chat) => {
+    const step = nextStep(chat);
+    placed = isWaiting(chat, call, 0);
+    if (!placed || step.kind !== "call") return undefined;
+    return appendBlock(
+      chat,
+      "tool_execute",
+      next && step.calls.length === 1 ? `${body}\n${blockMarker(next)}` : body,
+    );
+  });
+  const { verdict, rule } = note as { verdict?: Verdict; rule?: string };
+  run.emit({
+    type: "result",
+    name: call.name,
+    text: textOf(output),
+    isError: output.isError === true,
+    verdict,
+    rule,
+  });
+  if (!placed) run.emit({ type: "warning", message: strings.rescued(rescueText(body)) });
+  return placed;
+}
+
+function isWaiting(chat: Chat, call: Call, position: number): boolean {
+  const step = nextStep(chat);
+  const found = step.kind === "call" ? step.calls[position] : undefined;
+  return found === call || (found !== undefined && identityOf(found) === identityOf(call));
+}
+
+/** A call's place is counted from the end of its reply, which stays the same as results arrive. */
+function journalKey(call: Call, fromEnd: number): string {
+  return `${sha256(identityOf(call)).slice(0, 32)} ${fromEnd}`;
+}
+
+function identityOf(call: Call): string {
+  return JSON.stringify([call.name, call.arguments]);
+}

@@ -1,0 +1,105 @@
+import { appendBlock, isEmpty, reopenReply } from "../chat/blocks.ts";
+import { bodyOf } from "../chat/body.ts";
+import { blockMarker } from "../chat/markers.ts";
+import type { Step } from "../chat/next-step.ts";
+import type { Block, Chat } from "../chat/parse.ts";
+import { readReply } from "../chat/reply.ts";
+import { ReplySpeller } from "../chat/reply-speller.ts";
+import { lastTurn } from "../chat/turns.ts";
+import { ProviderFailure, type ReplyEnd } from "../providers/reply.ts";
+import { rescueText } from "../storage/journal.ts";
+import { Draft, EDITED, type Opening } from "./draft.ts";
+import type { RunOutcome } from "./events.ts";
+import { type Beginning, ReplySink } from "./reply-sink.ts";
+import { NO_NATIVE_TOOLS, type Run } from "./run.ts";
+import { strings } from "./strings.ts";
+
+type AskStep = Extract<Step, { kind: "ask" | "continue" }>;
+
+/** `goOn`: the file has a next step. A failure: the stream broke, and it is worth asking to go on. */
+export type Asked = Exclude<RunOutcome, "idle"> | "goOn" | ProviderFailure;
+
+const INVITATION = `\n${blockMarker("user")}`;
+
+/** Streams one reply into the file. However that ends, what came is kept. */
+export async function askModel(run: Run, step: AskStep, mayRetry: boolean): Promise<Asked> {
+  const { live, profile, quirks } = run;
+  const prompt = await run.prompt(live.chat);
+  run.signal.throwIfAborted();
+  const draft = new Draft(live);
+  const sink = new ReplySink(run, prompt, draft, await begin(run, draft, step));
+  run.emit({ type: "request", config: profile.name, model: profile.model });
+
+  let outcome: Asked | { readonly error: unknown };
+  try {
+    const signal = AbortSignal.any([run.signal, draft.stopped]);
+    const onEvent = sink.take.bind(sink);
+    const end = await run.streamReply({ profile, request: prompt.request, quirks, signal, onEvent });
+    const calls = sink.finish(end.calls, end.stop === "done" ? undefined : end.stop);
+    outcome = calls.length > 0 || end.stop === "pause" ? "goOn" : "done";
+    if (outcome === "done") warnOfEnd(run, end, sink.heard);
+  } catch (error) {
+    outcome = run.signal.aborted
+      ? "cancelled"
+      : (remedyFor(run, error, prompt.textProtocol, mayRetry) ?? { error });
+    sink.abandon(outcome === "cancelled" ? "cancelled" : "interrupted");
+  }
+  const continues = outcome === "goOn" || outcome instanceof ProviderFailure;
+  if (!continues && draft.text !== "") draft.write(INVITATION);
+  await draft.close();
+
+  if (draft.stopped.aborted) return stoppedBy(run, draft);
+  if (typeof outcome === "string" || outcome instanceof ProviderFailure) return outcome;
+  throw outcome.error;
+}
+
+async function begin({ live }: Run, draft: Draft, step: AskStep): Promise<Beginning> {
+  let reopened: Block | undefined;
+  await draft.open((chat): Opening => {
+    const turn = lastTurn(chat);
+    reopened = step.kind === "continue" && turn?.block === step.reply ? step.reply : undefined;
+    return reopened && turn
+      ? { edit: reopenReply(chat, turn.index, reopened), index: turn.index }
+      : newBlock(chat);
+  });
+  const earlier = step.kind === "continue" ? step.reply : step.continues;
+  if (!reopened) return { speller: new ReplySpeller(), earlierText: lastWords(earlier), earlierNote: {} };
+  const { note, exact } = bodyOf(reopened);
+  const { text } = bodyOf(lastTurn(live.chat)?.block ?? reopened);
+  const earlierText = lastWords(reopened).trimEnd() + text.slice(text.trimEnd().length);
+  return { speller: new ReplySpeller(text, exact), earlierText, earlierNote: note };
+}
+
+function newBlock(chat: Chat): Opening {
+  const last = chat.blocks.at(-1);
+  const reused = last?.role === "assistant" && isEmpty(last);
+  return { edit: appendBlock(chat, "assistant"), index: reused ? chat.blocks.length - 1 : undefined };
+}
+
+function lastWords(reply: Block | undefined): string {
+  return (reply && readReply(reply).pieces.findLast((piece) => piece.type === "text")?.text) ?? "";
+}
+
+function remedyFor(run: Run, error: unknown, textProtocol: boolean, mayRetry: boolean): Asked | undefined {
+  if (!(error instanceof ProviderFailure)) return undefined;
+  if (error.fault === "interrupted" && mayRetry) return error;
+  if (error.fault !== "tools-refused" || run.profile.toolProtocol !== "auto" || textProtocol)
+    return undefined;
+  run.quirks.add(NO_NATIVE_TOOLS);
+  run.emit({ type: "status", message: strings.textProtocol(run.profile.model) });
+  return "goOn";
+}
+
+function warnOfEnd({ emit, profile }: Run, { stop }: ReplyEnd, heard: boolean): void {
+  if (stop === "length") emit({ type: "warning", message: strings.cutAtLimit(profile.maxTokens) });
+  else if (stop === "refusal") emit({ type: "warning", message: strings.refused });
+  else if (!heard) emit({ type: "warning", message: strings.emptyReply });
+}
+
+/** Typing into a reply leaves it in sight. A checkout or a failed write may not, so then it is kept aside. */
+function stoppedBy({ emit }: Run, draft: Draft): "edited" {
+  if (draft.wasCut && draft.text !== "")
+    emit({ type: "warning", message: strings.rescued(rescueText(draft.text)) });
+  if (draft.stopped.reason !== EDITED) throw draft.stopped.reason;
+  return "edited";
+}

@@ -1,0 +1,90 @@
+import type { Call } from "../chat/calls.ts";
+import type { Note } from "../chat/notes.ts";
+import { typedArguments } from "../chat/typed-arguments.ts";
+import { Failure, messageOf } from "../common/failure.ts";
+import type { PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
+import { passGate, type Ruling } from "./gate.ts";
+import type { Run, Tools } from "./run.ts";
+
+const NOTED_FILES = 20;
+
+export interface Answer {
+  readonly output: ToolOutput;
+  /** The audit record. */
+  readonly note: Note;
+}
+
+/** A call that has passed the gate. */
+export interface Cleared {
+  readonly tool: Tool;
+  readonly prepared: PreparedCall;
+  readonly ruling: Ruling;
+}
+
+export const CANCELLED = failed("cancelled by the user before it ran.", { stop: "cancelled" });
+
+export const INTERRUPTED = failed(
+  "interrupted: the run ended after this call began, so it may have taken effect. Check before you repeat it.",
+  { stop: "interrupted" },
+);
+
+/** Checks a call and asks the gate. It touches nothing. */
+export async function clearCall(run: Run, tools: Tools, call: Call): Promise<Cleared | Answer> {
+  if (run.signal.aborted) return CANCELLED;
+  try {
+    const tool = usableTool(tools, call);
+    const input = typedArguments(call, tool.inputSchema);
+    const prepared = await tool.prepare(input);
+    run.emit({ type: "call", name: tool.name, arguments: input, summary: prepared.summary });
+    const ruling = await passGate(run.gate, prepared, run.signal);
+    return ruling.allowed ? { tool, prepared, ruling } : failed(refusal(ruling), auditOf(ruling));
+  } catch (error) {
+    return run.signal.aborted ? CANCELLED : failed(messageOf(error), {});
+  }
+}
+
+export async function performCall(run: Run, { tool, prepared, ruling }: Cleared): Promise<Answer> {
+  const { signal } = run;
+  const began = performance.now();
+  const progress = (text: string): void => run.emit({ type: "progress", name: tool.name, text });
+  const output = await prepared.run({ signal, progress }).catch((error: unknown) => {
+    const message = signal.aborted
+      ? "cancelled by the user. It may have taken effect in part."
+      : messageOf(error);
+    return failed(message, {}).output;
+  });
+  const files = output.changedFiles?.slice(0, NOTED_FILES).map(run.displayPath);
+  const note = {
+    ...auditOf(ruling),
+    ms: Math.round(performance.now() - began),
+    files: files?.length ? files : undefined,
+    stop: signal.aborted && output.isError ? "cancelled" : undefined,
+  };
+  return { output, note };
+}
+
+function usableTool(tools: Tools, { name, malformed }: Call): Tool {
+  const tool = tools.find(name);
+  if (!tool) throw new Failure(`there is no tool named ${JSON.stringify(name)}.`);
+  const barred = tools.barred(tool);
+  if (barred) throw new Failure(barred);
+  if (malformed !== undefined)
+    throw new Failure(
+      "the arguments were not a valid JSON object, so nothing ran. If the reply was cut off by its length, send less in one call.",
+    );
+  return tool;
+}
+
+function refusal({ decision, by, reason }: Ruling): string {
+  if (by === "user") return `the user denied this call.${reason ? ` They said: ${reason}` : ""}`;
+  const cause = by === "nobody" ? "it needs approval, and there is nobody to ask" : "it is not permitted";
+  return `refused: ${cause} (rule ${decision?.rule}). ${decision?.reason}`;
+}
+
+function auditOf({ allowed, decision, by }: Ruling): Note {
+  return { verdict: decision?.verdict, rule: decision?.rule, [allowed ? "allowedBy" : "deniedBy"]: by };
+}
+
+function failed(message: string, note: Note): Answer {
+  return { output: { content: [{ type: "text", text: `Error: ${message}` }], isError: true }, note };
+}

@@ -1,0 +1,123 @@
+import { type Call, callFromJson } from "../chat/calls.ts";
+import type { Note } from "../chat/notes.ts";
+import type { ReplySpeller } from "../chat/reply-speller.ts";
+import { costOf } from "../providers/cost.ts";
+import type { ReplyEvent, StreamedCall, Usage } from "../providers/reply.ts";
+import type { Draft } from "./draft.ts";
+import { OverlapFilter } from "./overlap.ts";
+import type { Prompt, Run } from "./run.ts";
+import { keepSeal } from "./seals.ts";
+import { TextCallFilter } from "./text-calls.ts";
+
+/** Where a reply begins: what was said just before it, and the note of the block that it goes on in. */
+export interface Beginning {
+  readonly speller: ReplySpeller;
+  readonly earlierText: string;
+  readonly earlierNote: Note;
+}
+
+/** Takes one streamed reply to the file and to the host. */
+export class ReplySink {
+  /** Whether the model has produced anything at all. */
+  heard = false;
+  private readonly overlap: OverlapFilter;
+  private readonly textCalls: TextCallFilter | undefined;
+  private thinking = "";
+  private usage: Usage | undefined;
+
+  constructor(
+    private readonly run: Run,
+    private readonly prompt: Prompt,
+    private readonly draft: Draft,
+    private readonly beginning: Beginning,
+  ) {
+    this.overlap = new OverlapFilter(beginning.earlierText);
+    if (prompt.textProtocol && prompt.tools.offered.length > 0) this.textCalls = new TextCallFilter();
+  }
+
+  take(event: ReplyEvent): void {
+    const { run, draft } = this;
+    const { speller } = this.beginning;
+    switch (event.type) {
+      case "text":
+        this.heard = true;
+        this.say(this.withoutCalls(this.overlap.add(event.text)));
+        break;
+      case "thinking":
+        this.heard = true;
+        this.thinking += event.text;
+        draft.write(speller.add("thinking", event.text));
+        run.emit(event);
+        break;
+      case "seal":
+        draft.write(speller.seal(keepSeal(run.thinkingMap, run.profile.model, event.seal, this.thinking)));
+        this.thinking = "";
+        break;
+      case "usage":
+        this.usage = event.usage;
+        break;
+      case "callStarted":
+        run.emit({ ...event, name: this.nameInFile(event.name) });
+        break;
+      default:
+        run.emit(event);
+    }
+  }
+
+  /** Ends a reply that the model finished, and returns its calls. */
+  finish(streamed: readonly StreamedCall[], stop: string | undefined): Call[] {
+    this.say(this.withoutCalls(this.overlap.end()));
+    const written = this.textCalls?.end();
+    this.say(written?.text ?? "");
+    const native = streamed.map(({ name, argumentsText }) => callFromJson(name, argumentsText));
+    const calls = [...(written?.calls ?? []), ...native].map((call) => ({
+      ...call,
+      name: this.nameInFile(call.name),
+    }));
+    this.close(calls, calls.length > 0 ? undefined : stop);
+    return calls;
+  }
+
+  /** Ends a reply that broke off. With nothing heard, the file is left as it was. */
+  abandon(stop: string): void {
+    if (!this.heard && this.draft.text === "") return;
+    this.say(this.withoutCalls(this.overlap.end()));
+    this.say(this.textCalls?.abandon() ?? "");
+    this.close([], stop);
+  }
+
+  private withoutCalls(text: string): string {
+    return this.textCalls ? this.textCalls.add(text) : text;
+  }
+
+  private say(text: string): void {
+    if (text === "") return;
+    this.thinking = "";
+    this.draft.write(this.beginning.speller.add("text", text));
+    this.run.emit({ type: "text", text });
+  }
+
+  private nameInFile(name: string): string {
+    return this.prompt.tools.find(name)?.name ?? name;
+  }
+
+  private close(calls: readonly Call[], stop: string | undefined): void {
+    const { usage } = this;
+    const { model, prices } = this.run.profile;
+    const { speller, earlierNote } = this.beginning;
+    const cost = usage && prices && costOf(usage, prices);
+    const total = (key: string, added = 0): number | undefined =>
+      Number(((Number(earlierNote[key]) || 0) + added).toFixed(6)) || undefined;
+    const note = {
+      model,
+      in: total("in", usage?.input),
+      cached: total("cached", usage?.cached),
+      out: total("out", usage?.output),
+      reasoning: total("reasoning", usage?.reasoning),
+      cost: total("cost", cost),
+      stop,
+    };
+    this.draft.write(speller.end(calls, note));
+    this.run.emit({ type: "replyEnd", usage, cost });
+  }
+}

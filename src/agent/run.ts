@@ -1,0 +1,53 @@
+import type { Chat } from "../chat/parse.ts";
+import type { Profile } from "../config/profile.ts";
+import type { ModelRequest } from "../prompt/request.ts";
+import type { Quirks, ReplyEnd, ReplyOptions } from "../providers/reply.ts";
+import type { Assets } from "../storage/assets.ts";
+import type { Journal } from "../storage/journal.ts";
+import type { ThinkingMap } from "../storage/thinking-map.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { RunEvent } from "./events.ts";
+import type { Gate } from "./gate.ts";
+import type { LiveChat } from "./live-chat.ts";
+
+export interface Tools {
+  /** The same array for as long as nothing changes. */
+  readonly offered: readonly Tool[];
+  /** By its name in the file or on the wire. One that exists but is not offered is found too. */
+  find(name: string): Tool | undefined;
+  /** What the model is told when it calls a tool that `find` gives, but which this chat may not use. */
+  barred(tool: Tool): string | undefined;
+}
+
+export interface Model {
+  readonly profile: Profile;
+  streamReply(options: ReplyOptions): Promise<ReplyEnd>;
+}
+
+export interface Prompt {
+  readonly request: ModelRequest;
+  readonly tools: Tools;
+  readonly textProtocol: boolean;
+}
+
+/** Everything that one chat's steps draw on. It holds no state of the conversation: that is the file's. */
+export interface Means extends Model {
+  readonly quirks: Quirks;
+  readonly gate: Gate;
+  readonly assets: Assets;
+  readonly thinkingMap: ThinkingMap;
+  /** For the audit note. */
+  displayPath(path: string): string;
+  tools(chat: Chat): Promise<Tools>;
+  prompt(chat: Chat): Promise<Prompt>;
+}
+
+export interface Run extends Means {
+  readonly live: LiveChat;
+  readonly journal: Journal;
+  readonly signal: AbortSignal;
+  emit(event: RunEvent): void;
+}
+
+/** The quirk of an endpoint that has refused `tools`. */
+export const NO_NATIVE_TOOLS = "no-native-tools";

@@ -1,0 +1,43 @@
+import { translated } from "../common/language.ts";
+
+export const strings = translated(
+  {
+    missingFile: (target: string, path: string) =>
+      `The linked file ${target} does not exist (looked for ${path}). Fix or remove the link.`,
+    attachmentTooLarge: (target: string, limit: number) =>
+      `${target} is larger than ${limit} MB, the limit for an attachment.`,
+    unsupportedAttachment: (target: string) =>
+      `${target} is not text, a PNG, JPEG, GIF or WebP image, or a PDF. Convert it or remove the link.`,
+    unreadableAttachment: (target: string, cause: string) => `Cannot read ${target}: ${cause}.`,
+    nothingSent: (problem: string) => `${problem} Nothing was sent.`,
+    sentWithout: (problem: string) => `An earlier turn is sent without its file: ${problem}`,
+    withheld: (target: string, reason: string) => `${target} is not sent. ${reason}`,
+    attach: (path: string) => `Send ${path} to the model`,
+    nobodyToAsk: "There is nobody here to approve that.",
+    cutAtLimit: (limit: number) =>
+      `The reply reached the limit of ${limit} tokens. Resume the chat to go on, or raise maxTokens.`,
+    refused: "The model declined to go on with this reply.",
+    emptyReply: "The model sent an empty reply.",
+    textProtocol: (model: string) => `${model} does not take native tools, so calls are written as text.`,
+    rescued: (path: string) => `Some generated text has no place in the chat any more. It is kept in ${path}`,
+    restored: "Text that the last run could not save has been put back.",
+  },
+  {
+    missingFile: (target, path) => `链接的文件 ${target} 不存在（查找位置：${path}）。请修正或删除链接。`,
+    attachmentTooLarge: (target, limit) => `${target} 超过了附件 ${limit} MB 的上限。`,
+    unsupportedAttachment: (target) =>
+      `${target} 不是文本、PDF 或 PNG、JPEG、GIF、WebP 图片。请转换格式或删除链接。`,
+    unreadableAttachment: (target, cause) => `无法读取 ${target}：${cause}。`,
+    nothingSent: (problem) => `${problem}尚未发送任何内容。`,
+    sentWithout: (problem) => `早先一轮的附件未能随请求发送：${problem}`,
+    withheld: (target, reason) => `未发送 ${target}。${reason}`,
+    attach: (path) => `把 ${path} 发送给模型`,
+    nobodyToAsk: "当前无人可以批准此操作。",
+    cutAtLimit: (limit) => `回复达到了 ${limit} 个 token 的上限。可以继续此对话，或调高 maxTokens。`,
+    refused: "模型拒绝继续这条回复。",
+    emptyReply: "模型返回了空回复。",
+    textProtocol: (model) => `${model} 不支持原生工具调用，已改用文本协议。`,
+    rescued: (path) => `部分生成的文本已无法放回对话，现保存在 ${path}`,
+    restored: "上次运行未能保存的文本已恢复。",
+  },
+);

@@ -1,0 +1,21 @@
+import { userBlock } from "../chat/blocks.ts";
+import { fenced } from "../chat/fences.ts";
+
+/** Where the person was when they started a chat. */
+export interface Surroundings {
+  readonly root?: string;
+  readonly file?: string;
+  readonly selection?: string;
+}
+
+/** A user block that tells the model where the person is, with room below for the question. */
+export function contextChat({ root, file, selection }: Surroundings): string {
+  const lines = [
+    root ? `Current workspace dir: \`${root}\`` : "No workspace open",
+    ...(file ? [`Current working file: ${file}`] : []),
+    ...(selection?.trim()
+      ? ["", "Selected text in the file:", "", fenced(selection.replace(/\r\n?/g, "\n"))]
+      : []),
+  ];
+  return `${userBlock(lines.join("\n"))}\n`;
+}

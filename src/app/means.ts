@@ -1,0 +1,137 @@
+import { dirname, join } from "node:path";
+import { Attachments } from "../agent/attachments.ts";
+import type { RunEvent } from "../agent/events.ts";
+import { type Means, type Model, NO_NATIVE_TOOLS, type Prompt } from "../agent/run.ts";
+import { findSeal } from "../agent/seals.ts";
+import { assetContent } from "../agent/stored-results.ts";
+import type { Chat } from "../chat/parse.ts";
+import type { Mode, Preset } from "../common/modes.ts";
+import type { ChatSettings } from "../config/preamble.ts";
+import type { PolicyContext } from "../policy/context.ts";
+import { decide } from "../policy/decide.ts";
+import { isSensitive } from "../policy/sensitive.ts";
+import { requestBuilder } from "../prompt/build.ts";
+import type { Sources } from "../prompt/sources.ts";
+import { systemPrompt } from "../prompt/system.ts";
+import { chatAssets } from "../storage/assets.ts";
+import { assetsFolder, chatKey, stateFolder } from "../storage/chat-folders.ts";
+import { storedQuirks } from "../storage/quirks.ts";
+import { chatSnapshots } from "../storage/snapshots.ts";
+import { thinkingMap } from "../storage/thinking-map.ts";
+import { fileTools } from "../tools/builtin/file-tools.ts";
+import { displayPath } from "../tools/builtin/paths.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { Workspace } from "../tools/workspace.ts";
+import { decodeText } from "./decode-text.ts";
+import type { Host } from "./host.ts";
+import { projectInstructions } from "./instructions.ts";
+import { gateFor, policyFor } from "./permissions.ts";
+import type { Services } from "./services.ts";
+import type { Settings } from "./settings/load.ts";
+import { toolbox } from "./toolbox.ts";
+
+export interface Situation {
+  readonly host: Host;
+  readonly services: Services;
+  readonly settings: Settings;
+  readonly chatSettings: ChatSettings;
+  /** With its links resolved. */
+  readonly chatPath: string;
+  readonly model: Model;
+  readonly mode: Mode;
+  readonly preset: Preset | undefined;
+  /** Files that the person attached with this message. */
+  readonly attached: readonly string[];
+  /** Only shows the request: nobody is asked, and no snapshot is taken. */
+  readonly dry: boolean;
+  readonly signal: AbortSignal;
+  emit(event: RunEvent): void;
+}
+
+const NO_TOOLS: readonly Tool[] = [];
+
+/** Wires one chat's model, permissions, tools and storage together. */
+export async function meansFor(situation: Situation): Promise<Means> {
+  const { host, settings, chatPath, model, mode, dry, signal, emit } = situation;
+  const { profile } = model;
+  const roots = host.roots();
+  const state = stateFolder(chatPath);
+  const places = {
+    chatPath,
+    assetsFolder: assetsFolder(chatPath, settings.assetsPath),
+    tempFolder: join(state, "temp"),
+  };
+  const policy = policyFor(host, settings, situation.preset, places);
+  const gate = gateFor(dry ? { ...host, person: undefined } : host, policy);
+  const assets = chatAssets(dirname(chatPath), places.assetsFolder);
+  const seals = thinkingMap(places.assetsFolder);
+  const snapshots = chatSnapshots(state);
+  const quirks = storedQuirks(`${profile.baseUrl} ${profile.protocol} ${profile.model}`);
+  const attachments = new Attachments({
+    chatFolder: dirname(chatPath),
+    gate,
+    snapshots: dry ? { ...snapshots, set: () => {} } : snapshots,
+    consented: situation.attached,
+    signal,
+    decodeText,
+    warn: (message) => emit({ type: "warning", message }),
+  });
+  const sources: Sources = {
+    attachment: (block, link) => attachments.get(block, link),
+    seal: (key, thinking) => findSeal(seals, key, thinking),
+    asset(target): ReturnType<Sources["asset"]> {
+      const asset = assets.read(target);
+      return asset && !isSensitive(asset.path, policy) ? assetContent(asset) : undefined;
+    },
+  };
+  const instructions = await projectInstructions(roots, policy);
+  const system = systemPrompt({ mode, roots, platform: process.platform, instructions });
+  const build = requestBuilder({ system, model: profile.model, cacheKey: chatKey(chatPath), sources });
+  const tools = toolbox({ mode, fixed: fixedTools(situation, places, policy), mcp: mcpTools(situation) });
+
+  async function prompt(chat: Chat): Promise<Prompt> {
+    await attachments.load(chat);
+    const current = await tools(chat);
+    const { toolProtocol } = profile;
+    const textProtocol = toolProtocol === "text" || (toolProtocol === "auto" && quirks.has(NO_NATIVE_TOOLS));
+    return { request: build(chat, current.offered, textProtocol), tools: current, textProtocol };
+  }
+
+  const shown = (path: string): string => displayPath(roots, path);
+  return { ...model, quirks, gate, assets, thinkingMap: seals, displayPath: shown, tools, prompt };
+}
+
+function fixedTools(
+  { host, services, settings }: Situation,
+  places: Pick<Workspace, "chatPath" | "assetsFolder" | "tempFolder">,
+  policy: PolicyContext,
+): Tool[] {
+  const bridged = settings.bridgedTools.length > 0 ? (host.bridgedTools?.(settings.bridgedTools) ?? []) : [];
+  if (host.roots().length === 0) return bridged;
+  // The search itself has passed the gate, so the preset's own question is answered. A rule's is not.
+  const searching = { ...policy, preset: "review" } as const;
+  const workspace: Workspace = {
+    ...places,
+    roots: host.roots(),
+    editor: host.editor,
+    mayRead: async (path) => (await decide({ kind: "read", path }, searching)).verdict === "allow",
+  };
+  return [...fileTools(workspace), ...services.commandTools(workspace), ...bridged];
+}
+
+function mcpTools({
+  services,
+  settings,
+  chatSettings,
+  mode,
+  signal,
+  emit,
+}: Situation): () => Promise<readonly Tool[]> {
+  const off = chatSettings.mcpOff ?? [];
+  const onWarning = (message: string): void => emit({ type: "warning", message });
+  const onStatus = (message: string): void => emit({ type: "status", message });
+  for (const [name, problem] of Object.entries(settings.mcpProblems))
+    if (mode !== "chat" && !off.includes(name)) onWarning(problem);
+  const pool = services.mcpIfUsed(settings);
+  return async () => (await pool)?.tools({ off, signal, onStatus, onWarning }) ?? NO_TOOLS;
+}

@@ -1,0 +1,56 @@
+import { readdirSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname } from "node:path";
+import type { Gate } from "../agent/gate.ts";
+import type { Preset } from "../common/modes.ts";
+import { isInside } from "../common/paths.ts";
+import type { PolicyContext } from "../policy/context.ts";
+import { ownChatsFolder } from "../storage/chat-folders.ts";
+import { configFolder, dataFolder } from "../storage/folders.ts";
+import { realPath } from "../storage/real-path.ts";
+import { remembered } from "../storage/workspace-record.ts";
+import type { Workspace } from "../tools/workspace.ts";
+import type { Host } from "./host.ts";
+import type { Settings } from "./settings/load.ts";
+
+type ChatPlaces = Pick<Workspace, "chatPath" | "assetsFolder" | "tempFolder">;
+
+/** The policy as it stands for this host, and for one chat if given. */
+export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?: ChatPlaces): PolicyContext {
+  const approvals = remembered(host.roots(), "approvals");
+  return {
+    preset: preset ?? settings.preset,
+    rules: settings.rules,
+    roots: host.roots().map(realPath),
+    home: realPath(homedir()),
+    tempFolders: [realPath(tmpdir()), ...(chat ? [chat.tempFolder] : [])],
+    readableFolders: chat ? readableFolders(chat) : [],
+    privateFolders: [configFolder(), dataFolder()].map(realPath),
+    chatPath: chat?.chatPath,
+    platform: process.platform,
+    trusted: host.trusted(),
+    // An approval that is revoked in mid-run counts at once.
+    get grants(): ReadonlySet<string> {
+      return new Set(Object.keys(approvals.all()));
+    },
+    sandboxed: async () => (await import("../tools/sandbox/sandbox.ts")).sandboxAvailable(),
+    realPath,
+    listFolder: (path) => readdirSync(path),
+  };
+}
+
+export function gateFor(host: Host, policy: PolicyContext): Gate {
+  const { person } = host;
+  return {
+    policy,
+    approve:
+      person && ((request, signal) => person.approve({ ...request, chatPath: policy.chatPath }, signal)),
+    remember: ({ id, label }) => remembered(host.roots(), "approvals").add(id, label),
+  };
+}
+
+/** One of the product's own chats has a folder to itself, where pasted images land. */
+function readableFolders({ chatPath, assetsFolder, tempFolder }: ChatPlaces): string[] {
+  const isOwn = isInside(realPath(ownChatsFolder()), chatPath);
+  return [assetsFolder, tempFolder, ...(isOwn ? [dirname(chatPath)] : [])];
+}

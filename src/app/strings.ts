@@ -1,0 +1,20 @@
+import { translated } from "../common/language.ts";
+
+export const strings = translated(
+  {
+    preambleText: (line: number) =>
+      `Line ${line} of the chat stands above the first block but is not a setting. Write it as key = value, start it with # to make it a comment, or move it under "# %% user".`,
+    preambleQuote: (line: number) => `Line ${line} of the chat has a quote that is never closed. Close it.`,
+    nothingToAsk: "This chat has no question in it yet.",
+    runThePlan: "Carry out the plan.",
+    recordingEnded: "The recorded chat has no more replies.",
+  },
+  {
+    preambleText: (line) =>
+      `对话的第 ${line} 行位于第一个块之前，但不是设置。请写成 key = value，或以 # 开头作为注释，或移到“# %% user”之下。`,
+    preambleQuote: (line) => `对话的第 ${line} 行有未闭合的引号。请补上。`,
+    nothingToAsk: "此对话中还没有问题。",
+    runThePlan: "请执行这个计划。",
+    recordingEnded: "录制的对话中没有更多回复了。",
+  },
+);

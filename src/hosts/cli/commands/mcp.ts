@@ -1,0 +1,70 @@
+import { peekSettings } from "../../../app/settings/load.ts";
+import { addMcpServer } from "../../../app/settings/setup.ts";
+import type { ResultContent } from "../../../common/content.ts";
+import { renderDiagnostics } from "../../../tools/mcp/diagnostics.ts";
+import type { McpPool } from "../../../tools/mcp/pool.ts";
+import { type Command, EXIT, JSON_FLAG, oneOf, ROOT_FLAG, readArguments } from "../command.ts";
+import { terminalHost } from "../host.ts";
+import { print, printJson, printTable, tell } from "../output.ts";
+import { withEngine } from "../session.ts";
+import { runFlow } from "./config.ts";
+
+const ACTIONS = ["status", "add", "prompts", "prompt", "resources", "resource"] as const;
+
+export const command: Command = async (args) => {
+  const { values, positionals } = readArguments(args, { ...JSON_FLAG, ...ROOT_FLAG });
+  const [word = "status", ...rest] = positionals;
+  const action = oneOf("mcp", word, ACTIONS);
+  const host = terminalHost(values.root);
+  if (action === "add") return runFlow(host, addMcpServer);
+  return withEngine(host, async (engine) => {
+    const pool = await engine.mcp();
+    const { warnings, mcpProblems } = peekSettings(host);
+    const problems = Object.values(mcpProblems);
+    for (const message of [...warnings, ...problems]) tell(message, "warning");
+    const { value, show } = await VIEWS[action](pool, rest);
+    if (values.json) printJson(value);
+    else show();
+    const troubled = problems.length > 0 || pool.status().some(({ state }) => state !== "running");
+    return action === "status" && troubled ? EXIT.failed : EXIT.done;
+  });
+};
+
+type View = (pool: McpPool, words: string[]) => Promise<{ value: unknown; show(): void }>;
+
+const VIEWS: Readonly<Record<Exclude<(typeof ACTIONS)[number], "add">, View>> = {
+  status: async (pool) => {
+    await pool.refresh();
+    const servers = pool.status();
+    return { value: { servers }, show: () => print(renderDiagnostics(servers)) };
+  },
+  prompts: async (pool) => {
+    const prompts = await pool.prompts();
+    const rows = prompts.map((it) => [
+      it.server,
+      it.name,
+      it.arguments.map(({ name }) => `${name}=`).join(" "),
+    ]);
+    return { value: { prompts }, show: () => printTable(rows) };
+  },
+  prompt: async (pool, [server = "", name = "", ...pairs]) => {
+    const values = Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s, 2)));
+    const messages = await pool.getPrompt(server, name, values);
+    return { value: { messages }, show: () => printTexts(messages.flatMap(({ content }) => content)) };
+  },
+  resources: async (pool) => {
+    const resources = await pool.resources();
+    return {
+      value: { resources },
+      show: () => printTable(resources.map((it) => [it.server, it.uri, it.name])),
+    };
+  },
+  resource: async (pool, [server = "", uri = ""]) => {
+    const content = await pool.readResource(server, uri);
+    return { value: { content }, show: () => printTexts(content) };
+  },
+};
+
+function printTexts(content: readonly ResultContent[]): void {
+  for (const part of content) print(`${part.type === "text" ? part.text : `[${part.mediaType}]`}\n`);
+}

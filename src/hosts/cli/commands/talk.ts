@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { createOwnChat, latestOwnChat } from "../../../app/own-chats.ts";
+import { blockMarker } from "../../../chat/markers.ts";
+import { isChatPath } from "../../../chat/typing.ts";
+import { Failure } from "../../../common/failure.ts";
+import { type Command, readArguments, usageError } from "../command.ts";
+import { converse } from "../conversation.ts";
+import { terminalHost } from "../host.ts";
+import { readStandardInput } from "../keyboard.ts";
+import { tell } from "../output.ts";
+import { messageWith, overridesOf, RUN_FLAGS, runTurn, withEngine } from "../session.ts";
+import { strings } from "../strings.ts";
+
+export const command: Command = async (args) => {
+  const { values, positionals } = readArguments(args, {
+    ...RUN_FLAGS,
+    continue: { type: "boolean", short: "c" },
+  });
+  const turn = { ...overridesOf(values), json: values.json };
+  const host = terminalHost(values.root);
+  const [first = ""] = positionals;
+  let path = isChatPath(first) && existsSync(first) ? resolve(first) : undefined;
+  const typed = positionals.slice(path ? 1 : 0).join(" ");
+  const text = typed || (host.person ? "" : await readStandardInput());
+  if (!host.person && text.trim() === "") throw usageError(strings.nothingToSay);
+  if (values.continue) path ??= latestOwnChat(host.roots());
+  if (values.continue && !path) throw new Failure(strings.noChatToContinue);
+
+  // Made with the first message, so that leaving at once leaves no empty chat behind.
+  const chatPath = (): string => {
+    if (path) return path;
+    path = createOwnChat(host.roots(), blockMarker("user"));
+    tell(strings.savedIn(path), "dim");
+    return path;
+  };
+  if (path) tell(strings.savedIn(path), "dim");
+  return withEngine(host, (engine) =>
+    host.person
+      ? converse({ host, engine, chatPath, turn }, text, values.attach)
+      : runTurn(engine, chatPath(), { ...turn, message: messageWith(text, values.attach) }),
+  );
+};

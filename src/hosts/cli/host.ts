@@ -1,0 +1,29 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Host } from "../../app/host.ts";
+import { secretFile } from "../../app/settings/secret-file.ts";
+import { usageError } from "./command.ts";
+import { hasTerminal } from "./keyboard.ts";
+import { terminalPerson } from "./person.ts";
+import { strings } from "./strings.ts";
+
+export function terminalLocale(): string {
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+  // Windows sets none of these. `Intl` is slow to start, so it is asked only there.
+  const system = process.platform === "win32" ? Intl.DateTimeFormat().resolvedOptions().locale : "en";
+  return LC_ALL || LC_MESSAGES || LANG || system;
+}
+
+/** Running a command in a folder is trusting it. Its settings still need consent. */
+export function terminalHost(folders: readonly string[] = ["."]): Host {
+  const roots = [...new Set(folders.map((folder) => resolve(folder)))];
+  for (const root of roots)
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw usageError(strings.notAFolder(root));
+  return {
+    roots: () => roots,
+    trusted: () => true,
+    locale: terminalLocale(),
+    secrets: secretFile(),
+    person: hasTerminal() ? terminalPerson : undefined,
+  };
+}

@@ -1,0 +1,92 @@
+import { fstatSync } from "node:fs";
+import { decodeUnicode } from "../../common/decode.ts";
+import { Failure } from "../../common/failure.ts";
+import { visible } from "../../common/visible.ts";
+import { checkChatSize } from "../../storage/chat-file.ts";
+import { flush } from "./output.ts";
+import { strings } from "./strings.ts";
+
+/** Lines that come closer together than this were pasted, or typed before the question was there. */
+const BURST_MS = 30;
+
+export interface Prompt {
+  readonly signal?: AbortSignal;
+  readonly initial?: string;
+  readonly secret?: boolean;
+  /** Earlier answers, the latest first, for the arrow keys. */
+  readonly history?: string[];
+  /** Ignore what was typed before the question showed. */
+  readonly fresh?: boolean;
+}
+
+export function hasTerminal(): boolean {
+  // `process.stdin` is slow to set up, so a pipe or a file is ruled out first.
+  return fstatSync(0).isCharacterDevice() && process.stderr.isTTY === true && process.stdin.isTTY === true;
+}
+
+/** Undefined for Ctrl+C, Ctrl+D or an abort. Pasted lines come as one answer. */
+export async function readLine(question: string, prompt: Prompt = {}): Promise<string | undefined> {
+  const [{ createInterface }, { Writable }] = await Promise.all([
+    import("node:readline"),
+    import("node:stream"),
+  ]);
+  flush();
+  if (prompt.fresh) await discardTyped();
+  const { signal, initial = "", secret, history } = prompt;
+  if (signal?.aborted) return undefined;
+  if (secret) process.stderr.write(visible(question));
+  const output = secret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
+  const keys = createInterface({
+    input: process.stdin,
+    output,
+    terminal: true,
+    history,
+    signal,
+    prompt: visible(question),
+  });
+  const lines: string[] = [];
+  let burst: NodeJS.Timeout | undefined;
+  let sent = false;
+  keys.on("line", (line) => {
+    lines.push(line);
+    clearTimeout(burst);
+    burst = setTimeout(() => {
+      // A paste that does not end in a line break is not sent until Enter.
+      sent = keys.line === "";
+      if (sent) keys.close();
+    }, BURST_MS);
+  });
+  keys.on("SIGINT", () => {
+    keys.close();
+    // In raw mode the terminal sends no signal, and the run that asks must hear of it.
+    if (signal) process.emit("SIGINT");
+  });
+  keys.prompt();
+  keys.write(initial);
+  await new Promise((resolve) => keys.once("close", resolve));
+  if (secret || !sent) process.stderr.write("\n");
+  return sent ? lines.join("\n") : undefined;
+}
+
+async function discardTyped(): Promise<void> {
+  const ignore = (): void => {};
+  process.stdin.setRawMode(true).on("data", ignore).resume();
+  await new Promise((resolve) => setTimeout(resolve, BURST_MS));
+  process.stdin.off("data", ignore).pause();
+  process.stdin.setRawMode(false);
+}
+
+export async function readStandardInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    size += chunk.length;
+    checkChatSize(strings.standardInput, size);
+  }
+  try {
+    return decodeUnicode(Buffer.concat(chunks)).text.replaceAll("\r\n", "\n").replace(/\n$/, "");
+  } catch {
+    throw new Failure(strings.inputNotText);
+  }
+}

@@ -1,0 +1,51 @@
+import { codeOf } from "../../common/failure.ts";
+import { visible } from "../../common/visible.ts";
+
+let pending = "";
+let guarded = false;
+
+/** To stdout. What is written in one turn of the event loop goes out in one piece. */
+export function print(text: string): void {
+  if (pending === "") setImmediate(flush);
+  pending += text;
+}
+
+export function printJson(value: unknown): void {
+  print(`${JSON.stringify(value)}\n`);
+}
+
+/** To stderr, as one or more whole lines. */
+export function tell(text: string, style?: "dim" | "bold" | "warning"): void {
+  tellPart(`${text}\n`, style);
+}
+
+export function tellPart(text: string, style?: "dim" | "bold" | "warning"): void {
+  flush();
+  const code =
+    style && process.stderr.isTTY && !process.env.NO_COLOR && { dim: 2, bold: 1, warning: 33 }[style];
+  process.stderr.write(code ? `\x1b[${code}m${visible(text)}\x1b[0m` : visible(text));
+}
+
+export function flush(): void {
+  if (pending === "") return;
+  // A reader that has seen enough, such as `head`, must not end the run: the chat file is still being written.
+  if (!guarded) process.stdout.on("error", rethrowUnlessClosed);
+  guarded = true;
+  process.stdout.write(process.stdout.isTTY ? visible(pending.replaceAll("\r\n", "\n")) : pending);
+  pending = "";
+}
+
+function rethrowUnlessClosed(error: Error): void {
+  if (codeOf(error) !== "EPIPE") throw error;
+}
+
+/** Columns that line up. The last one is not padded. */
+export function printTable(rows: readonly (readonly string[])[]): void {
+  // A Chinese character takes two cells.
+  const width = (cell = ""): number => cell.replace(/[\u2e80-\u9fff\uff00-\uff60]/g, "..").length;
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => width(row[column])))) ?? [];
+  for (const row of rows) {
+    const cells = row.map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - width(cell)));
+    print(`${cells.join("  ").trimEnd()}\n`);
+  }
+}

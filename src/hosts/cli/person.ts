@@ -1,0 +1,51 @@
+import type { Approval, ApprovalRequest } from "../../agent/approval.ts";
+import type { Host } from "../../app/host.ts";
+import type { Choice } from "../../common/person.ts";
+import { readLine } from "./keyboard.ts";
+import { tell } from "./output.ts";
+import { strings } from "./strings.ts";
+
+export const terminalPerson: NonNullable<Host["person"]> = {
+  approve,
+  choose,
+  async confirm(question, detail): Promise<boolean> {
+    tell(question, "bold");
+    if (detail) tell(detail);
+    return isYes(await readLine(strings.yesOrNo, { fresh: true }));
+  },
+  input: (question, options) => readLine(`${question}: `, options),
+  openUrl: async (url) => tell(strings.openInBrowser(url)),
+};
+
+async function approve(
+  { summary, preview, decision }: ApprovalRequest,
+  signal: AbortSignal,
+): Promise<Approval> {
+  tell(`\n${strings.approvalNeeded}`, "warning");
+  tell(summary, "bold");
+  if (preview && preview.text !== summary) tell(preview.text.trimEnd());
+  tell(strings.becauseOfRule(decision.reason, decision.rule), "dim");
+  tell(strings.answers(decision.grant ? strings.always(decision.grant.label) : ""));
+  const answer = (await readLine(strings.allowOrDeny, { signal, fresh: true }))?.trim() ?? "";
+  if (isYes(answer)) return { answer: "once" };
+  if (/^a(lways)?$/i.test(answer) && decision.grant) return { answer: "always" };
+  return { answer: "deny", reason: /^(no?|a|always)?$/i.test(answer) ? undefined : answer };
+}
+
+async function choose(question: string, choices: readonly Choice[]): Promise<number | undefined> {
+  tell(question, "bold");
+  for (const [index, { label, detail }] of choices.entries())
+    tell(`${`${index + 1}`.padStart(3)}. ${label}${detail ? `  (${detail})` : ""}`);
+  for (;;) {
+    const answer = (await readLine(strings.pickNumber(choices.length)))?.trim().toLowerCase();
+    if (!answer) return undefined;
+    const index = choices.findIndex(
+      ({ label }, at) => answer === `${at + 1}` || answer === label.toLowerCase(),
+    );
+    if (index >= 0) return index;
+  }
+}
+
+function isYes(answer: string | undefined): boolean {
+  return /^y(es)?$/i.test(answer?.trim() ?? "");
+}

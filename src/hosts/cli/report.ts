@@ -1,0 +1,64 @@
+import { stripVTControlCharacters } from "node:util";
+import type { RunEvent } from "../../agent/events.ts";
+import { print, tell, tellPart } from "./output.ts";
+import { strings } from "./strings.ts";
+
+const SUMMARY_WIDTH = 200;
+
+/** The reply goes to stdout, and all else to stderr. */
+export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
+  let openLine: "reply" | "aside" | undefined;
+
+  function end(): void {
+    if (openLine === "reply") print("\n");
+    if (openLine === "aside") tell("");
+    openLine = undefined;
+  }
+
+  function stream(kind: "reply" | "aside", text: string): void {
+    if (text === "") return;
+    if (openLine !== kind) end();
+    if (kind === "reply") print(text);
+    else tellPart(text, "dim");
+    openLine = text.endsWith("\n") ? undefined : kind;
+  }
+
+  function line(text: string, style?: "dim" | "warning"): void {
+    end();
+    tell(text, style);
+  }
+
+  function onEvent(event: RunEvent): void {
+    switch (event.type) {
+      case "text":
+        stream("reply", event.text);
+        break;
+      case "thinking":
+      case "progress":
+        stream("aside", stripVTControlCharacters(event.text).replace(/\r\n?/g, "\n"));
+        break;
+      case "call":
+        line(`→ ${firstLine(event.summary)}`);
+        break;
+      case "result":
+        if (event.isError) line(`  ✗ ${event.name}: ${firstLine(event.text, 2 * SUMMARY_WIDTH)}`, "warning");
+        break;
+      case "retry":
+        line(strings.retrying(event.reason, Math.ceil(event.waitMs / 1000), event.attempt), "warning");
+        break;
+      case "warning":
+        line(event.message, "warning");
+        break;
+      case "status":
+        line(event.message, "dim");
+        break;
+    }
+  }
+
+  return { onEvent, end };
+}
+
+function firstLine(text: string, width = SUMMARY_WIDTH): string {
+  const [line = ""] = text.slice(0, width).split("\n", 1);
+  return line.length < text.trimEnd().length ? `${line} …` : line;
+}

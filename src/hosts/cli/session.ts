@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import type { RunOutcome } from "../../agent/events.ts";
+import { createEngine, type Engine, type Overrides, type RunOptions } from "../../app/engine.ts";
+import type { Host } from "../../app/host.ts";
+import { messageOf } from "../../common/failure.ts";
+import { MODES, PRESETS } from "../../common/modes.ts";
+import { diskChatFile } from "../../storage/disk-file.ts";
+import { EXIT, JSON_FLAG, oneOf, ROOT_FLAG } from "./command.ts";
+import { printJson, tell } from "./output.ts";
+import { plainReport } from "./report.ts";
+import { strings } from "./strings.ts";
+
+export const CHAT_FLAGS = {
+  ...ROOT_FLAG,
+  mode: { type: "string" },
+  preset: { type: "string" },
+  profile: { type: "string" },
+} as const;
+
+export const RUN_FLAGS = { ...CHAT_FLAGS, ...JSON_FLAG, attach: { type: "string", multiple: true } } as const;
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export type Turn = Omit<RunOptions, "signal" | "onEvent"> & { readonly json?: boolean };
+
+export function overridesOf(values: { mode?: string; preset?: string; profile?: string }): Overrides {
+  return {
+    mode: oneOf("--mode", values.mode, MODES),
+    preset: oneOf("--preset", values.preset, PRESETS),
+    profile: values.profile,
+  };
+}
+
+export function messageWith(text: string, attach: readonly string[] = []): Turn["message"] {
+  return { text, attachments: attach.map((path) => resolve(path)) };
+}
+
+export async function withEngine<T>(host: Host, use: (engine: Engine) => Promise<T>): Promise<T> {
+  const engine = createEngine(host);
+  try {
+    return await use(engine);
+  } finally {
+    await engine.dispose();
+  }
+}
+
+/** Runs a chat and reports on it. A signal cancels it; a second one ends the process. Gives the exit code. */
+export async function runTurn(engine: Engine, path: string, turn: Turn): Promise<number> {
+  const controller = new AbortController();
+  const cancel = (): void => (controller.signal.aborted ? process.exit(EXIT.cancelled) : controller.abort());
+  const report = plainReport();
+  const onEvent = turn.json ? printJson : report.onEvent;
+  for (const signal of SIGNALS) process.on(signal, cancel);
+  let outcome: RunOutcome;
+  try {
+    outcome = await engine.run(diskChatFile(path), { ...turn, signal: controller.signal, onEvent });
+  } catch (error) {
+    if (turn.json) printJson({ type: "error", message: messageOf(error) });
+    throw error;
+  } finally {
+    report.end();
+    for (const signal of SIGNALS) process.off(signal, cancel);
+  }
+  if (turn.json) printJson({ type: "end", outcome });
+  else if (outcome !== "done") tell(strings[outcome], "dim");
+  return outcome === "done" || outcome === "idle" ? EXIT.done : EXIT.cancelled;
+}
