@@ -52,17 +52,17 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
       onEvent(event);
     });
     try {
-      const reader = DIALECTS[profile.protocol].reader(emit, request);
+      const reader = DIALECTS[profile.protocol].reader(emit, options);
       const end = await readReply({ ...outgoing(profile, request, quirks), signal }, reader);
       accept();
       return end;
     } catch (fault) {
       signal.throwIfAborted();
       if (!(fault instanceof WireFault)) throw fault;
-      const diagnosis = diagnose(fault);
+      const diagnosis = diagnose(fault, request.tools.length > 0);
       const fixable = diagnosis === "rejected" || diagnosis === "overflow" || diagnosis === "tools-refused";
       if (fixable && !spoke && adapt(complaintOf(fault))) continue;
-      const message = explain(fault, profile);
+      const message = explain(fault, diagnosis, profile);
       if (diagnosis === "overflow" || diagnosis === "tools-refused")
         throw new ProviderFailure(diagnosis, message);
       if (diagnosis !== "passing") throw new ProviderFailure("final", message);

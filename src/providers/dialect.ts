@@ -1,7 +1,7 @@
 import type { JsonObject } from "../common/json.ts";
 import type { Profile } from "../config/profile.ts";
 import type { Message, ModelRequest } from "../prompt/request.ts";
-import type { Quirks, ReplyEnd, ReplyEvent } from "./reply.ts";
+import type { Quirks, ReplyEnd, ReplyEvent, ReplyOptions } from "./reply.ts";
 
 /** One wire protocol. */
 export interface Dialect {
@@ -9,7 +9,7 @@ export interface Dialect {
   draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft;
   /** In the order to try them. */
   remedies(profile: Profile, quirks: Quirks): readonly Remedy[];
-  reader(emit: Emit, request: ModelRequest): Reader;
+  reader(emit: Emit, asked: Asked): Reader;
 }
 
 /** A request whose history is not yet encoded. */
@@ -32,6 +32,8 @@ export interface Remedy {
   /** For a change that sets aside what the user asked for. */
   readonly warning?: string;
 }
+
+export type Asked = Pick<ReplyOptions, "profile" | "request">;
 
 export type Emit = (event: ReplyEvent) => void;
 

@@ -3,6 +3,7 @@ import type { Endpoint } from "../config/profile.ts";
 import { at, isOffered, modelInfo, objectsOf } from "./catalog/entry.ts";
 import { fetchJson } from "./catalog/fetch-json.ts";
 import { completerFor } from "./catalog/native.ts";
+import { diagnose } from "./faults/diagnose.ts";
 import { explain } from "./faults/explain.ts";
 import { reportedFault, WireFault } from "./faults/wire-fault.ts";
 import type { ModelInfo } from "./model-info.ts";
@@ -15,7 +16,9 @@ const MOST_PAGES = 100;
 /** The models that can be used now, in the endpoint's order. Rejects like `streamReply`, but never retries. */
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelInfo[]> {
   const entries = await allEntries(endpoint, signal).catch((fault) => {
-    throw fault instanceof WireFault ? new ProviderFailure("final", explain(fault, endpoint)) : fault;
+    throw fault instanceof WireFault
+      ? new ProviderFailure("final", explain(fault, diagnose(fault, false), endpoint))
+      : fault;
   });
   const models = entries.filter(isOffered).map(modelInfo);
   try {

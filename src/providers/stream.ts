@@ -20,6 +20,8 @@ export async function readReply(
   let closed = false;
   let plainBody: string | undefined = "";
 
+  const isOver = (): boolean => closed || reader.stopped();
+
   function take(event: Json | undefined, name?: string): void {
     if (name === "error" || Array.isArray(event)) throw reportedFault(event);
     if (!isJsonObject(event)) return;
@@ -56,7 +58,7 @@ export async function readReply(
     const contentType = await exchange({ ...request, idleMs: IDLE_MS, onText });
     const whole = plainBody === undefined ? undefined : parseJson(plainBody);
     take(whole);
-    if (!closed && !reader.stopped()) {
+    if (!isOver()) {
       const isStream = !plainBody || (whole === undefined && contentType.includes("event-stream"));
       throw isStream
         ? new WireFault("broken", strings.endedEarly)
@@ -64,7 +66,7 @@ export async function readReply(
     }
   } catch (error) {
     // Once the reply has said why it stopped, a lost connection loses only the usage.
-    if (!(error instanceof WireFault && error.source === "broken" && reader.stopped())) throw error;
+    if (!(error instanceof WireFault && error.source === "broken" && isOver())) throw error;
   }
   return withFinishedCalls(reader.end());
 }

@@ -34,6 +34,8 @@ export const strings = translated(
       `the key or a header holds a character that HTTP does not allow (${cause}). Enter it again.`,
     badProxy:
       "the proxy in HTTPS_PROXY or ALL_PROXY cannot be used. Set HTTPS_PROXY to an http:// or https:// address.",
+    proxyLogin:
+      "the proxy wants a valid login (HTTP 407). Set HTTPS_PROXY to http://user:password@host:port.",
     throughProxy: (cause: string, host: string) => `${cause}, through the proxy ${host}`,
     connectionRefused: "connection refused",
     unknownHost: "unknown host",
@@ -74,6 +76,7 @@ export const strings = translated(
       `该地址的响应不像模型 API（内容类型：${type || "无"}）。请检查 base_url、type 和 openaiApi。`,
     badHeader: (cause) => `密钥或请求头含有 HTTP 不允许的字符（${cause}）。请重新输入。`,
     badProxy: "无法使用 HTTPS_PROXY 或 ALL_PROXY 中的代理。请将 HTTPS_PROXY 设为 http:// 或 https:// 地址。",
+    proxyLogin: "代理需要有效的登录信息（HTTP 407）。请将 HTTPS_PROXY 设为 http://user:password@host:port。",
     throughProxy: (cause, host) => `${cause}，经由代理 ${host}`,
     connectionRefused: "连接被拒绝",
     unknownHost: "无法解析主机名",

@@ -118,7 +118,11 @@ export async function startModelServer(
 }
 
 function wrongKey(headers: IncomingHttpHeaders, key: string | undefined) {
-  const given = headers["x-api-key"] ?? headers["api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
+  const given =
+    headers["x-api-key"] ??
+    headers["api-key"] ??
+    headers["x-goog-api-key"] ??
+    headers.authorization?.replace(/^Bearer /, "");
   return key === undefined || given === key ? undefined : `Incorrect API key provided: ${given}.`;
 }
 

@@ -60,7 +60,7 @@ export function anthropicReader(emit: Emit): Reader {
   }
 
   return {
-    read(data) {
+    read(data): void {
       const event = data as unknown as Anthropic.RawMessageStreamEvent;
       if (event.type === "content_block_delta") add(event.index, event.delta);
       else if (event.type === "content_block_start") start(event.index, event.content_block);

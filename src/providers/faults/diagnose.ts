@@ -26,13 +26,18 @@ const OVERFLOW = anyOf([
 
 const TOOL_USE = "(tools|tool[ _-]?(use|call(s|ing)?)|function[ _-]?call(s|ing)?)";
 
+/** A complaint about `tools[0]` or `tools.0` concerns one schema, not tools as such. */
+const NO_PATH = "(?!\\[|\\.?\\w)";
+
 const TOOLS_REFUSED = anyOf([
-  `(not|n't|no endpoints found that|no connected provider) supports? (the )?['"\`]?${TOOL_USE}(?![\\w.[])`,
+  `(not|n't|no endpoints found that|no connected provider) supports? (the )?['"\`]?${TOOL_USE}${NO_PATH}`,
   `${TOOL_USE}['"\`]? (is |are )?(currently )?(not |un)(supported|enabled|available)`,
   "tool choice requires --enable-auto-tool-choice",
   "tools param requires --jinja",
   "cannot use tools with stream",
-  `(unsupported param(eter)?|unknown (name|field|parameter)|unrecognized request arguments? supplied):? ['"\`]?tools(?![\\w.[])`,
+  // LM Studio, when a model's template cannot spell tools or calls.
+  "error rendering prompt with jinja template",
+  `(unsupported param(eter)?|unknown (name|field|parameter)|unrecognized request arguments? supplied):? ['"\`]?tools${NO_PATH}`,
   "\\btools: extra inputs are not permitted",
 ]);
 
@@ -46,7 +51,7 @@ export function complaintOf({ message, facts }: WireFault): string {
   return `${facts.labels ?? ""} ${message.slice(0, COMPLAINT_LENGTH)}`;
 }
 
-export function diagnose(fault: WireFault): Diagnosis {
+export function diagnose(fault: WireFault, sentTools: boolean): Diagnosis {
   if (fault.source !== "reported") return fault.source === "unusable" ? "other" : "passing";
   const { status, shouldRetry } = fault.facts;
   const complaint = complaintOf(fault);
@@ -56,7 +61,7 @@ export function diagnose(fault: WireFault): Diagnosis {
   if (status === 429 || /tokens per min/i.test(complaint))
     return (shouldRetry ?? status !== 413) ? "passing" : "other";
   if (status === 413 || OVERFLOW.test(complaint)) return "overflow";
-  if (TOOLS_REFUSED.test(complaint)) return "tools-refused";
+  if (sentTools && TOOLS_REFUSED.test(complaint)) return "tools-refused";
   if (shouldRetry ?? isPassing(status, complaint)) return "passing";
   if (status === 404) return "not-found";
   return status === undefined || status === 400 || status === 422 ? "rejected" : "other";

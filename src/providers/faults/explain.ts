@@ -1,14 +1,13 @@
 import type { Endpoint } from "../../config/profile.ts";
 import { strings } from "../strings.ts";
-import { diagnose } from "./diagnose.ts";
+import type { Diagnosis } from "./diagnose.ts";
 import type { WireFault } from "./wire-fault.ts";
 
 const QUOTE_LENGTH = 500;
 
 /** Names the config, the cause and the fix. */
-export function explain(fault: WireFault, endpoint: Endpoint): string {
-  const host = new URL(endpoint.baseUrl).host;
-  return strings.inConfig(endpoint.name, describe(fault, endpoint, host, causeOf(fault, endpoint)));
+export function explain(fault: WireFault, diagnosis: Diagnosis, endpoint: Endpoint): string {
+  return strings.inConfig(endpoint.name, describe(fault, diagnosis, endpoint));
 }
 
 /** The fault's own words on one line, with no secret in them. */
@@ -20,11 +19,13 @@ export function causeOf({ facts: { status }, message }: WireFault, endpoint: End
   return [status && `HTTP ${status}`, quote].filter(Boolean).join(": ");
 }
 
-function describe(fault: WireFault, endpoint: Endpoint, host: string, cause: string): string {
+function describe(fault: WireFault, diagnosis: Diagnosis, endpoint: Endpoint): string {
+  const { host } = new URL(endpoint.baseUrl);
+  const cause = causeOf(fault, endpoint);
   if (fault.source === "unusable") return cause;
   if (fault.source === "unreachable") return strings.unreachable(host, cause);
   if (fault.source === "broken") return strings.broken(host, cause);
-  switch (diagnose(fault)) {
+  switch (diagnosis) {
     case "key":
       return endpoint.apiKey ? strings.wrongKey(host, cause) : strings.noKey(host, cause);
     case "credit":
@@ -44,9 +45,9 @@ function describe(fault: WireFault, endpoint: Endpoint, host: string, cause: str
 
 /** Services echo keys, whole or with the middle masked. Any header or query value may be a key. */
 function redact(text: string, { apiKey = "", headers, baseUrl }: Endpoint): string {
-  const { searchParams, password } = new URL(baseUrl);
+  const { searchParams } = new URL(baseUrl);
   const headerSecrets = Object.values(headers).map((value) => value.replace(/^(Bearer|Basic) /i, ""));
-  const others = [...headerSecrets, ...searchParams.values(), password].filter((value) => value.length >= 8);
+  const others = [...headerSecrets, ...searchParams.values()].filter((value) => value.length >= 8);
   const secrets = [apiKey, ...others]
     .filter(Boolean)
     .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())]);

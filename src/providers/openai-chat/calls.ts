@@ -38,7 +38,7 @@ export function assembleCalls(onNamed: (name: string) => void): CallAssembler {
   }
 
   return {
-    add(fragment) {
+    add(fragment): void {
       const call = callFor(fragment);
       const { name, arguments: piece } = fragment.function ?? {};
       call.id ||= fragment.id ?? "";

@@ -1,7 +1,7 @@
 import type OpenAI from "openai";
 import type { JsonObject } from "../../common/json.ts";
 import type { ModelRequest } from "../../prompt/request.ts";
-import type { Emit, Reader } from "../dialect.ts";
+import type { Asked, Emit, Reader } from "../dialect.ts";
 import { WireFault } from "../faults/wire-fault.ts";
 import { textOf } from "../parts.ts";
 import type { ReplyEnd, Usage } from "../reply.ts";
@@ -40,7 +40,7 @@ const FAULTS = ["error", "network_error", "insufficient_system_resource"];
 /** Prose has about 4 characters a token, and code fewer. */
 const MOST_CHARACTERS_A_TOKEN = 6;
 
-export function chatReader(emit: Emit, request: ModelRequest): Reader {
+export function chatReader(emit: Emit, { request }: Asked): Reader {
   let unsealed: { field?: string } | undefined;
   let details: JsonObject[] = [];
   let finish: string | undefined;
@@ -102,7 +102,7 @@ export function chatReader(emit: Emit, request: ModelRequest): Reader {
   }
 
   return {
-    read(data) {
+    read(data): void {
       const chunk = data as Chunk;
       const choice = chunk.choices?.[0];
       if (choice) add(choice.delta ?? choice.message ?? {});

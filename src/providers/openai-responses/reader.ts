@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import type { Seal } from "../../prompt/request.ts";
-import type { Emit, Reader } from "../dialect.ts";
+import type { Asked, Emit, Reader } from "../dialect.ts";
 import { reportedFault } from "../faults/wire-fault.ts";
 import type { ReplyEnd, Usage } from "../reply.ts";
 
@@ -8,7 +8,7 @@ type Event = OpenAI.Responses.ResponseStreamEvent;
 type OutputItem = OpenAI.Responses.ResponseOutputItem;
 type Call = OpenAI.Responses.ResponseFunctionToolCall;
 
-export function responsesReader(emit: Emit): Reader {
+export function responsesReader(emit: Emit, { profile }: Asked): Reader {
   const calls: (Call & { position?: number })[] = [];
   let encrypted = false;
   let rawThinking = false;
@@ -71,8 +71,10 @@ export function responsesReader(emit: Emit): Reader {
     if (calls.length === 0)
       for (const item of output ?? []) if (item.type === "function_call") addCall(item, undefined);
     if (usage) emit({ type: "usage", usage: usageOf(usage) });
+    // llama.cpp calls a reply complete even when the cap cut it.
+    const atCap = usage?.output_tokens === profile.maxTokens;
     if (refused || cutBy?.reason === "content_filter") stop = "refusal";
-    else stop = whole ? "done" : "length";
+    else stop = whole && !atCap ? "done" : "length";
   }
 
   function read(event: Event): void {

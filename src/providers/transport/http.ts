@@ -33,6 +33,7 @@ export async function exchange(options: Exchange, redirects = 0): Promise<string
   if (outcome === "stale connection") return exchange(options, redirects);
   const { statusCode: status = 0, headers } = outcome.response;
   if (status < 300) return headers["content-type"] ?? "";
+  if (status === 407) throw new WireFault("unusable", strings.proxyLogin);
   if (status >= 400 || !headers.location || !URL.canParse(headers.location, url.href)) {
     throw httpFault(status, headers, outcome.errorText);
   }

@@ -1,4 +1,5 @@
 import type { Agent } from "node:http";
+import { isLoopback } from "../../config/address.ts";
 import { WireFault } from "../faults/wire-fault.ts";
 import { strings } from "../strings.ts";
 
@@ -16,7 +17,7 @@ const proxies = new Map<string, Tunnel>();
 export async function proxyFor(url: URL): Promise<Tunnel | undefined> {
   const { https_proxy, HTTPS_PROXY, all_proxy, ALL_PROXY } = process.env;
   if (!(https_proxy || HTTPS_PROXY || all_proxy || ALL_PROXY)) return undefined;
-  if (url.protocol !== "https:" || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) return undefined;
+  if (url.protocol !== "https:" || isLoopback(url)) return undefined;
   const [{ getProxyForUrl }, { HttpsProxyAgent }] = await Promise.all([
     import("proxy-from-env"),
     import("https-proxy-agent"),
