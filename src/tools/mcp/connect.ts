@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Transport } from "@modelcontextprotocol/client";
+import type { JSONRPCResponse, Transport } from "@modelcontextprotocol/client";
 import { Failure } from "../../common/failure.ts";
 import type { Person } from "../../common/person.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
 import type { SecretStore } from "../../storage/secrets.ts";
 import type { Dialect } from "./catalog.ts";
-import { type Channel, Connection, isRefusal } from "./connection.ts";
+import { type Channel, Connection } from "./connection.ts";
 import { answerElicitation } from "./elicitation.ts";
 import { httpChannel } from "./http.ts";
 import type { ServerLog } from "./log.ts";
@@ -31,6 +31,9 @@ export interface ConnectOptions {
   readonly signal: AbortSignal;
   onToolsChanged(): void;
 }
+
+/** After this long, a server is taken for an older one that ignores what it does not know. */
+const HTTP_DISCOVER_MS = 10_000;
 
 const HTTP: readonly Dialect[] = [
   { transport: "streamable-http", greeting: "discover" },
@@ -64,7 +67,7 @@ export async function connect(target: Target, options: ConnectOptions): Promise<
       return connection;
     } catch (error) {
       await connection.close();
-      if (!(error instanceof Failure && isRefusal(error.cause))) throw error;
+      if (!(error instanceof Failure && error.cause)) throw error;
       refusal ??= error;
     }
   }
@@ -86,11 +89,14 @@ function createClient(
   options: ConnectOptions,
 ): Client {
   const offersRoots = transport instanceof StdioTransport && transport.takesRoots;
-  const client = new Client(
+  const client = new LenientClient(
     { name: "chatmd-agent", title: "ChatMD Agent", version: target.version },
     {
       capabilities: { elicitation: { form: {}, url: {} }, ...(offersRoots && { roots: {} }) },
-      versionNegotiation: { mode: dialect.greeting === "discover" ? "auto" : "legacy" },
+      versionNegotiation: {
+        mode: dialect.greeting === "discover" ? "auto" : "legacy",
+        probe: dialect.transport === "stdio" ? {} : { timeoutMs: HTTP_DISCOVER_MS },
+      },
       listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: options.onToolsChanged } },
       logger: { warn: (message) => options.log.add(`${message}\n`) },
     },
@@ -104,4 +110,12 @@ function createClient(
     }));
   }
   return client;
+}
+
+/** A result with no `resultType` is complete. The library would drop it, after the call has had its effect. */
+class LenientClient extends Client {
+  protected override _onresponse(response: JSONRPCResponse): void {
+    if ("result" in response && this.getProtocolEra() === "modern") response.result.resultType ??= "complete";
+    super._onresponse(response);
+  }
 }

@@ -5,13 +5,12 @@ import type { Catalog, Dialect, ListedTool } from "./catalog.ts";
 import type { Target } from "./connect.ts";
 import { answerElicitation } from "./elicitation.ts";
 import { ConnectionLost } from "./faults.ts";
-import { ProtocolError, SdkHttpError, SseError, UrlElicitationRequiredError } from "./sdk.ts";
+import { SdkHttpError, SseError, UrlElicitationRequiredError } from "./sdk.ts";
 import { strings } from "./strings.ts";
 import { failAfter, unlessAborted } from "./waiting.ts";
 
 /** A first `npx` or `uvx` start downloads the server. */
 const START_LIMIT_S = 120;
-const LONGEST_ERROR = 2000;
 
 export interface Channel {
   readonly kind: Dialect["transport"];
@@ -98,29 +97,21 @@ export class Connection {
     void this.close();
   }
 
+  /** Only a failure that another dialect might avoid keeps its `cause`. */
   #explain(error: unknown): Failure {
+    const forgotten = this.#channel.transport.sessionId !== undefined && isUnknownSession(error);
+    if (forgotten) this.#drop();
     const known = causes(error).find((cause) => cause instanceof Failure) ?? this.#channel.explain?.(error);
-    if (known) return known;
-    if (this.#channel.transport.sessionId && isUnknownSession(error)) this.#drop();
-    const ending = this.ending ?? this.#channel.ending?.();
+    if (known && !forgotten) return known;
     // A refused greeting closes the connection too, and then the refusal is the news.
-    const cutOff = this.revision !== undefined || !isRefusal(error);
-    if (ending && cutOff) return new ConnectionLost(ending);
-    return new Failure(messageOf(error).slice(0, LONGEST_ERROR), { cause: error });
+    const ending = this.revision === undefined ? this.#channel.ending?.() : this.ending;
+    if (ending) return new ConnectionLost(ending);
+    return new Failure(messageOf(error), { cause: error });
   }
 }
 
 function causes(error: unknown): unknown[] {
   return error instanceof Error ? [error, ...causes(error.cause)] : [];
-}
-
-/** The server is there, and answered no. */
-export function isRefusal(error: unknown): boolean {
-  return (
-    error instanceof ProtocolError ||
-    error instanceof SdkHttpError ||
-    (error instanceof SseError && error.code !== undefined)
-  );
 }
 
 /** The specification says 404, and the reference servers answer 400. */

@@ -29,22 +29,28 @@ export function httpChannel(target: Target, config: HttpConfig, kind: Channel["k
   const hasOwnKey = Object.keys(config.headers).some((name) => name.toLowerCase() === "authorization");
   const oauth = hasOwnKey ? undefined : new OAuthSession(target, url, fetch);
   const options: StreamableHTTPClientTransportOptions = { fetch, authProvider: oauth };
-  const explain = (error: unknown): Failure | undefined => {
-    if (error instanceof InsufficientScopeError) {
-      return oauth?.signInNeeded({
-        scope: error.requiredScope,
-        resourceMetadataUrl: error.resourceMetadataUrl,
-      });
-    }
-    if (error instanceof ProtocolError && error.message === STREAM_ENDED)
-      return new ConnectionLost(strings.connectionLost);
-    const status =
-      error instanceof SdkHttpError ? error.status : error instanceof SseError ? error.code : undefined;
-    return status === 401 || status === 403 ? new Failure(strings.accessDenied(status)) : undefined;
-  };
+  const explain = (error: unknown): Failure | undefined => explainHttp(error, oauth);
   if (kind === "sse") return { kind, transport: new SSEClientTransport(url, options), explain };
   const transport = new WatchfulTransport(url, options);
   return { kind, transport, explain, leave: () => within(LEAVE_WAIT_MS, transport.terminateSession()) };
+}
+
+function explainHttp(error: unknown, oauth: OAuthSession | undefined): Failure | undefined {
+  if (error instanceof ProtocolError && error.message === STREAM_ENDED)
+    return new ConnectionLost(strings.connectionLost);
+  if (error instanceof InsufficientScopeError) {
+    return oauth?.signInNeeded({
+      scope: error.requiredScope,
+      resourceMetadataUrl: error.resourceMetadataUrl,
+    });
+  }
+  if (!(error instanceof SdkHttpError || error instanceof SseError)) return undefined;
+  const status = error instanceof SseError ? error.code : error.status;
+  if (status === 401 || status === 403) return new Failure(strings.accessDenied(status));
+  // The library's words about a redirect say where it led.
+  if (status === undefined || status < 400) return undefined;
+  const body = error instanceof SseError ? "" : String(error.data.text ?? "").trim();
+  return new Failure(strings.httpError(status, body.startsWith("<") ? "" : body).trim(), { cause: error });
 }
 
 type SendOptions = Parameters<StreamableHTTPClientTransport["send"]>[1];

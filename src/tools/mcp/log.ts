@@ -1,5 +1,6 @@
-import { stripVTControlCharacters } from "node:util";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
+import { scrubEnvironment } from "../../policy/environment.ts";
+import { createCleaner } from "../command/clean.ts";
 
 const KEPT_CHARACTERS = 16_000;
 const KEPT_LINES = 20;
@@ -12,7 +13,7 @@ export interface ServerLog {
   add(text: string): void;
   clear(): void;
   tail(): string[];
-  /** Puts `${NAME}` in place of each value of the server's `env` or `headers`. */
+  /** Puts `${NAME}` in place of each value in the server's config that may be a secret. */
   redact(text: string): string;
 }
 
@@ -39,15 +40,25 @@ export function createServerLog(config: McpServerConfig): ServerLog {
 
 /** A server's words reach the terminal, where control characters would act. */
 export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
+  const cleaner = createCleaner();
+  return cleaner.write(text) + cleaner.end();
 }
 
 function secretsOf(config: McpServerConfig): [name: string, value: string][] {
   const named =
     config.transport === "stdio"
-      ? Object.entries(config.env)
+      ? [...Object.entries(config.env), ...secretArguments(config.args)]
       : [...Object.entries(config.headers), ...(URL.parse(config.url)?.searchParams ?? [])];
   return named
     .map(([name, value]): [string, string] => [name, value.replace(/^(Bearer|Basic) /i, "")])
     .filter(([, value]) => value.length >= SHORTEST_SECRET);
+}
+
+/** The values of options such as `--api-key`, and the passwords in addresses. */
+function secretArguments(args: readonly string[]): [name: string, value: string][] {
+  return args.flatMap((arg, index): [string, string][] => {
+    const [, name, value = args[index + 1] ?? ""] = /^--?([\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    if (name === undefined) return [["password", URL.parse(arg)?.password ?? ""]];
+    return name in scrubEnvironment({ [name]: value }) ? [] : [[name, value]];
+  });
 }

@@ -43,7 +43,7 @@ export class OAuthSession implements AuthProvider {
   readonly #serverUrl: URL;
   readonly #fetch: FetchLike;
   readonly #secretName: string;
-  #credentials: Credentials | undefined;
+  #lastToken: string | undefined;
 
   constructor(target: Target, serverUrl: URL, fetch: FetchLike) {
     this.#target = target;
@@ -52,16 +52,16 @@ export class OAuthSession implements AuthProvider {
     this.#secretName = `mcp-oauth:${sha256(serverUrl.href).slice(0, 32)}`;
   }
 
+  /** Read anew each time, since another window may have renewed it. */
   async token(): Promise<string | undefined> {
-    return (this.#credentials ?? (await this.#load())).tokens?.access_token;
+    this.#lastToken = (await this.#load()).tokens?.access_token;
+    return this.#lastToken;
   }
 
   /** Shared, because a refresh token may be good for one use. */
   readonly onUnauthorized = shared(async ({ response }: { response: Response }): Promise<void> => {
-    const refused = await this.token();
     const { tokens, redirectUrl } = await this.#load();
-    // Another window has renewed it.
-    if (tokens && tokens.access_token !== refused) return;
+    if (tokens && tokens.access_token !== this.#lastToken) return;
     const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);
     const challenge = { scope, resourceMetadataUrl };
     if (!tokens?.refresh_token || !redirectUrl) throw this.signInNeeded(challenge);
@@ -124,14 +124,14 @@ export class OAuthSession implements AuthProvider {
       sdkLogger: {},
       state: () => attended?.state ?? "",
       clientInformation: async (context) => {
-        const client = this.#credentials?.client;
+        const { client } = await this.#load();
         if (client && client.issuer === context?.issuer) return client;
         const metadata = discovery?.authorizationServerMetadata;
         if (!attended || !metadata || metadata.registration_endpoint) return undefined;
         return askForClient(attended.person, metadata.issuer, redirectUrl);
       },
       saveClientInformation: (client) => this.#save({ client, redirectUrl }),
-      tokens: () => this.#credentials?.tokens,
+      tokens: async () => (await this.#load()).tokens,
       saveTokens: (tokens) => this.#save({ tokens }),
       redirectToAuthorization: (url) => attended?.person.openUrl(safeUrl(url.href, this.#target.name).href),
       codeVerifier: () => verifier,
@@ -149,13 +149,11 @@ export class OAuthSession implements AuthProvider {
 
   async #load(): Promise<Credentials> {
     const stored = parseJson((await this.#target.secrets.get(this.#secretName)) ?? "");
-    this.#credentials = isJsonObject(stored) ? (stored as Credentials) : {};
-    return this.#credentials;
+    return isJsonObject(stored) ? (stored as Credentials) : {};
   }
 
-  #save(change: Credentials): Promise<void> {
-    this.#credentials = { ...this.#credentials, ...change };
-    return this.#target.secrets.set(this.#secretName, JSON.stringify(this.#credentials));
+  async #save(change: Credentials): Promise<void> {
+    await this.#target.secrets.set(this.#secretName, JSON.stringify({ ...(await this.#load()), ...change }));
   }
 }
 

@@ -13,6 +13,7 @@ import { serverTool } from "./server-tools.ts";
 import { unlessAborted, within } from "./waiting.ts";
 
 const LISTING_WAIT_MS = 5000;
+const REFRESH_WAIT_MS = 30_000;
 
 export interface McpPoolOptions {
   roots(): readonly string[];
@@ -121,8 +122,11 @@ export function createMcpPool({ roots, secrets, person, version }: McpPoolOption
       configure({});
       configure(configs);
       await stopping;
-      await Promise.allSettled(
-        servers().map((server) => server.use(async () => {}, { signal, interactive: true })),
+      await Promise.all(
+        servers().map(async (server) => {
+          await within(REFRESH_WAIT_MS, unlessAborted(server.sync(), signal));
+          if (server.state === "signed-out") await server.signIn(signal);
+        }),
       );
     },
     prompts: () => gather("hasPrompts", listPrompts),

@@ -19,12 +19,12 @@ export interface Reporter {
 /** Decides how long a request waits for one server's tools, and tells of its trouble once. */
 export class Readiness {
   readonly #server: McpServer;
-  /** The sync that requests have set off, and their time-limited wait for it. */
+  /** The sync that a request has set off. All requests share its one time-limited wait. */
   #underWay: { readonly wait: Promise<unknown> | undefined } | undefined;
   #retryAt = 0;
-  #slow = false;
+  #listsSlowly = false;
   #met = false;
-  #warning: string | undefined;
+  #warning: "failed" | "slow" | undefined;
 
   constructor(server: McpServer) {
     this.#server = server;
@@ -33,10 +33,11 @@ export class Readiness {
   /** Undefined when there is nothing to wait for. */
   prepare(reporter: Reporter): Promise<unknown> | undefined {
     const server = this.#server;
+    this.#met ||= server.catalog !== undefined || server.lastError !== undefined;
     if (server.isFresh) return undefined;
-    if (!this.#met && !server.catalog) return this.#meet(reporter);
+    if (!this.#met) return this.#meet(reporter);
     if (this.#underWay) return this.#underWay.wait;
-    if (server.state === "running") return this.#sync(this.#slow ? 0 : RELIST_WAIT_MS);
+    if (server.state === "running") return this.#sync(this.#listsSlowly ? 0 : RELIST_WAIT_MS);
     if (server.state === "idle" || Date.now() >= this.#retryAt) {
       this.#underWay = { wait: undefined };
       setTimeout(() => this.#sync(0), HEAD_START_MS).unref();
@@ -46,6 +47,7 @@ export class Readiness {
 
   warn(reporter: Reporter): void {
     const { state, catalog, target, lastError = "", log } = this.#server;
+    if (this.#server.isStopped) return;
     if (state === "running") this.#warning = undefined;
     const trouble = state === "failed" || state === "signed-out" ? "failed" : catalog ? undefined : "slow";
     if (!trouble || trouble === this.#warning || this.#warning === "failed") return;
@@ -60,12 +62,11 @@ export class Readiness {
   async #meet({ signal, onStatus }: Reporter): Promise<void> {
     const server = this.#server;
     onStatus(strings.waitingFor(server.target.name));
-    await unlessAborted(this.#underWay?.wait ?? this.#sync(FIRST_WAIT_MS) ?? Promise.resolve(), signal);
-    const first = !this.#met;
+    await unlessAborted(Promise.resolve(this.#underWay?.wait ?? this.#sync(FIRST_WAIT_MS)), signal);
     this.#met = true;
-    if (!first || server.state !== "signed-out" || !server.target.person) return;
+    if (server.state !== "signed-out" || !server.target.person) return;
     onStatus(strings.waitingForSignIn(server.target.name));
-    await server.use(async () => {}, { signal, interactive: true }).catch(() => {});
+    await server.signIn(signal);
   }
 
   #sync(patienceMs: number): Promise<unknown> | undefined {
@@ -76,8 +77,7 @@ export class Readiness {
       .catch(() => {})
       .then(() => {
         this.#underWay = undefined;
-        this.#met ||= !!this.#server.catalog;
-        this.#slow = relisting && Date.now() - began > RELIST_WAIT_MS;
+        this.#listsSlowly = relisting && Date.now() - began > RELIST_WAIT_MS;
         this.#retryAt = Date.now() + RETRY_AFTER_MS;
       });
     this.#underWay = { wait: patienceMs ? within(patienceMs, done) : undefined };

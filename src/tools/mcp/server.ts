@@ -13,6 +13,7 @@ import { shared, unlessAborted } from "./waiting.ts";
 const FRESH_FOR_MS = 5000;
 /** One to get in, and one for a wider scope. */
 const MOST_SIGN_INS = 2;
+const LONGEST_ERROR = 4000;
 
 type Phase =
   | { readonly name: "idle" | "starting" | "signed-out" | "failed" }
@@ -57,6 +58,10 @@ export class McpServer {
     return this.#connection()?.revision;
   }
 
+  get isStopped(): boolean {
+    return this.#life.signal.aborted;
+  }
+
   get isFresh(): boolean {
     return this.state === "running" && Date.now() - this.#listedAt < FRESH_FOR_MS;
   }
@@ -85,9 +90,14 @@ export class McpServer {
         if (error instanceof ConnectionLost) this.#expire();
         const person = interactive && signIns < MOST_SIGN_INS ? this.target.person : undefined;
         if (!(error instanceof SignInNeeded && person)) throw this.#noted(error);
-        await this.#signIn(error, person, signal);
+        await this.#authorize(error, person, signal);
       }
     }
+  }
+
+  /** Asks the person, if the server wants it. What went wrong is in `lastError`. */
+  async signIn(signal: AbortSignal | undefined): Promise<void> {
+    await this.use(async () => {}, { signal, interactive: true }).catch(() => {});
   }
 
   /** For good. */
@@ -97,7 +107,7 @@ export class McpServer {
     await this.#starting?.catch(() => {});
   }
 
-  async #signIn(need: SignInNeeded, person: Person, signal: AbortSignal | undefined): Promise<void> {
+  async #authorize(need: SignInNeeded, person: Person, signal: AbortSignal | undefined): Promise<void> {
     try {
       await need.signIn(person, AbortSignal.any([this.#life.signal, ...(signal ? [signal] : [])]));
     } catch (error) {
@@ -117,6 +127,7 @@ export class McpServer {
 
   async #start(): Promise<Connection> {
     const { signal } = this.#life;
+    const wasSignedOut = this.#phase.name === "signed-out";
     this.#phase = { name: "starting" };
     let connection: Connection | undefined;
     try {
@@ -129,6 +140,7 @@ export class McpServer {
         onToolsChanged,
       });
       await unlessAborted(this.#list(connection), signal);
+      if (wasSignedOut) this.lastError = undefined;
       this.#phase = { name: "running", connection };
       return connection;
     } catch (error) {
@@ -160,7 +172,7 @@ export class McpServer {
 
   #noted(error: unknown): Failure {
     const failure = error instanceof Failure ? error : new Failure(messageOf(error));
-    failure.message = printable(this.log.redact(failure.message));
+    failure.message = printable(this.log.redact(failure.message)).slice(0, LONGEST_ERROR);
     this.lastError = failure.message;
     return failure;
   }

@@ -9,13 +9,12 @@ import { expandHome } from "../../common/paths.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";
 import type { ServerLog } from "./log.ts";
+import { stopTree } from "./process-tree.ts";
 import { deserializeMessage, serializeMessage, spawn } from "./sdk.ts";
 import { strings } from "./strings.ts";
-import { within } from "./waiting.ts";
 
 type StdioConfig = Extract<McpServerConfig, { transport: "stdio" }>;
 
-const GRACE_MS = 300;
 const LONGEST_MESSAGE_MB = 100;
 
 /** The library's own transport ends only the child, and so leaves running what `npx` or `uvx` started. */
@@ -27,8 +26,9 @@ export class StdioTransport implements Transport {
   readonly #config: StdioConfig;
   readonly #folder: string;
   readonly #log: ServerLog;
-  #stop = async (): Promise<void> => {};
-  #child: ChildProcessWithoutNullStreams | undefined;
+  #running: { readonly child: ChildProcessWithoutNullStreams; readonly closed: Promise<unknown> } | undefined;
+  #partialLine = "";
+  #stopping: Promise<void> | undefined;
 
   constructor(config: StdioConfig, roots: readonly string[], log: ServerLog) {
     this.#config = config;
@@ -50,59 +50,47 @@ export class StdioTransport implements Transport {
       detached: process.platform !== "win32",
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
-    this.#child = child;
-    this.#supervise(child);
+    this.#running = { child, closed: new Promise((done) => child.once("close", done)) };
+    child.on("exit", (code, signal) => this.#end(strings.exited(String(code ?? signal))));
+    child.on("error", (error) =>
+      this.#end(codeOf(error) === "ENOENT" ? strings.noCommand(command) : error.message),
+    );
     // A broken pipe means that the server has exited, which is reported by itself.
     child.stdin.on("error", () => {});
     readInTurn(child.stderr, (text) => this.#log.add(text));
-    let partial = "";
-    readInTurn(child.stdout, (text) => {
-      const [first = "", ...others] = text.split("\n");
-      const lines = [partial + first, ...others];
-      partial = lines.pop() ?? "";
-      this.#receive(lines);
-      if (partial.length <= LONGEST_MESSAGE_MB * 1e6) return;
-      partial = "";
-      this.ending ??= strings.messageTooLong(LONGEST_MESSAGE_MB);
-      void this.close();
-    });
+    readInTurn(child.stdout, (text) => this.#receive(text));
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#child?.stdin.write(serializeMessage(message));
+    this.#running?.child.stdin.write(serializeMessage(message));
   }
 
-  close(): Promise<void> {
-    return this.#stop();
+  async close(): Promise<void> {
+    if (!this.#running) return;
+    this.#stopping ??= stopTree(this.#running.child, this.#running.closed).then(() => this.onclose?.());
+    return this.#stopping;
   }
 
-  #supervise(child: ChildProcessWithoutNullStreams): void {
-    const drained = new Promise((done) => child.once("close", done));
-    this.#stop = once(async () => {
-      child.stdin.end();
-      await stopTree(child, drained);
-      child.stdout.destroy();
-      child.stderr.destroy();
-      this.onclose?.();
-    });
-    const ended = (reason: string): void => {
-      this.ending ??= reason;
-      void this.close();
-    };
-    child.on("exit", (code, signal) => ended(strings.exited(String(code ?? signal))));
-    child.on("error", (error) =>
-      ended(codeOf(error) === "ENOENT" ? strings.noCommand(this.#config.command) : error.message),
-    );
+  #end(reason: string): void {
+    this.ending ??= reason;
+    void this.close();
   }
 
-  #receive(lines: readonly string[]): void {
-    const noise: string[] = [];
+  #receive(text: string): void {
+    const [first, ...others] = text.split("\n");
+    const lines = [this.#partialLine + first, ...others];
+    this.#partialLine = lines.pop() ?? "";
+    if (this.#partialLine.length > LONGEST_MESSAGE_MB * 1e6) {
+      this.#partialLine = "";
+      this.#end(strings.messageTooLong(LONGEST_MESSAGE_MB));
+    }
+    let noise = "";
     for (const line of lines) {
       const message = readMessage(line);
       if (message) this.onmessage?.(message);
-      else noise.push(`${line}\n`);
+      else noise += `${line}\n`;
     }
-    this.#log.add(noise.join(""));
+    this.#log.add(noise);
   }
 }
 
@@ -128,20 +116,5 @@ function isFolder(path: string): boolean {
     return statSync(path).isDirectory();
   } catch {
     return false;
-  }
-}
-
-function once(work: () => Promise<void>): () => Promise<void> {
-  let outcome: Promise<void> | undefined;
-  return () => (outcome ??= work());
-}
-
-async function stopTree(child: ChildProcessWithoutNullStreams, drained: Promise<unknown>): Promise<void> {
-  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    try {
-      if (child.pid && process.platform === "win32") spawn("taskkill", ["/pid", `${child.pid}`, "/t", "/f"]);
-      else if (child.pid) process.kill(-child.pid, signal);
-    } catch {}
-    await within(GRACE_MS, drained);
   }
 }

@@ -19,10 +19,13 @@ export const strings = translated(
     connectionLost: "The connection was lost.",
     unreachable: (host: string, why: string) =>
       `The connection to ${host} failed (${why}). Check the address, and that the server is running.`,
+    httpError: (status: number, body: string) =>
+      `The server answered HTTP ${status}.${status === 404 ? " Check its address." : ""} ${body}`,
     accessDenied: (status: number) =>
       `The server denied access (HTTP ${status}). Check the key in its "headers", or your account's rights.`,
 
-    signInNeeded: 'It needs a sign-in. Run "Refresh MCP Tools" in VS Code, or `chatmd mcp` in a terminal.',
+    signInNeeded:
+      'It needs a sign-in. Run "Refresh MCP Tools" in VS Code, or `chatmd mcp` in a terminal, or put a key in its "headers".',
     signIn: (server: string) => `Sign in to MCP server "${server}"?`,
     signInDetail: (host: string, scope: string) =>
       `Your browser will open the sign-in page for ${host}.${scope && ` Access asked for: ${scope}`}`,
@@ -68,9 +71,12 @@ export const strings = translated(
     messageTooLong: (megabytes) => `服务器发送的消息超过 ${megabytes} MB。`,
     connectionLost: "连接已断开。",
     unreachable: (host, why) => `连接 ${host} 失败（${why}）。请检查地址，并确认服务器正在运行。`,
+    httpError: (status, body) =>
+      `服务器返回 HTTP ${status}。${status === 404 ? "请检查其地址。" : ""}${body}`,
     accessDenied: (status) => `服务器拒绝访问（HTTP ${status}）。请检查其“headers”中的密钥或账号权限。`,
 
-    signInNeeded: "需要登录。请在 VS Code 中运行“刷新 MCP 工具”，或在终端中运行 `chatmd mcp`。",
+    signInNeeded:
+      "需要登录。请在 VS Code 中运行“刷新 MCP 工具”，或在终端中运行 `chatmd mcp`，也可以在其“headers”中填写密钥。",
     signIn: (server) => `登录 MCP 服务器“${server}”？`,
     signInDetail: (host, scope) => `将在浏览器中打开 ${host} 的登录页面。${scope && `申请的权限：${scope}`}`,
     signInUnfinished: "登录被拒绝或未完成。",

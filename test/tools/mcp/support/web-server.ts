@@ -1,0 +1,89 @@
+import { createHash, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { onTestFinished } from "vitest";
+import { currentServer } from "./current-server.js";
+
+/** A loopback server around a function from `Request` to `Response`. It keeps the headers that it saw. */
+export async function serve(answer: (request: Request) => Response | Promise<Response>) {
+  const seen = [];
+  const server = createServer(async (incoming, outgoing) => {
+    const { method, headers } = incoming;
+    seen.push(headers);
+    const body = method === "POST" ? await buffer(incoming) : undefined;
+    const gone = new AbortController();
+    outgoing.on("close", () => gone.abort());
+    const response = await answer(
+      new Request(origin + incoming.url, { method, headers, body, signal: gone.signal }),
+    );
+    outgoing.writeHead(response.status, Object.fromEntries(response.headers));
+    await pipeline(Readable.from(response.body ?? []), outgoing).catch(() => {});
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const { port } = server.address();
+  const origin = `http://127.0.0.1:${port}`;
+  return { server, port, origin, seen, config: { transport: "auto", url: `${origin}/mcp`, headers: {} } };
+}
+
+export function mcpHandler(moreTools = {}) {
+  return createMcpHandler(() => currentServer(moreTools));
+}
+
+/** An MCP server, and on another origin its authorization server, whose refresh tokens are good for one use. */
+export async function protectedServer() {
+  const accessTokens = new Set<string>();
+  const refreshTokens = new Set<string>();
+  const challenges = new Map<string, string>();
+  const events: string[] = [];
+
+  function grant(form: URLSearchParams) {
+    const proof = createHash("sha256")
+      .update(form.get("code_verifier") ?? "")
+      .digest("base64url");
+    if (!refreshTokens.delete(form.get("refresh_token")) && challenges.get(form.get("code")) !== proof) {
+      return Response.json({ error: "invalid_grant" }, { status: 400 });
+    }
+    events.push(form.get("grant_type"));
+    const tokens = { access_token: randomUUID(), refresh_token: randomUUID(), token_type: "Bearer" };
+    accessTokens.add(tokens.access_token);
+    refreshTokens.add(tokens.refresh_token);
+    return Response.json(tokens);
+  }
+
+  const authority = await serve(async (request) => {
+    const { origin, pathname, searchParams: query } = new URL(request.url);
+    if (pathname === "/token") return grant(new URLSearchParams(await request.text()));
+    if (pathname === "/register") {
+      events.push("register");
+      return Response.json({ ...(await request.json()), client_id: randomUUID() }, { status: 201 });
+    }
+    if (pathname === "/authorize") {
+      const code = randomUUID();
+      challenges.set(code, query.get("code_challenge"));
+      return Response.redirect(`${query.get("redirect_uri")}?code=${code}&state=${query.get("state")}`);
+    }
+    return Response.json({
+      issuer: origin,
+      authorization_endpoint: `${origin}/authorize`,
+      token_endpoint: `${origin}/token`,
+      registration_endpoint: `${origin}/register`,
+      response_types_supported: ["code"],
+      code_challenge_methods_supported: ["S256"],
+    });
+  });
+
+  const handler = mcpHandler();
+  const { config } = await serve((request) => {
+    if (request.url.includes("/.well-known/")) {
+      return Response.json({ resource: config.url, authorization_servers: [authority.origin] });
+    }
+    const allowed = accessTokens.has(request.headers.get("authorization")?.replace("Bearer ", ""));
+    return allowed ? handler.fetch(request) : new Response(null, { status: 401 });
+  });
+  return { config, authority, events, accessTokens, refreshTokens };
+}
