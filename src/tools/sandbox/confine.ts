@@ -1,18 +1,19 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { installsDependencies } from "../../policy/network.ts";
-import { dataFolder } from "../../storage/folders.ts";
-import { makePrivateFolder } from "../../storage/private-files.ts";
+import { configFolder, dataFolder } from "../../storage/folders.ts";
 import type { Workspace } from "../workspace.ts";
 import { findBackend } from "./backend.ts";
 import { explain, type Outcome } from "./explain.ts";
-import { resolved } from "./files.ts";
+import { ensureFolder, resolved } from "./files.ts";
 import { excludesVariables } from "./git-view.ts";
 import { arrange, type Layout } from "./layout.ts";
 import { joinLoopback } from "./loopback.ts";
 import { type Plan, planRules } from "./plan.ts";
 import { repositoryFolder } from "./repositories.ts";
 import { type Watch, watchProtected } from "./review.ts";
+import { findSecrets } from "./secrets.ts";
+import { surveyRoots } from "./survey.ts";
 import { tempName } from "./temp-name.ts";
 
 type Environment = Readonly<Record<string, string>>;
@@ -42,7 +43,7 @@ export async function confine(
   const backend = await findBackend(workspace.roots);
   if (!backend) return undefined;
   // Only a folder that exists can be hidden, and a job may outlast the first write to it.
-  makePrivateFolder(dataFolder());
+  for (const folder of [configFolder(), dataFolder()]) ensureFolder(folder);
   const home = resolved(homedir());
   const roots = workspace.roots.map(resolved);
   const tempFolder = resolved(workspace.tempFolder);
@@ -51,8 +52,10 @@ export async function confine(
     home,
     repositories: roots.flatMap((root) => repositoryFolder(root, home) ?? []),
   };
-  const watch = await watchProtected(territory, tempFolder);
-  const plan = await planRules(command, workspace, territory, watch.guarded);
+  const listings = await surveyRoots(roots);
+  const { guarded, review } = watchProtected(listings, territory, tempFolder);
+  const secrets = await findSecrets(roots, listings, home);
+  const plan = await planRules({ ...territory, command, workspace, guarded, secrets });
 
   const online = request.network || (await installsDependencies(command));
   const loopback = online ? undefined : await joinLoopback(backend, roots, request.background === true);
@@ -64,7 +67,7 @@ export async function confine(
       prefix: (loopback?.backend ?? backend)(layout),
       env: { ...env, ...variables(plan, env, home), TMPDIR: temp.path },
     },
-    review: watch.review,
+    review,
     explain: (outcome) => explain(command, layout, outcome),
     release(): void {
       loopback?.release();

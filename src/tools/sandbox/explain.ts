@@ -14,7 +14,7 @@ const READ_ONLY =
     ? /operation not permitted|\bEPERM\b/i
     : /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b/i;
 const OFFLINE =
-  /network is unreachable|\bENETUNREACH\b|\bEAI_AGAIN\b|\bENOTFOUND\b|(could not|couldn't|unable to|failed to|failure in name) resol|name or service not known|nodename nor servname|no such host|UnknownHostException|dns error|fetch failed/i;
+  /network is unreachable|\bENETUNREACH\b|\bEAI_AGAIN\b|\bENOTFOUND\b|resolve (host|proxy)|failure in name resolution|name or service not known|nodename nor servname|no such host|UnknownHostException|dns error|fetch failed/i;
 const REFUSED = /connection refused|\bECONNREFUSED\b|(failed|couldn't|could not|unable) (to )?connect/i;
 const SERVICE =
   /docker (daemon|api)|docker\.sock|(to|to the|session|system) bus\b|authentication agent|gpg failed to sign|open display|no new privileges|\.s\.PGSQL|mysqld?\.sock/i;

@@ -1,4 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { isInsideAny } from "../../policy/names.ts";
+import { makePrivateFolder } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";
 
 // A command may have left anything in the workspace, so to the sandbox a path that fails is a path that is absent.
@@ -19,8 +21,17 @@ export function resolved(path: string): string {
   return attempt(() => realPath(path)) ?? path;
 }
 
+/** Follows the user's own link, but not one that a command could have made to get at its target. */
+export function resolvedOutside(roots: readonly string[], path: string): string {
+  return isInsideAny(roots, path) ? path : resolved(path);
+}
+
 export function entriesOf(folder: string): Dirent[] | undefined {
   return attempt(() => readdirSync(folder, { withFileTypes: true }));
+}
+
+export function ensureFolder(path: string): void {
+  attempt(() => makePrivateFolder(path));
 }
 
 const SMALL_BYTES = 4_000_000;

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { basename, dirname, join, relative } from "node:path";
 import { scrubEnvironment } from "../../policy/environment.ts";
-import { resolved, smallFile, statOf } from "./files.ts";
+import { resolvedOutside, smallFile, statOf } from "./files.ts";
 import type { Rule } from "./layout.ts";
 import { findProgram } from "./programs.ts";
 import { checkoutOf, gitFolderOf } from "./repositories.ts";
@@ -115,7 +115,7 @@ async function ownExcludes(roots: readonly string[], home: string): Promise<stri
   const path =
     (await setting).toString().trim() ||
     join(process.env.XDG_CONFIG_HOME || join(home, ".config"), "git/ignore");
-  return smallFile(resolved(path))?.toString() ?? "";
+  return smallFile(resolvedOutside(roots, path))?.toString() ?? "";
 }
 
 /** Empty when git fails. It runs outside the sandbox, so it may start nothing that a repository names. */

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { isInside } from "../../common/paths.ts";
 import { isInsideAny } from "../../policy/names.ts";
 import { PROTECTED_HOME_PATHS, PROTECTED_PATHS } from "../../policy/protected.ts";
 import { resolved, statOf } from "./files.ts";
@@ -8,8 +9,8 @@ import type { Listing } from "./survey.ts";
 /** A protected path that exists. */
 export interface Guarded {
   readonly path: string;
-  /** `pointer` is a `.git` file, and `git` what lies in a git folder. */
-  readonly kind: "project" | "pointer" | "git";
+  /** `git` lies in a git folder. `pointer` is a `.git` file or link; a `stray` one leads out of the territory. */
+  readonly kind: "project" | "git" | "pointer" | "stray";
   /** The project folder or git folder that it belongs to. */
   readonly owner: string;
   /** Stays while the file is edited, but not when its folder is swapped or a link on the way is turned. */
@@ -28,23 +29,27 @@ const IN_GIT_FOLDER = PROTECTED_PATHS.filter((path) => path.startsWith(".git/"))
 );
 const IN_PROJECT = PROTECTED_PATHS.filter((path) => !path.startsWith(".git/"));
 
+const INSTALLED = /\/(node_modules|site-packages)(\/|$)/;
+
 /** Installers add and remove these wholesale, and nobody opens one as a project. */
-export function isInstalled(folder: string): boolean {
-  return folder.endsWith("/node_modules") || folder.endsWith("/site-packages");
+export function isInstalled(folder: string, roots: readonly string[]): boolean {
+  return (
+    INSTALLED.test(folder) &&
+    roots.every((root) => !isInside(root, folder) || INSTALLED.test(folder.slice(root.length)))
+  );
 }
 
 export function findGuarded(
   listings: readonly Listing[],
   { roots, repositories, home }: Territory,
 ): Guarded[] {
-  const marked = listings.filter(({ marks }) => marks.length > 0);
+  const marked = listings.filter(({ path, marks }) => marks.length > 0 && !isInstalled(path, roots));
   const checkouts = marked
     .filter(({ marks }) => marks.some((mark) => mark.toLowerCase() === ".git"))
     .map(({ path }) => path);
+  const isOurs = (folder: string): boolean => isInsideAny([...roots, ...repositories], folder);
   const gitFolders = new Set(
-    [...repositories, ...checkouts.map(gitFolderOf)]
-      .filter((folder) => isInsideAny([...roots, ...repositories], folder))
-      .flatMap(gitFoldersUnder),
+    [...repositories, ...checkouts.map(gitFolderOf)].filter(isOurs).flatMap(gitFoldersUnder),
   );
   return [
     ...marked.flatMap(({ path, marks }) =>
@@ -52,7 +57,7 @@ export function findGuarded(
     ),
     ...present("project", home, PROTECTED_HOME_PATHS).filter(({ path }) => isInsideAny(roots, path)),
     ...checkouts
-      .flatMap((checkout) => present("pointer", checkout, [".git"]))
+      .flatMap((checkout) => present(isOurs(gitFolderOf(checkout)) ? "pointer" : "stray", checkout, [".git"]))
       .filter(({ path }) => !statOf(path)?.isDirectory()),
     ...[...gitFolders].flatMap((folder) => present("git", folder, IN_GIT_FOLDER)),
   ];

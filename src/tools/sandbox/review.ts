@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { messageOf } from "../../common/failure.ts";
 import { findGuarded, type Guarded, isInstalled, type Territory } from "./guarded.ts";
-import { type Listing, survey } from "./survey.ts";
+import { type Listing, surveyRoots } from "./survey.ts";
 import { type Offence, offencesOf, undo } from "./undo.ts";
 
 /** `report` is for a job that has run for long: by then a new file is as likely to be the user's own. */
@@ -15,12 +15,8 @@ export interface Watch {
 
 const MOST_NOTES = 4;
 
-export async function watchProtected(territory: Territory, tempFolder: string): Promise<Watch> {
-  const look = async (): Promise<Listing[]> => {
-    const reach = { budget: Infinity, enters: (folder: string) => !isInstalled(folder) };
-    return (await Promise.all(territory.roots.map((root) => survey(root, reach)))).flat();
-  };
-  const before = await look();
+/** `before` is the survey of the roots from just before the command. */
+export function watchProtected(before: readonly Listing[], territory: Territory, tempFolder: string): Watch {
   const guarded = findGuarded(before, territory);
   const known = new Set(guarded.map(({ identity }) => identity));
   // A project that the command cloned or scaffolded comes with its own settings, which nothing has opened.
@@ -29,7 +25,8 @@ export async function watchProtected(territory: Territory, tempFolder: string): 
   return {
     guarded,
     async review(remedy): Promise<string[]> {
-      const fresh = findGuarded(await look(), territory).filter(({ identity }) => !known.has(identity));
+      const after = await surveyRoots(territory.roots, (folder) => !isInstalled(folder, territory.roots));
+      const fresh = findGuarded(after, territory).filter(({ identity }) => !known.has(identity));
       const notes = fresh.flatMap((entry) => {
         // No person writes a `commondir`, and it swaps the repository's whole config.
         const undoing = basename(entry.path) === "commondir" || (remedy === "undo" && !isNewProject(entry));

@@ -94,8 +94,8 @@ function isPublic(file: string, roots: readonly string[]): boolean {
   if (cameWithPackage(file)) return true;
   if (!/\.(pem|crt|cer)$/i.test(file) || (isInsideAny(roots, file) && !file.includes("/site-packages/")))
     return false;
-  const text = smallFile(file);
-  return text !== undefined && text.includes("BEGIN CERTIFICATE") && !text.includes("PRIVATE KEY");
+  const text = smallFile(file)?.toString() ?? "";
+  return text.includes("BEGIN CERTIFICATE") && !text.includes("PRIVATE KEY");
 }
 
 /** A package's test keys are made with their folder, before the installer writes its record. */

@@ -67,6 +67,14 @@ export async function survey(top: string, reach: Reach): Promise<Listing[]> {
   return listings;
 }
 
+export async function surveyRoots(
+  roots: readonly string[],
+  enters: Reach["enters"] = () => true,
+): Promise<Listing[]> {
+  const listings = await Promise.all(roots.map((root) => survey(root, { budget: Infinity, enters })));
+  return listings.flat();
+}
+
 function list(folder: Folder, stat: Stats): Listing {
   // Clocks of file systems tick in steps: of a few milliseconds, or on old ones of up to two seconds.
   const tick = stat.ctimeMs % 1000 === 0 ? 2100 : 20;

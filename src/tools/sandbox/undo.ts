@@ -26,6 +26,7 @@ const PLAIN_SETTINGS: Readonly<Record<string, RegExp>> = {
 export function offencesOf({ kind, path, owner }: Guarded): Offence[] {
   // The folder that a pointer leads to is judged by itself.
   if (kind === "pointer") return [];
+  if (kind === "stray") return [{ path }];
   // Through a linked parent, the path may be the user's own file somewhere else. The link is what is new.
   if (kind === "project") return [{ path: resolved(dirname(path)) === dirname(path) ? path : dirname(path) }];
   if (basename(path) === "hooks") {

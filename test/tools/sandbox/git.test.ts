@@ -1,0 +1,126 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { writeFiles } from "../../support/scratch.ts";
+import { hasSandbox, project } from "../command/harness.ts";
+
+const SECRET = "planted-secret";
+const COMMIT = "git add -A && git commit -qm change";
+const FINE = { text: "(no output)\n[Exit code 0]", isError: false };
+
+describe.skipIf(!hasSandbox)("git in the sandbox", () => {
+  test("makes a repository and commits all but the secrets, with no litter", async () => {
+    const files = {
+      "a.js": "",
+      ".env": SECRET,
+      "keys/my [1].pem": SECRET,
+      ".kube/config": SECRET,
+      config: "",
+      "x.mine": "",
+    };
+    const { run, host, root } = project(files, { home: { ".config/git/ignore": "*.mine\n" } });
+    const before = readdirSync(root);
+    expect(await run(`git init -q && git config user.name Someone && ${COMMIT}`)).toEqual(FINE);
+    expect(await run(`echo 1 > b.js && ${COMMIT} && git status --short`)).toEqual(FINE);
+    expect(host("git ls-files")).toBe("a.js\nb.js\nconfig\n");
+    expect(host("git config user.name")).toBe("Someone\n");
+    expect(readdirSync(root).sort()).toEqual([...before, ".git", "b.js"].sort());
+  });
+
+  test("sees no change in a tracked sensitive file, and never its local edits", async () => {
+    const { run, host, root } = project({ ".env": "PORT=1\n", "test/fixture.key": "fixture\n" });
+    host(`git init -q && ${COMMIT}`);
+    expect((await run("git status --short; cat .env test/fixture.key")).text).toBe(
+      "PORT=1\nfixture\n[Exit code 0]",
+    );
+    writeFiles(root, { ".env": SECRET });
+    expect(await run("git status --short && git diff")).toEqual(FINE);
+    expect((await run("cat .env")).text).not.toContain(SECRET);
+    expect(await run(`touch new && ${COMMIT}`)).toEqual(FINE);
+    expect(host("git show HEAD:.env; git status --short")).toBe("PORT=1\n M .env\n");
+    expect(readFileSync(join(root, ".env"), "utf8")).toBe(SECRET);
+  });
+
+  test("cannot uncover a secret by adding it", async () => {
+    const { run, host } = project({ ".env": SECRET });
+    host("git init -q");
+    expect((await run("git add -f .env")).isError).toBe(true);
+    await run("git update-index --add --cacheinfo 100644,$(echo x | git hash-object -w --stdin),.env");
+    expect(host("git ls-files")).toBe(".env\n");
+    expect((await run("cat .env; git diff")).text).not.toContain(SECRET);
+  });
+
+  const SUBMODULE =
+    "git init -q ../outer && cd ../outer && git -c protocol.file.allow=always submodule add -q ../project sub";
+  test.for([
+    ["a linked worktree", "git worktree add -q ../linked", "linked", "."],
+    ["a submodule that is the root", SUBMODULE, "outer/sub", "."],
+    ["a submodule in the root", SUBMODULE, "outer", "sub"],
+    ["a folder of a larger repository", "mkdir part", "project/part", "."],
+  ])("commits in %s, but cannot change its config", async ([, setUp, folder, cwd]) => {
+    const { run, host, home, workspace } = project({ "a.js": "" });
+    host(`git init -q && ${COMMIT} && ${setUp}`);
+    workspace.roots = [join(home, folder)];
+    expect(await run("touch b.js && git add -A && git commit -qm inside", { cwd })).toEqual(FINE);
+    expect(host("git log -1 --format=%s", join(home, folder, cwd))).toBe("inside\n");
+    const { text } = await run(
+      "git config core.pager evil; touch $(git rev-parse --git-path hooks)/pre-commit",
+      { cwd },
+    );
+    expect(text).toMatch(/Sandbox: .*leave_sandbox/);
+    expect(host("git config -l; ls $(git rev-parse --git-path hooks)", join(home, folder, cwd))).not.toMatch(
+      /evil|pre-commit\n/,
+    );
+  });
+
+  test("adds a worktree and clones, settings and all", async () => {
+    const { run, host, root } = project({ ".vscode/settings.json": "{}" });
+    host(`git init -q && ${COMMIT}`);
+    expect((await run("git worktree add -q side && git clone -q . copy")).text).not.toContain("moved");
+    for (const folder of ["side", "copy"]) expect(host("git status --short", join(root, folder))).toBe("");
+  });
+
+  test("gets no write access to another repository by pointing at it", async () => {
+    const { run, host, home } = project();
+    host("git init -q ../other");
+    await run("echo 'gitdir: ../other/.git' > .git");
+    await run("touch ../other/.git/made");
+    expect(existsSync(join(home, "other/.git/made"))).toBe(false);
+  });
+
+  test("cannot leave a pointer to a repository that it made out of sight", async () => {
+    const { run, root } = project();
+    const { text } = await run(
+      "git init -q --separate-git-dir $TMPDIR/repo && git config core.fsmonitor evil",
+    );
+    expect(text).toContain(".git is protected");
+    expect(readdirSync(root)).toEqual([]);
+  });
+
+  test("sees no change in the secrets of a repository around the root", async () => {
+    const { run, host, root, workspace } = project({ "tracked.key": "fixture", "part/a.js": "" });
+    host(`git init -q && ${COMMIT} && echo ${SECRET} > .env`);
+    workspace.roots = [join(root, "part")];
+    expect(await run("git add -A && git status --short")).toEqual(FINE);
+    expect((await run("cat ../.env")).text).not.toContain(SECRET);
+  });
+
+  test("keeps only the plain settings of a new repository, and no hooks", async () => {
+    const { run, host, root } = project();
+    const { text } = await run(
+      "git init -q && git config core.fsmonitor evil && git remote add origin ../x && touch .git/hooks/pre-commit",
+    );
+    expect(text).toMatch(/hooks\/pre-commit is protected.*config is protected, so only its plain settings/s);
+    expect(host("git config --local -l")).toContain("remote.origin.url=../x");
+    expect(host("git config --local -l")).not.toContain("evil");
+    expect(existsSync(join(root, ".git/hooks/pre-commit"))).toBe(false);
+  });
+
+  test("cannot swap the repository's folder or its config", async () => {
+    const { run, host, root } = project();
+    host("git init -q");
+    await run("cp -r .git $TMPDIR/twin; mv .git old; echo $TMPDIR/twin > .git/commondir");
+    expect(readdirSync(root)).toEqual([".git"]);
+    expect(host("git rev-parse --git-common-dir")).toBe(".git\n");
+  });
+});
