@@ -1,5 +1,5 @@
 import { median } from "./median.mjs";
 
-const found = median([9, 100, 20]);
-console.log(found === 20 ? "ok" : `FAIL: the median of 9, 100 and 20 is 20, but got ${found}`);
-process.exitCode = found === 20 ? 0 : 1;
+const found = median([1, 10, 2]);
+console.log(found === 2 ? "ok" : `FAIL: the median of 1, 10 and 2 is 2, but got ${found}`);
+process.exitCode = found === 2 ? 0 : 1;

@@ -38,7 +38,7 @@ function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
     ...(effort && thinkingSwitch(vendor, profile.model, effort)),
   };
   const replay: ReplayStyle = {
-    reasoning: reasoningReplay(vendor, quirks),
+    reasoning: reasoningReplay(vendor, profile.model, quirks),
     signsCalls: vendor === "gemini" || quirks.has(NEEDS_SIGNATURES),
   };
   return {
@@ -61,9 +61,14 @@ function capName(profile: Profile, quirks: Quirks): string {
   return usesOld ? "max_tokens" : "max_completion_tokens";
 }
 
-function reasoningReplay(vendor: Vendor | undefined, quirks: Quirks): ReplayStyle["reasoning"] {
+function reasoningReplay(
+  vendor: Vendor | undefined,
+  model: string,
+  quirks: Quirks,
+): ReplayStyle["reasoning"] {
   if (quirks.has(REFUSES_REASONING)) return "never";
-  return vendor === "deepseek" || quirks.has(NEEDS_REASONING) ? "always" : "as received";
+  const isDeepSeek = vendor === "deepseek" || /^deepseek-(?:v\d|flash|reasoner)/.test(model);
+  return isDeepSeek || quirks.has(NEEDS_REASONING) ? "always" : "as received";
 }
 
 function thinkingSwitch(vendor: Vendor | undefined, model: string, effort: Effort): object {

@@ -1,0 +1,245 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { cliProject } from "../support/cli.ts";
+import { calls, events, hangs, reply, says, thinks } from "../support/model-server.ts";
+import { configsFor, npmServer } from "../support/project.ts";
+
+const RUN = ["run", "a.chat.md"];
+const jsonLines = (text) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+test("run creates the chat, uses a real MCP server, and prints only the reply on stdout", async () => {
+  const project = await cliProject({
+    settings: { mcpServers: { all: npmServer("everything") } },
+    script: [reply(thinks("Easy"), says("Adding."), calls("all__get-sum", { a: 2, b: 3 })), says("It is 5.")],
+  });
+  const { code, stdout, stderr } = await project.chatmd([...RUN, "-m", "- add 2 and 3"]);
+  expect([code, stdout]).toEqual([0, "Adding.\nIt is 5.\n"]);
+  expect(stderr).toMatch(/Easy.*→ all.get-sum/s);
+  expect(JSON.parse((await project.chatmd(["show", "a.chat.md", "--json"])).stdout).blocks).toEqual([
+    { role: "user", text: "- add 2 and 3", calls: [] },
+    {
+      role: "assistant",
+      thinking: "Easy",
+      text: "Adding.",
+      calls: [{ name: "all.get-sum", arguments: { a: 2, b: 3 } }],
+    },
+    { role: "tool_execute", text: "The sum of 2 and 3 is 5.", calls: [] },
+    { role: "assistant", text: "It is 5.", calls: [] },
+    { role: "user", text: "", calls: [] },
+  ]);
+});
+
+test("a model repairs a failing test in a real repository, and commits", async () => {
+  const files = {
+    "sum.js": "exports.sum = (a, b) => a - b;\n",
+    "sum.test.js": 'require("node:assert").equal(require("./sum.js").sum(2, 3), 5);\n',
+    ".gitconfig": "[user]\nname = Test\nemail = test@example.com\n",
+  };
+  const run = (command) => calls("run_command", { command });
+  const script = [
+    reply(
+      run("node sum.test.js"),
+      calls("search_files", { query: "exports.sum" }),
+      calls("read_file", { path: "sum.js" }),
+    ),
+    calls("edit_file", { path: "sum.js", old_text: "a - b", new_text: "a + b" }),
+    reply(run("node sum.test.js && echo PASS"), run('git commit -qam "Fix sum"')),
+    says("Fixed."),
+  ];
+  const project = await cliProject({ files, script });
+  const git = (...args) => execFileSync("git", args, { cwd: project.root, encoding: "utf8" });
+  git("init", "-q");
+  git("config", "include.path", "../.gitconfig");
+  git("add", ".");
+  git("commit", "-qm", "Start");
+  const sandboxed =
+    JSON.parse((await project.chatmd(["explain", "--json", "node x.js"])).stdout).verdict === "allow";
+  const { stdout } = await project.chatmd([
+    ...RUN,
+    "-m",
+    "Fix it",
+    "--json",
+    ...(sandboxed ? [] : ["--preset", "autopilot"]),
+  ]);
+  const results = jsonLines(stdout).filter(({ type }) => type === "result");
+  expect(results.map(({ verdict }) => verdict)).toEqual(Array(6).fill("allow"));
+  expect(results.map(({ text }) => text).join("\n")).toMatch(/AssertionError.*sum\.js.*a - b.*PASS/s);
+  expect([git("log", "--format=%s"), git("show", "HEAD:sum.js")]).toEqual([
+    "Fix sum\nStart\n",
+    "exports.sum = (a, b) => a + b;\n",
+  ]);
+});
+
+test("Chinese and emoji that arrive one byte at a time are exact everywhere", async () => {
+  const script = [
+    reply(says("你好🙂"), calls("write_file", { path: "a.txt", content: "你好🙂" })),
+    says("好"),
+  ];
+  const project = await cliProject({ script, server: { byteByByte: true } });
+  const lines = jsonLines(
+    (await project.chatmd([...RUN, "-m", "-", "--json"], { input: "写\r\n文件\r\n" })).stdout,
+  );
+  expect(lines.filter(({ type }) => type === "text").map(({ text }) => text)).toEqual(["你好🙂", "好"]);
+  expect(lines.at(-1)).toEqual({ type: "end", outcome: "done" });
+  expect([project.read("a.txt"), project.blocks()[0].text, project.blocks()[1].text]).toEqual([
+    "你好🙂",
+    "写\n文件",
+    "你好🙂",
+  ]);
+});
+
+test("request prints what run then sends, and changes nothing", async () => {
+  const project = await cliProject({
+    chat: "# %% user\n[a](a.txt)",
+    files: { "a.txt": "alpha" },
+    script: [says("Hi")],
+  });
+  const { stdout } = await project.chatmd(["request", "a.chat.md"]);
+  expect([project.server.requests, existsSync(join(project.home, ".local"))]).toEqual([[], false]);
+  await project.chatmd(RUN);
+  expect(stdout).toBe(`${project.server.requests[0].raw}\n`);
+});
+
+test("Ctrl+C closes the connection, keeps what came and exits with 130", async () => {
+  const project = await cliProject({ script: [reply(says("Half"), hangs())] });
+  const { child, output, ended } = project.start([...RUN, "-m", "Go"]);
+  await vi.waitFor(() => expect(output.stdout).toBe("Half"), 10_000);
+  child.kill("SIGINT");
+  expect((await ended).code).toBe(130);
+  expect(await project.server.requests[0].ended).toBe("closed");
+  expect([project.blocks()[1].text, readdirSync(project.root)]).toEqual(["Half", ["a.chat.md"]]);
+});
+
+test("a call that began before a crash is reported as interrupted, and not run again", async () => {
+  const script = [calls("run_command", { command: "echo x >> runs; sleep 30" }), says("I will check.")];
+  const project = await cliProject({ script, settings: { preset: "full" } });
+  const { child, ended } = project.start([...RUN, "-m", "Go"]);
+  await vi.waitFor(() => project.read("runs"), 10_000);
+  child.kill("SIGKILL");
+  await ended;
+  expect((await project.chatmd(RUN)).code).toBe(0);
+  expect([project.read("runs"), project.results()]).toEqual([
+    "x\n",
+    [expect.stringContaining("interrupted")],
+  ]);
+});
+
+test("a reader that leaves early does not cut the chat short", async () => {
+  const project = await cliProject({ script: [says(...Array(50_000).fill("word "))] });
+  const { child, ended } = project.start([...RUN, "-m", "Go"]);
+  child.stdout.destroy();
+  expect([(await ended).code, project.blocks()[1].text.length]).toEqual([0, 250_000]);
+});
+
+describe("a fault gives one message that names its cause, and loses no text", () => {
+  const deadEndpoint = { apiConfigs: configsFor("http://127.0.0.1:1/v1") };
+  const only = (config) => ({ apiConfigs: { chat: config } });
+  const inStream = events({ error: { type: "invalid_request_error", message: "bad model" } });
+
+  test.each([
+    ["a wrong key", { server: { key: "another" } }, 1, /key/i],
+    ["a dead endpoint", { settings: deadEndpoint }, 1, /127\.0\.0\.1:1/],
+    ["an error inside a 200", { script: [inStream] }, 1, /bad model/],
+    ["an unknown config", { chat: 'selectedConfig="nope"\n# %% user\n' }, 2, /"nope".*anthropic/],
+    ["a malformed preamble", { chat: "maxTokens=many\n# %% user\n" }, 2, /maxTokens/],
+    ["the type claude-code", { settings: only({ type: "claude-code" }) }, 2, /claude-code/],
+    [
+      "plain HTTP to another machine",
+      { settings: only({ type: "openai", base_url: "http://models.invalid/v1" }) },
+      2,
+      /https/i,
+    ],
+  ])("%s", async (_, options, exitCode, cause) => {
+    const project = await cliProject(options);
+    const { code, stdout, stderr } = await project.chatmd([...RUN, "-m", "My question"]);
+    expect([code, stdout]).toEqual([exitCode, ""]);
+    expect(stderr).toMatch(/^chatmd: .*\n$/);
+    expect(stderr).toMatch(cause);
+    expect(stderr).not.toContain("test-key");
+    expect(project.text()).toMatch(/# %% user\nMy question\n$/);
+  });
+});
+
+test.each([
+  [["run"], "Name a chat file"],
+  [[...RUN, "hello"], "Unexpected argument"],
+  [[...RUN, "--mode", "fast"], "chat, plan, agent"],
+  [[...RUN, "--bogus"], "--bogus"],
+  [[...RUN, "-m", " "], "empty"],
+  [[...RUN, "--root", "nowhere"], "not a folder"],
+  [["run", "index.js"], "not a chat"],
+  [[], "no message"],
+])("wrong usage %j exits with 2 and writes nothing", async (args, message) => {
+  const project = await cliProject({ files: { "index.js": "code();\n" } });
+  const { code, stderr } = await project.chatmd(args);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  expect([readdirSync(project.root), project.read("index.js")]).toEqual([["index.js"], "code();\n"]);
+});
+
+test("every command has help, in both languages", async () => {
+  const project = await cliProject();
+  const overview = (await project.chatmd(["--help"])).stdout;
+  const names = [...overview.matchAll(/^ {2}chatmd ([a-z]+)/gm)].map(([, name]) => name);
+  expect(names.length).toBeGreaterThan(8);
+  for (const name of names)
+    expect((await project.chatmd([name, "--help"])).stdout).toContain(`Usage: chatmd ${name}`);
+  expect((await project.chatmd(["run", "-h"], { env: { LANG: "zh_CN.UTF-8" } })).stdout).toContain("用法");
+});
+
+test("bare chatmd starts a chat in the data folder, and -c continues it", async () => {
+  const project = await cliProject({ script: [says("One"), says("Two")] });
+  const first = await project.chatmd(["say", "one"]);
+  const second = await project.chatmd(["-c"], { input: "and two\n" });
+  const [path] = /\S+chat\.chat\.md/.exec(first.stderr);
+  expect([first.stdout, second.stdout, path.startsWith(project.home)]).toEqual(["One\n", "Two\n", true]);
+  expect(readFileSync(path, "utf8")).toMatch(/say one.*One.*and two.*Two/s);
+});
+
+test("login keeps a piped key out of the settings, and run uses it", async () => {
+  const project = await cliProject({ script: [says("Hi")], server: { key: "piped-key" } });
+  project.configure({
+    apiConfigs: { chat: { type: "openai", base_url: project.server.url, model_name: "m" } },
+  });
+  expect((await project.chatmd(["login", "chat"], { input: "piped-key\n" })).code).toBe(0);
+  expect((await project.chatmd([...RUN, "-m", "Go"])).stdout).toBe("Hi\n");
+  expect(readFileSync(join(project.home, ".config/chatmd/config.json"), "utf8")).not.toContain("piped-key");
+});
+
+test("with nothing configured, run uses a key from the environment and says which", async () => {
+  const project = await cliProject({ script: [says("Hi")], server: { key: "from-env" } });
+  writeFileSync(join(project.home, ".config/chatmd/config.json"), "{}");
+  const env = { ANTHROPIC_API_KEY: "from-env", ANTHROPIC_BASE_URL: project.server.url };
+  const { stdout, stderr } = await project.chatmd([...RUN, "-m", "Go"], { env });
+  expect([stdout, stderr]).toEqual(["Hi\n", expect.stringContaining("ANTHROPIC_API_KEY")]);
+});
+
+test("models, mcp, explain and permissions report what is set up", async () => {
+  const settings = { mcpServers: { all: npmServer("everything") }, rules: { deny: ["run:git clean"] } };
+  const project = await cliProject({ settings });
+  const printed = async (...args) => (await project.chatmd(args)).stdout;
+  expect(await printed("models")).toContain("test-model");
+  expect(await printed("mcp")).toMatch(/all.*stdio.*echo/s);
+  expect(await printed("mcp", "prompt", "all", "args-prompt", "city=Oslo")).toContain("Oslo");
+  expect(JSON.parse(await printed("explain", "--json", "git", "push", "-f"))).toMatchObject({
+    class: "dangerous",
+    verdict: "ask",
+  });
+  expect(JSON.parse(await printed("explain", "git clean -fd", "--json"))).toMatchObject({ verdict: "deny" });
+  expect(await printed("permissions")).toMatch(/\[review\].*deny run:git clean/s);
+});
+
+test("the replay runs the real tools, and says that it is one", async () => {
+  const project = await cliProject();
+  const { code, stderr } = await project.chatmd(["demo", "--replay"], { env: { TMPDIR: project.root } });
+  expect([code, stderr]).toEqual([
+    0,
+    expect.stringMatching(/This is a replay.*FAIL: the median.*\nok\n.*chatmd login/s),
+  ]);
+  expect(project.server.requests).toEqual([]);
+});

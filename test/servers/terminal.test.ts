@@ -1,0 +1,81 @@
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
+import { calls, hangs, reply, says } from "../support/model-server.ts";
+
+/** The CLI in a real terminal, of a tmux server that this test alone uses. */
+function inTerminal(project, ...args) {
+  const options = { cwd: project.root, env: cliEnvironment(project.home), encoding: "utf8" };
+  const tmux = (...words) =>
+    execFileSync("tmux", ["-u", "-S", join(project.home, "tmux"), ...words], options);
+  const line = `${[process.execPath, CLI, ...args].join(" ")}; echo "exit $?"; sleep 60`;
+  tmux("new-session", "-d", "-x", "160", "-y", "200", "sh", "-c", line);
+  onTestFinished(() => void tmux("kill-server"));
+  const screen = () => tmux("capture-pane", "-p", "-J").trimEnd();
+  return {
+    screen,
+    /** Waits for the screen to end like this, and presses the keys. */
+    async after(ending, ...keys) {
+      await vi.waitFor(() => expect(screen()).toMatch(ending), 10_000);
+      if (keys.length > 0) tmux("send-keys", ...keys);
+    },
+    paste(text) {
+      tmux("set-buffer", text);
+      tmux("paste-buffer");
+    },
+  };
+}
+
+const write = (path) => calls("write_file", { path, content: "new" });
+const ASKS = (path) => new RegExp(`\\+\\+\\+ \\S*${path}[^→]*Allow\\? \\[N\\]$`);
+
+test("Enter denies, a reason reaches the model, y allows once, and a allows until revoked", async () => {
+  const script = [write("a"), write("b"), write("c"), write("d"), write("e"), says("Done.")];
+  const project = await cliProject({ script });
+  const terminal = inTerminal(project, "run", "a.chat.md", "-m", "Go", "--preset", "ask");
+  await terminal.after(ASKS("a"), "Enter");
+  await terminal.after(ASKS("b"), "not that one", "Enter");
+  await terminal.after(ASKS("c"), "y", "Enter");
+  await terminal.after(ASKS("d"), "a", "Enter");
+  await terminal.after(/Done\.\nexit 0$/);
+  expect(terminal.screen()).toContain("rule ask:write");
+  expect([..."abcde"].filter((name) => existsSync(join(project.root, name)))).toEqual([..."cde"]);
+  expect(project.results()[1]).toContain("not that one");
+  expect((await project.chatmd(["permissions"])).stdout).toMatch(/\n1\. /);
+  await project.chatmd(["permissions", "revoke", "1"]);
+  expect((await project.chatmd(["permissions"])).stdout).toContain("No approval is remembered");
+});
+
+test("Ctrl+C at an approval cancels the run", async () => {
+  const project = await cliProject({ script: [write("a")] });
+  const terminal = inTerminal(project, "run", "a.chat.md", "-m", "Go", "--preset", "ask");
+  await terminal.after(ASKS("a"), "C-c");
+  await terminal.after(/exit 130$/);
+  expect(project.results()).toEqual([expect.stringContaining("cancelled")]);
+});
+
+test("bare chatmd talks: a paste is one message, Ctrl+C stops a reply, and Ctrl+D leaves", async () => {
+  const project = await cliProject({ script: [reply(says("\x1b[2JHalf"), hangs()), says(" done")] });
+  const terminal = inTerminal(project);
+  await terminal.after(/›$/);
+  terminal.paste("one\ntwo");
+  await terminal.after(/two$/, "Enter");
+  await terminal.after(/\\u001b\[2JHalf$/, "C-c");
+  await terminal.after(/Cancelled.*›$/s, "/resume", "Enter");
+  await terminal.after(/done\s+›$/, "C-d");
+  await terminal.after(/exit 0$/);
+  expect(project.server.requests[0].body.messages.at(-1).content).toBe("one\ntwo");
+});
+
+test("login never shows the key", async () => {
+  const project = await cliProject();
+  project.configure({
+    apiConfigs: { chat: { type: "openai", base_url: project.server.url, model_name: "m" } },
+  });
+  const terminal = inTerminal(project, "login", "chat");
+  await terminal.after(/key.*:$/is, "typed-secret", "Enter");
+  await terminal.after(/exit 0$/);
+  expect(terminal.screen()).not.toContain("typed-secret");
+});
