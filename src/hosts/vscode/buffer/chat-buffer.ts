@@ -1,0 +1,140 @@
+import * as vscode from "vscode";
+import type { Edit } from "../../../chat/edit.ts";
+import {
+  canSkipParticipants,
+  formatsOnSave,
+  looksLikeTidying,
+  saveAsUsual,
+  saveWithoutParticipants,
+} from "./save-participants.ts";
+import { type Batch, moveBefore, takeBack, textBefore, toBatch, toEdit } from "./splices.ts";
+import { type Change, type TrackedDocument, trackDocument } from "./tracked-document.ts";
+
+/** How long after a save participant's edit VS Code may take to announce the save. */
+const SAVE_NOTICE_MS = 500;
+/** A save that fails sends no word of its end. */
+const LONGEST_SAVE_MS = 5000;
+
+/**
+ * An open chat, shielded from format-on-save and whitespace trimming. VS Code announces a save only after
+ * those have made their edits. So an edit that may be theirs is held back from the listener: it is taken
+ * back if a save follows, and reported late if none does.
+ */
+export class ChatBuffer {
+  readonly tracked: TrackedDocument;
+  listener?: (edit: Edit, own: boolean) => void;
+  private held: readonly Batch[] = [];
+  private holdTimer?: NodeJS.Timeout;
+  private readonly waitingForHold: (() => void)[] = [];
+  private writes: Promise<unknown> = Promise.resolve();
+  /** During a save of our own, every edit not made by hand is a participant's. */
+  private saving = false;
+  private saveEndsBy = 0;
+  private repair?: Promise<unknown>;
+
+  constructor(readonly document: vscode.TextDocument) {
+    this.tracked = trackDocument(document, (change) => this.sort(change));
+  }
+
+  /** The text that the listener's next edit will be against. */
+  text(): string {
+    return this.held.reduceRight(textBefore, this.tracked.text());
+  }
+
+  /** False when VS Code takes no edit, as when the document is closed or read-only. */
+  async apply(edit: Edit, isStale: () => boolean): Promise<"applied" | "stale" | false> {
+    const { document } = this;
+    // VS Code gives inserted text the document's line ends.
+    const insert = edit.insert.replace(/\r\n?|\n/g, document.eol === vscode.EndOfLine.CRLF ? "\r\n" : "\n");
+    const report = (): void => this.listener?.({ ...edit, insert }, true);
+    for (;;) {
+      if (this.held.length > 0) await new Promise<void>((resolve) => this.waitingForHold.push(resolve));
+      const outcome = await this.inTurn(async () => {
+        if (isStale()) return "stale";
+        if (this.held.length > 0) return undefined;
+        if (document.isClosed) return false;
+        const { version } = document;
+        if (edit.to - edit.from === insert.length && this.tracked.text().startsWith(insert, edit.from))
+          report();
+        else if (!(await this.tracked.write([edit], report)))
+          return document.version === version ? false : undefined;
+        return "applied";
+      });
+      if (outcome !== undefined) return outcome;
+    }
+  }
+
+  async save(): Promise<boolean> {
+    await this.repair;
+    if (canSkipParticipants(this.document)) return saveWithoutParticipants(this.document);
+    this.saving = formatsOnSave(this.document);
+    // A write under way has changes waiting behind it, which still belong to this save.
+    const saved = await saveAsUsual(this.document).finally(() =>
+      this.inTurn(async () => (this.saving = false)),
+    );
+    await this.repair;
+    return saved;
+  }
+
+  willSave(): Promise<unknown> {
+    this.saveEndsBy = Date.now() + LONGEST_SAVE_MS;
+    return this.takeBackHeld();
+  }
+
+  /** Participants that come after ours have reached the disk. After a slow start, VS Code's own do. */
+  didSave(): void {
+    this.saveEndsBy = 0;
+    this.repair ??= this.takeBackHeld()
+      .then((changed) => changed && saveWithoutParticipants(this.document))
+      .finally(() => (this.repair = undefined));
+  }
+
+  /** False when nothing was held. */
+  private takeBackHeld(): Promise<boolean> {
+    return this.inTurn(async () => {
+      const { length } = this.held;
+      for (let batch = this.held.at(-1); batch; batch = this.held.at(-1)) {
+        const { version } = this.document;
+        const written = await this.tracked.write(takeBack(batch), () => this.hold(this.held.slice(0, -1)));
+        if (!written && this.document.version === version) this.release();
+      }
+      return length > 0;
+    });
+  }
+
+  private sort(change: Change): void {
+    if (!change.byHand && (this.saving || looksLikeTidying(this.document, change))) {
+      this.hold([...this.held, toBatch(change.before, change.edits)]);
+      return;
+    }
+    for (const edit of change.edits) {
+      const moved = moveBefore(this.held, edit);
+      if (moved) this.held = moved.batches;
+      else this.release();
+      this.listener?.(moved?.edit ?? edit, false);
+    }
+  }
+
+  private hold(batches: readonly Batch[]): void {
+    this.held = batches;
+    clearTimeout(this.holdTimer);
+    if (batches.length === 0) for (const resume of this.waitingForHold.splice(0)) resume();
+    else
+      this.holdTimer = setTimeout(() => {
+        if (this.saving || Date.now() < this.saveEndsBy) this.hold(this.held);
+        else void this.inTurn(async () => this.release());
+      }, SAVE_NOTICE_MS);
+  }
+
+  private release(): void {
+    const splices = this.held.flat();
+    this.hold([]);
+    for (const splice of splices) this.listener?.(toEdit(splice), false);
+  }
+
+  private inTurn<T>(write: () => Promise<T>): Promise<T> {
+    const done = this.writes.then(write);
+    this.writes = done.catch(() => {});
+    return done;
+  }
+}

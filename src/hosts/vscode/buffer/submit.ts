@@ -1,0 +1,43 @@
+import * as vscode from "vscode";
+import type { Edit } from "../../../chat/edit.ts";
+import { Failure } from "../../../common/failure.ts";
+import { strings } from "../strings.ts";
+
+/** An edit with metadata skips the diff that VS Code would compute for it in a worker. */
+const AS_GIVEN = { label: "ChatMD", needsConfirmation: false };
+
+/** Makes edits that are all against the present text. VS Code refuses them if another edit comes first. */
+export async function submit(document: vscode.TextDocument, edits: readonly Edit[]): Promise<boolean> {
+  const changes = edits.map(({ from, to, insert }) => ({
+    range: new vscode.Range(document.positionAt(from), document.positionAt(to)),
+    insert,
+  }));
+  const editor = vscode.window.visibleTextEditors.find((visible) => visible.document === document);
+  if (!editor) {
+    const edit = new vscode.WorkspaceEdit();
+    for (const { range, insert } of changes) edit.replace(document.uri, range, insert, AS_GIVEN);
+    return vscode.workspace.applyEdit(edit);
+  }
+  const build = (builder: vscode.TextEditorEdit): void => {
+    for (const { range, insert } of changes) {
+      // Unlike `replace`, `insert` carries a caret along instead of selecting the new text.
+      if (!range.isEmpty) builder.delete(range);
+      if (insert) builder.insert(range.end, insert);
+    }
+  };
+  // With no undo stops, one Undo takes back a step instead of a word. An editor just closed rejects.
+  return editor.edit(build, { undoStopBefore: false, undoStopAfter: false }).then(undefined, () => false);
+}
+
+/** For commands: makes the edit that `plan` gives for the text, again if a keystroke came first. */
+export async function editDocument(
+  document: vscode.TextDocument,
+  plan: (text: string) => Edit,
+): Promise<void> {
+  for (let refusals = 0; refusals < 2; ) {
+    const { version } = document;
+    if (await submit(document, [plan(document.getText())])) return;
+    if (document.version === version) refusals++;
+  }
+  throw new Failure(strings.cannotEdit(document.fileName));
+}

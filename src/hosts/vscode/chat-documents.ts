@@ -1,0 +1,38 @@
+import * as vscode from "vscode";
+import { isChatPath } from "../../chat/typing.ts";
+import { Failure } from "../../common/failure.ts";
+import { checkChatSize } from "../../storage/chat-file.ts";
+import { strings } from "./strings.ts";
+
+export function isChat({ uri }: vscode.TextDocument): boolean {
+  return uri.scheme === "file" && isChatPath(uri.path);
+}
+
+export function activeChat(): vscode.TextDocument | undefined {
+  const document = vscode.window.activeTextEditor?.document;
+  return document && isChat(document) ? document : undefined;
+}
+
+/** The chat at `uri`, else the active one. One that has a name but was never saved is saved first. */
+export async function requireChat(uri?: vscode.Uri): Promise<vscode.TextDocument> {
+  const document = uri
+    ? await vscode.workspace.openTextDocument(uri)
+    : vscode.window.activeTextEditor?.document;
+  if (document && isChat(document)) return document;
+  if (!document) await refuseHugeChat();
+  if (!document?.isUntitled || !isChatPath(document.fileName)) throw new Failure(strings.openAChat);
+  const saved = await vscode.workspace.save(document.uri);
+  if (!saved) throw new Failure(strings.cannotSave(document.fileName));
+  return requireChat((await vscode.window.showTextDocument(saved)).document.uri);
+}
+
+/** VS Code shows a very large file, but hides its editor from extensions. */
+async function refuseHugeChat(): Promise<void> {
+  const uri = activeTabUri();
+  if (uri && isChatPath(uri.path)) checkChatSize(uri.fsPath, (await vscode.workspace.fs.stat(uri)).size);
+}
+
+export function activeTabUri(): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof vscode.TabInputText ? input.uri : undefined;
+}

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { contextChat } from "../../../app/context-chat.ts";
+import { blockMarker } from "../../../chat/markers.ts";
+import { isRunMarker, nextBlock } from "../../../chat/typing.ts";
+import { parseJson } from "../../../common/json.ts";
+import { ownChatsFolder, timeStampedName } from "../../../storage/chat-folders.ts";
+import { writePrivateFile } from "../../../storage/private-files.ts";
+import { runInView, runs } from "../activity.ts";
+import { editDocument } from "../buffer/submit.ts";
+import { activeChat, requireChat } from "../chat-documents.ts";
+import { caretToEnd } from "../follow.ts";
+import { showReadOnly } from "../read-only-documents.ts";
+import { startRun } from "../run-chat.ts";
+import type { Session } from "../session.ts";
+import { strings } from "../strings.ts";
+
+export async function insertNextBlock(session: Session): Promise<void> {
+  const document = await requireChat();
+  const prepare = (): Promise<void> => editDocument(document, (text) => nextBlock(text).edit);
+  if (runs.has(document.fileName) || nextBlock(document.getText()).runs)
+    return startRun(session, document, { prepare });
+  caretToEnd(document);
+  await prepare();
+}
+
+/**
+ * The Enter key types its line end and then calls this. A change event could not stand in for that: a
+ * pasted line end, or another extension's, looks the same.
+ */
+export async function enterTyped(session: Session): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const line = editor?.selection.active.line;
+  if (!editor || !line || !isRunMarker(editor.document.lineAt(line - 1).text)) return;
+  const below = editor.document.getText(new vscode.Range(line, 0, editor.document.lineCount, 0));
+  if (below.trim() === "") startRun(session, await requireChat());
+}
+
+export async function resumeStreaming(session: Session, uri?: vscode.Uri): Promise<void> {
+  startRun(session, await requireChat(uri), { resume: true });
+}
+
+export async function runPlan(session: Session, uri?: vscode.Uri): Promise<void> {
+  startRun(session, await requireChat(uri), { executePlan: true });
+}
+
+export async function cancelStreaming(): Promise<void> {
+  await runInView()?.cancel();
+}
+
+export function newChat(): Promise<void> {
+  return openNewChat(blockMarker("user"));
+}
+
+export function newContextChat({ host }: Session): Promise<void> {
+  const running = runs.get(activeChat()?.fileName ?? "");
+  if (running) return running.cancel();
+  const editor = vscode.window.activeTextEditor;
+  const uri = editor?.document.uri.scheme === "file" ? editor.document.uri : undefined;
+  return openNewChat(
+    contextChat({
+      root: (uri && vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath) ?? host.roots()[0],
+      file: uri?.fsPath,
+      selection: editor?.document.getText(editor.selection),
+    }),
+  );
+}
+
+export async function showRequest(session: Session): Promise<void> {
+  const document = await requireChat();
+  const body = await (await session.engine()).nextRequest(document.fileName, document.getText(), {});
+  await showReadOnly(`${strings.nextRequest}.json`, JSON.stringify(parseJson(body), null, 2));
+}
+
+async function openNewChat(text: string): Promise<void> {
+  const path = join(ownChatsFolder(), timeStampedName(), "chat.chat.md");
+  writePrivateFile(path, text);
+  const lastLine = text.split("\n").length - 1;
+  const selection = new vscode.Range(lastLine, 0, lastLine, 0);
+  await vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false, selection });
+}

@@ -1,0 +1,73 @@
+import * as vscode from "vscode";
+import type { Host } from "../../../app/host.ts";
+import { peekSettings } from "../../../app/settings/load.ts";
+import { fileSource, writeSetting } from "../../../app/settings/store.ts";
+import { PRESETS } from "../../../common/modes.ts";
+import type { SettingValues } from "../../../config/schema.ts";
+import { permissionTable } from "../../../policy/table.ts";
+import { remembered } from "../../../storage/workspace-record.ts";
+import { pick } from "../person.ts";
+import { readOnlyDocument } from "../read-only-documents.ts";
+import type { Session } from "../session.ts";
+import { strings } from "../strings.ts";
+
+export async function choosePreset({ host }: Session): Promise<string | undefined> {
+  const preset = await pick(strings.whichPreset(peekSettings(host).preset), PRESETS, (label) => ({
+    label,
+    detail: strings[`${label}Preset`],
+  }));
+  if (!preset) return undefined;
+  await writeUserSetting(host, "preset", preset);
+  const inEffect = peekSettings(host).preset;
+  return inEffect === preset ? strings.presetChosen(preset) : strings.presetOverridden(preset, inEffect);
+}
+
+export async function showPermissions({ host }: Session): Promise<void> {
+  const rows = [
+    ["", ...PRESETS],
+    ["-", ...PRESETS.map(() => "-")],
+    ...permissionTable().map(({ label, cells }) => [label, ...cells]),
+  ];
+  const table = rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  const text = `# ${strings.permissions}\n\n${strings.presetInEffect(peekSettings(host).preset)}\n\n${table}\n`;
+  await vscode.commands.executeCommand(
+    "markdown.showPreviewToSide",
+    readOnlyDocument(`${strings.permissions}.md`, text),
+  );
+}
+
+export async function revokeApprovals({ host }: Session): Promise<string | undefined> {
+  const approvals = remembered(host.roots(), "approvals");
+  const items = Object.entries(approvals.all()).map(([id, label]) => ({ id, label }));
+  if (items.length === 0) return strings.noApprovals;
+  const chosen = await vscode.window.showQuickPick(items, { title: strings.revokeWhich, canPickMany: true });
+  for (const { id } of chosen ?? []) approvals.remove(id);
+  return chosen?.length ? strings.revoked(chosen.length) : undefined;
+}
+
+export async function chooseBridgedTools({ host }: Session): Promise<string | undefined> {
+  const { tools } = vscode.lm;
+  if (tools.length === 0) return strings.noBridgedTools;
+  const { bridgedTools } = peekSettings(host);
+  const items = tools.map(({ name, description }) => ({
+    label: name,
+    detail: description,
+    picked: bridgedTools.includes(name),
+  }));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: strings.whichBridgedTools,
+    canPickMany: true,
+  });
+  if (!chosen) return undefined;
+  // Another window may have extensions that this one lacks.
+  const elsewhere = bridgedTools.filter((name) => !tools.some((tool) => tool.name === name));
+  await writeUserSetting(host, "bridgedTools", [...elsewhere, ...chosen.map(({ label }) => label)]);
+  return strings.bridgedToolsChosen(chosen.length);
+}
+
+/** To the config file that the terminal shares, unless VS Code's settings would hide it there. */
+async function writeUserSetting(host: Host, name: keyof SettingValues, value: unknown): Promise<void> {
+  const key = `chatmd.${name}`;
+  if (host.editorSettings?.().user[key] === undefined) await writeSetting(host, fileSource(), [name], value);
+  else await host.updateEditorSetting?.(key, value);
+}

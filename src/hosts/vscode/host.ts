@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+import type { Host, RawSettings } from "../../app/host.ts";
+import { approve } from "./approvals.ts";
+import { bridgedTools } from "./bridged-tools.ts";
+import { editorPort } from "./editor-port.ts";
+import { person } from "./person.ts";
+
+export function editorHost(secrets: vscode.SecretStorage): Host {
+  const roots = (): string[] =>
+    (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === "file" ? uri.fsPath : []));
+  return {
+    roots,
+    trusted: () => vscode.workspace.isTrusted,
+    locale: vscode.env.language,
+    secrets: {
+      get: async (name) => secrets.get(name),
+      set: async (name, value) => secrets.store(name, value),
+      delete: async (name) => secrets.delete(name),
+    },
+    editorSettings: () => ({ user: settingsAt("globalValue"), workspace: settingsAt("workspaceValue") }),
+    updateEditorSetting: async (key, value) =>
+      vscode.workspace.getConfiguration().update(key, value, vscode.ConfigurationTarget.Global),
+    editor: editorPort,
+    bridgedTools: (names) => bridgedTools(names, roots()),
+    person: { ...person, approve },
+  };
+}
+
+function settingsAt(level: "globalValue" | "workspaceValue"): RawSettings {
+  const values = vscode.workspace.getConfiguration().inspect<RawSettings>("chatmd")?.[level] ?? {};
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [`chatmd.${name}`, value]));
+}

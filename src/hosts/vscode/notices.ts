@@ -1,0 +1,26 @@
+import * as vscode from "vscode";
+
+/** A button's label, and what it does. */
+export type Buttons = Readonly<Record<string, () => unknown>>;
+
+const SHOW = {
+  info: "showInformationMessage",
+  warning: "showWarningMessage",
+  error: "showErrorMessage",
+} as const;
+
+/** Returns at once: a notification may stay unanswered for ever. */
+export function notify(level: keyof typeof SHOW, message: string, buttons: Buttons = {}): void {
+  void vscode.window[SHOW[level]](withoutLinks(message), ...Object.keys(buttons)).then(
+    (label) => label && buttons[label]?.(),
+  );
+}
+
+export function command(id: string, ...values: unknown[]): () => Thenable<unknown> {
+  return () => vscode.commands.executeCommand(id, ...values);
+}
+
+/** Notifications and prompts make `[text](command:…)` a link that runs the command. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll("](", "]\u200b(");
+}

@@ -1,0 +1,103 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { Host } from "../../app/host.ts";
+import { peekSettings } from "../../app/settings/load.ts";
+import { describeModel } from "../../app/settings/profile.ts";
+import { parseChat } from "../../chat/parse.ts";
+import { messageOf } from "../../common/failure.ts";
+import { type Run, runInView, runs, statusChanged } from "./activity.ts";
+import { waitingApprovals } from "./approvals.ts";
+import { activeChat } from "./chat-documents.ts";
+import { chatSettings, topOf } from "./chat-settings.ts";
+import { strings } from "./strings.ts";
+
+interface Face {
+  readonly icon: string;
+  readonly text: string;
+  readonly tooltip: string;
+  readonly command: string;
+  readonly urgent?: boolean;
+}
+
+/** Shows the active chat's model, or what a run is doing. */
+export function showStatus(host: Host): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("chatmd.status", vscode.StatusBarAlignment.Right, 100);
+  item.name = "ChatMD";
+  let countdown: NodeJS.Timeout | undefined;
+  let headLength = 0;
+
+  function refresh(): void {
+    const run = runInView();
+    const chat = activeChat();
+    headLength = chat && !run ? parseChat(topOf(chat)).head.length : -1;
+    clearTimeout(countdown);
+    if (run?.activity.kind === "retrying" && run.activity.at > Date.now())
+      countdown = setTimeout(refresh, 250);
+    const face = run ? runningFace(run) : chat && idleFace(host, chat);
+    if (!face) return void item.hide();
+    item.text = `$(${face.icon}) ${face.text.replaceAll("$(", "\\$(")}`;
+    item.tooltip = face.tooltip;
+    item.command = face.command;
+    item.backgroundColor = face.urgent ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    item.show();
+  }
+
+  refresh();
+  return vscode.Disposable.from(
+    item,
+    statusChanged.event(refresh),
+    vscode.window.onDidChangeActiveTextEditor(refresh),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("chatmd") && refresh()),
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.some(({ rangeOffset }) => rangeOffset <= headLength) && document === activeChat())
+        refresh();
+    }),
+    { dispose: () => clearTimeout(countdown) },
+  );
+}
+
+function runningFace({ activity, uri }: Run): Face {
+  if (waitingApprovals() > 0) {
+    const text = strings.waitingForApproval(waitingApprovals());
+    return {
+      icon: "shield",
+      text,
+      tooltip: strings.clickToAnswer,
+      command: "chatmd.answerApproval",
+      urgent: true,
+    };
+  }
+  const name = basename(uri.fsPath);
+  const doing =
+    activity.kind === "working"
+      ? activity.label
+      : strings.retryingIn(Math.max(0, Math.ceil((activity.at - Date.now()) / 1000)));
+  const where = activeChat()?.fileName === uri.fsPath ? "" : `${name}: `;
+  return {
+    icon: "loading~spin",
+    text: where + doing + (runs.size > 1 ? ` +${runs.size - 1}` : ""),
+    tooltip: [...(activity.kind === "retrying" ? [activity.reason] : []), strings.clickToCancel(name)].join(
+      "\n",
+    ),
+    command: "chatmd.cancelStreaming",
+  };
+}
+
+function idleFace(host: Host, chat: vscode.TextDocument): Face {
+  const face = { icon: "comment-discussion", command: "chatmd.showMenu" };
+  try {
+    const settings = peekSettings(host);
+    const own = chatSettings(chat);
+    const described = describeModel(settings, own);
+    if (!described) {
+      const command = settings.apiConfigs.size > 0 ? "chatmd.selectApiConfig" : "chatmd.addApiConfig";
+      return { ...face, text: strings.noModel, tooltip: strings.clickToSetUp, command };
+    }
+    const { config, model = config, effort } = described;
+    const text = [model, effort, own.mode === "agent" ? undefined : own.mode].filter(Boolean).join(" · ");
+    return { ...face, text, tooltip: strings.idleTooltip(config, settings.preset) };
+  } catch (error) {
+    // A half-typed preamble is no cause for a message.
+    return { ...face, icon: "warning", text: "ChatMD", tooltip: messageOf(error) };
+  }
+}
