@@ -33,7 +33,12 @@ export async function passGate(
   const asks = decisions.filter(({ verdict }) => verdict === "ask");
   // One that cannot be granted for good leads, so that "always" is never offered in vain.
   const decision = asks.find(({ grant }) => !grant) ?? asks[0];
-  if (!decision) return { allowed: true, decision: decisions.at(-1) };
+  // An edit both reads and writes, and the record should name the rule that let it write.
+  if (!decision)
+    return {
+      allowed: true,
+      decision: decisions[intent.effects.findIndex(({ kind }) => kind !== "read")] ?? decisions[0],
+    };
   if (!gate.approve) return { allowed: false, decision, by: "nobody" };
 
   const approval = await gate.approve(

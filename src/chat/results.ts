@@ -74,6 +74,6 @@ function splitLinks(inner: string, exact: boolean): ResultPiece[] {
 }
 
 function stripLineEnds(text: string): string {
-  const start = text.startsWith("\n") ? 1 : 0;
+  const start = /^[ \t]*\n/.exec(text)?.[0].length ?? 0;
   return text.slice(start, text.endsWith("\n") ? -1 : undefined);
 }

@@ -2,13 +2,13 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
-import { startLlama } from "../support/llama.ts";
-import { configsFor, PROTOCOLS } from "../support/project.ts";
+import { type Llama, startLlama } from "../support/llama.ts";
+import { configsFor, npmServer, PROTOCOLS } from "../support/project.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const SENTENCE = "Hello, 你好世界 🌍";
 
-let llama;
+let llama: Llama;
 beforeAll(async () => {
   llama = await startLlama();
 });
@@ -16,6 +16,8 @@ afterAll(() => llama.close());
 
 test("one chat calls a tool and gets its answer from llama-server on each protocol in turn", async () => {
   const project = await cliProject({ settings: { apiConfigs: configsFor(llama.url), preset: "full" } });
+  // The tiny model calls the tool whose name sorts first.
+  project.configure({ mcpServers: { a: npmServer("filesystem", project.root) } });
   for (const profile of PROTOCOLS) {
     const { code, stdout } = await project.chatmd([
       "run",
@@ -27,8 +29,8 @@ test("one chat calls a tool and gets its answer from llama-server on each protoc
     ]);
     expect([code, stdout]).toEqual([0, `${SENTENCE}\n`]);
     expect(project.blocks().slice(-4)).toMatchObject([
-      { role: "assistant", calls: [{ name: "delete_file", arguments: { path: "你好🌍" } }] },
-      { role: "tool_execute", text: expect.stringContaining("does not exist") },
+      { role: "assistant", calls: [{ name: "a.create_directory", arguments: { path: "你好🌍" } }] },
+      { role: "tool_execute", text: expect.stringContaining("Successfully created directory") },
       { role: "assistant", text: SENTENCE },
       { role: "user", text: "" },
     ]);

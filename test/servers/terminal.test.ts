@@ -10,7 +10,7 @@ function inTerminal(project, ...args) {
   const options = { cwd: project.root, env: cliEnvironment(project.home), encoding: "utf8" };
   const tmux = (...words) =>
     execFileSync("tmux", ["-u", "-S", join(project.home, "tmux"), ...words], options);
-  const line = `${[process.execPath, CLI, ...args].join(" ")}; echo "exit $?"; sleep 60`;
+  const line = `trap : INT; ${[process.execPath, CLI, ...args].join(" ")}; echo "exit $?"; sleep 60`;
   tmux("new-session", "-d", "-x", "160", "-y", "200", "sh", "-c", line);
   onTestFinished(() => void tmux("kill-server"));
   const screen = () => tmux("capture-pane", "-p", "-J").trimEnd();
