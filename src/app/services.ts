@@ -22,8 +22,9 @@ export function createServices(host: Host): Services {
 
   async function mcp({ mcpServers }: Settings): Promise<McpPool> {
     const { secrets, person } = host;
+    // A server that starts in an untrusted folder would pick up its `.npmrc` or its `npx.cmd`.
     created ??= import("../tools/mcp/pool.ts").then(({ createMcpPool }) =>
-      createMcpPool({ roots: () => host.roots(), secrets, person, version }),
+      createMcpPool({ roots: () => (host.trusted() ? host.roots() : []), secrets, person, version }),
     );
     const pool = await created;
     pool.configure(mcpServers);
