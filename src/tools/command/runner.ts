@@ -87,6 +87,8 @@ export function createRunner(): Runner {
   async function dispose(): Promise<void> {
     lifetime.abort();
     await Promise.all([...live].map((job) => job.stop()));
+    // Nobody is left to read a report, but some things are undone even this late.
+    for (const { job } of background.values()) await job.confinement?.review("report");
   }
 
   return { run, check, dispose };

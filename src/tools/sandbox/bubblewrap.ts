@@ -3,31 +3,33 @@ import { basename, dirname } from "node:path";
 import { isInside } from "../../common/paths.ts";
 import { isInsideAny } from "../../policy/names.ts";
 import { resolved, statOf } from "./files.ts";
-import type { Backend, Layout, Rule } from "./layout.ts";
-import { trustedPath } from "./programs.ts";
+import { type Backend, type Layout, pathsOf, type Rule } from "./layout.ts";
+import { findProgram, trustedPath } from "./programs.ts";
 
 /** Where services keep their sockets, which a read-only mount does not stop anyone from connecting to. */
 const SERVICE_FOLDERS = ["/run", "/var/run", "/var/tmp", "/mnt/wsl", "/mnt/wslg"];
+
+/** Landlock's two calls, to make a ruleset that scopes abstract sockets and to enter it. Linux 6.12 has it. */
+const SCOPE_SOCKETS = `$attributes = pack "Q3", 0, 0, 1; $ruleset = syscall 444, $attributes, 24, 0;
+syscall 446, $ruleset, 0 if $ruleset >= 0; exec @ARGV`;
 
 export function bubblewrap(program: string): Backend {
   return (layout) => {
     const emptied = SERVICE_FOLDERS.filter((folder) => statOf(folder)?.isDirectory());
     const replaced = ["/tmp", ...emptied];
-    const hiddenFolders = layout.rules.filter(({ kind }) => kind === "hideFolder").map(({ path }) => path);
     return [
       program,
       ...["--die-with-parent", "--new-session", "--cap-drop", "ALL"],
       ...["--unshare-user-try", "--unshare-pid", "--unshare-ipc"],
       ...(layout.network === "none" ? ["--unshare-net"] : []),
-      ...["--ro-bind", "/", "/", "--bind", layout.tempFolder, "/tmp"],
+      ...["--ro-bind", "/", "/", "--dev", "/dev", "--bind", layout.tempFolder, "/tmp"],
       ...emptied.flatMap((folder) => ["--tmpfs", folder]),
       ...stillNeeded(layout, replaced).flatMap((path) => ["--ro-bind-try", resolved(path), path]),
       ...layout.rules.flatMap((rule) => mount(rule, layout.pinned)),
-      ...hostSockets(layout, replaced, hiddenFolders).flatMap((path) =>
-        mount({ kind: "hideFile", path }, []),
-      ),
-      ...hiddenFolders.flatMap((folder) => ["--remount-ro", folder]),
-      ...["--dev", "/dev", "--proc", "/proc", "--chdir", layout.cwd, "--"],
+      ...hostSockets(layout, replaced).flatMap((path) => mount({ kind: "hideFile", path }, [])),
+      ...pathsOf(layout, "hideFolder").flatMap((folder) => ["--remount-ro", folder]),
+      ...["--proc", "/proc", "--chdir", layout.cwd, "--"],
+      ...(layout.network === "host" ? withoutAbstractSockets(layout) : []),
     ];
   };
 }
@@ -53,32 +55,30 @@ function mount(rule: Rule, pinned: readonly string[]): string[] {
   }
 }
 
+/** Sockets with no file, such as X11's, come with the host's network. Node cannot make a system call. */
+function withoutAbstractSockets(layout: Layout): string[] {
+  const perl = findProgram("perl", pathsOf(layout, "write"));
+  return perl ? ["/usr/bin/env", "PERL_BADLANG=0", perl, "-e", SCOPE_SOCKETS, "--"] : [];
+}
+
 /** What lies in a replaced folder but must be there: name servers, and tools from fnm or NixOS. */
-function stillNeeded({ rules, home }: Layout, replaced: readonly string[]): string[] {
-  const writable = rules.filter(({ kind }) => kind === "write").map(({ path }) => path);
-  const tools = trustedPath(writable).map((folder) =>
+function stillNeeded(layout: Layout, replaced: readonly string[]): string[] {
+  const tools = trustedPath(pathsOf(layout, "write")).map((folder) =>
     basename(folder) === "bin" && !replaced.includes(dirname(folder)) ? dirname(folder) : folder,
   );
-  return [...new Set([home, resolved("/etc/resolv.conf"), ...tools])].filter(
+  return [...new Set([layout.home, resolved("/etc/resolv.conf"), ...tools])].filter(
     (path) => isInsideAny(replaced, path) && !replaced.includes(path),
   );
 }
 
 /** Those that lie elsewhere, such as Docker Desktop's and 1Password's under home. */
-function hostSockets(
-  { rules, home, tempFolder }: Layout,
-  replaced: readonly string[],
-  hidden: readonly string[],
-): string[] {
+function hostSockets(layout: Layout, replaced: readonly string[]): string[] {
   const listed = readFileSync("/proc/net/unix", "utf8").match(/(?<=\d )\/.*/g) ?? [];
   const named = [process.env.SSH_AUTH_SOCK, process.env.DOCKER_HOST?.replace("unix://", "")];
-  const mounted = [
-    home,
-    ...rules.filter(({ kind }) => kind === "write" || kind === "show").map(({ path }) => path),
-  ];
+  const mounted = [layout.home, ...pathsOf(layout, "write", "show")];
+  const exempt = [layout.tempFolder, ...pathsOf(layout, "hideFolder")];
   const visible = (path: string): boolean =>
-    !isInsideAny([tempFolder, ...hidden], path) &&
-    (!isInsideAny(replaced, path) || isInsideAny(mounted, path));
+    !isInsideAny(exempt, path) && (!isInsideAny(replaced, path) || isInsideAny(mounted, path));
   return [...new Set([...listed, ...named])]
     .filter((path): path is string => path !== undefined && visible(path))
     .map(resolved)

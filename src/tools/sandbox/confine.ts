@@ -42,8 +42,6 @@ export async function confine(
   const { workspace, command } = request;
   const backend = await findBackend(workspace.roots);
   if (!backend) return undefined;
-  // Only a folder that exists can be hidden, and a job may outlast the first write to it.
-  for (const folder of [configFolder(), dataFolder()]) ensureFolder(folder);
   const home = resolved(homedir());
   const roots = workspace.roots.map(resolved);
   const tempFolder = resolved(workspace.tempFolder);
@@ -52,6 +50,9 @@ export async function confine(
     home,
     repositories: roots.flatMap((root) => repositoryFolder(root, home) ?? []),
   };
+  // Only what exists can be guarded, and these lie where an empty folder is in nobody's way.
+  const hooks = territory.repositories.map((folder) => join(folder, "hooks"));
+  for (const folder of [configFolder(), dataFolder(), ...hooks]) ensureFolder(folder);
   const listings = await surveyRoots(roots);
   const { guarded, review } = watchProtected(listings, territory, tempFolder);
   const secrets = await findSecrets(roots, listings, home);

@@ -6,7 +6,7 @@ export interface Outcome {
   readonly state: "failed" | "exited" | "running" | "stopped";
 }
 
-const LEAVE = "pass leave_sandbox: true, which asks the user";
+const LEAVE = "pass leave_sandbox: true";
 const DENIED = /permission denied|operation not permitted|\bEACCES\b|\bEPERM\b/i;
 const MISSING = /no such file|\bENOENT\b|not found/i;
 const READ_ONLY =

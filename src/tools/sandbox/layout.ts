@@ -50,3 +50,7 @@ function matters({ kind }: Rule, outer: Rule["kind"] | undefined): boolean {
 export function ancestry(path: string): string[] {
   return dirname(path) === path ? [path] : [path, ...ancestry(dirname(path))];
 }
+
+export function pathsOf({ rules }: Layout, ...kinds: readonly Rule["kind"][]): string[] {
+  return rules.filter(({ kind }) => kinds.includes(kind)).map(({ path }) => path);
+}

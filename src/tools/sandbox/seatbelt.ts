@@ -1,5 +1,5 @@
 import { SENSITIVE_NAME_EXCEPTIONS, SENSITIVE_NAMES } from "../../policy/sensitive.ts";
-import type { Backend, Layout, Rule } from "./layout.ts";
+import { type Backend, type Layout, pathsOf, type Rule } from "./layout.ts";
 
 /** What compilers, runtimes and file watchers ask of the system. None of these starts a program. */
 const SERVICES = [
@@ -26,6 +26,8 @@ const PUBLIC_CERTIFICATES = ["*.crt", "*.cer", "*cert.pem", "*ca.pem", "*bundle.
 
 const BASE = `(version 1)
 (deny default)
+; The default does not cover these. The first would show the environment of other processes.
+(deny process-info* file-link)
 (allow process-exec process-fork file-read* ipc-posix-sem ipc-posix-shm pseudo-tty user-preference-read)
 (allow signal process-info* (target same-sandbox))
 (allow sysctl-read)
@@ -42,7 +44,8 @@ const BASE = `(version 1)
 export const seatbelt: Backend = (layout) => ["/usr/bin/sandbox-exec", "-p", profile(layout), "--"];
 
 /** Of the rules that match, the last one counts. */
-function profile({ rules, pinned, home, tempFolder, network }: Layout): string {
+function profile(layout: Layout): string {
+  const { rules, pinned, home, tempFolder, network } = layout;
   return [
     BASE,
     allowServices(SERVICES),
@@ -56,7 +59,7 @@ function profile({ rules, pinned, home, tempFolder, network }: Layout): string {
     `(allow network-bind network-inbound network-outbound (subpath ${quoted(tempFolder)}))`,
     `(deny file-read* (require-all (subpath ${quoted(home)}) (vnode-type REGULAR-FILE) ${named(SENSITIVE_NAMES)} (require-not ${named([...SENSITIVE_NAME_EXCEPTIONS, ...PUBLIC_CERTIFICATES])})))`,
     ...rules.map(clause),
-    ...[...pinned, ...rules.filter(({ kind }) => kind === "write").map(({ path }) => path)].map(
+    ...[...pinned, ...pathsOf(layout, "write")].map(
       (path) => `(deny file-write-unlink (literal ${quoted(path)}))`,
     ),
   ].join("\n");
@@ -66,7 +69,7 @@ function clause({ kind, path }: Rule): string {
   const tree = `(subpath ${quoted(path)})`;
   switch (kind) {
     case "write":
-      return `(allow file-read* file-write* ${tree})`;
+      return `(allow file-read* file-write* file-link ${tree})`;
     case "show":
       return `(allow file-read* ${tree})`;
     case "protect":

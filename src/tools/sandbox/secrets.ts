@@ -11,6 +11,8 @@ export interface Secrets {
 
 /** Outside the workspace, no walk could be both complete and quick. These are numbers of folders. */
 const BUDGET = { home: 600, besideRoot: 200, linked: 1000 };
+/** Nothing to walk or hide: a link such as `.env` to `/dev/null` must not take the device away. */
+const KERNEL_PATH = /^\/(proc|sys|dev(?!\/shm))(\/|$)/;
 const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
 const UNPACK_MS = 2000;
 
@@ -28,7 +30,7 @@ export async function findSecrets(
       .filter(statOf)
       .map(resolved),
   ];
-  const unique = [...new Set(paths)];
+  const unique = [...new Set(paths)].filter((path) => !KERNEL_PATH.test(path));
   const files = unique.filter((path) => statOf(path)?.isDirectory() === false);
   const folders = unique.filter((path) => statOf(path)?.isDirectory());
   return { files: files.filter((file) => !isPublic(file, roots)), folders };
@@ -41,7 +43,7 @@ async function surveyOutside(
 ): Promise<Listing[]> {
   const listings: Listing[] = [];
   const walk = async (top: string, budget: number): Promise<void> => {
-    if (top === "/" || /^\/(proc|sys|dev|tmp$)/.test(top) || isInsideAny(roots, top)) return;
+    if (top === "/" || top === "/tmp" || KERNEL_PATH.test(top) || isInsideAny(roots, top)) return;
     const enters = (path: string): boolean => !roots.includes(path) && !path.endsWith("/node_modules");
     listings.push(...(await survey(top, { budget, enters })));
   };

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { writeFiles } from "../../support/scratch.ts";
-import { hasSandbox, project } from "../command/harness.ts";
+import { eventually, hasSandbox, project } from "../command/harness.ts";
 
 const SECRET = "planted-secret";
 const COMMIT = "git add -A && git commit -qm change";
@@ -114,6 +114,19 @@ describe.skipIf(!hasSandbox)("git in the sandbox", () => {
     expect(host("git config --local -l")).toContain("remote.origin.url=../x");
     expect(host("git config --local -l")).not.toContain("evil");
     expect(existsSync(join(root, ".git/hooks/pre-commit"))).toBe(false);
+  });
+
+  test("leaves no hook or borrowed config from late in a background job", async () => {
+    const { run, host, root, commands } = project();
+    host("git init -q --template=");
+    const late =
+      "mkdir -p .git/hooks; touch .git/hooks/pre-commit; echo $TMPDIR > .git/commondir; touch done";
+    await run(`echo ready; until [ -e start ]; do sleep 0.05; done; ${late}`, { background: true });
+    host("touch start");
+    await eventually(() => existsSync(join(root, "done"))).toBe(true);
+    await commands.dispose();
+    expect(readdirSync(join(root, ".git/hooks"))).toEqual([]);
+    expect(existsSync(join(root, ".git/commondir"))).toBe(false);
   });
 
   test("cannot swap the repository's folder or its config", async () => {

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -7,7 +8,7 @@ import { hasSandbox, project } from "../command/harness.ts";
 
 const FILES = {
   "get.js": `const [where] = process.argv.slice(2);
-    require("http").get(where.startsWith("/") ? { socketPath: where } : "http://127.0.0.1:" + where, (reply) => reply.pipe(process.stdout));`,
+    require("http").get(/^[/@]/.test(where) ? { socketPath: where.replace(/^@/, "\\0") } : "http://127.0.0.1:" + where, (reply) => reply.pipe(process.stdout));`,
   "serve.js": `const server = require("http").createServer((_, reply) => reply.end("from the job"));
     server.listen(process.argv[2] ?? { port: 0, host: "127.0.0.1" }, () => console.log("listening on " + server.address().port));`,
 };
@@ -18,6 +19,9 @@ async function hostServer(address) {
   await once(server, "listening");
   return server.address();
 }
+
+const hasLandlockScopes =
+  process.platform === "linux" && spawnSync("perl", ["-e", "exit(syscall(444, 0, 0, 1) < 6)"]).status === 0;
 
 const portIn = (text) => /listening on (\d+)/.exec(text)[1];
 const SERVER = { background: true, timeout: 20 };
@@ -74,6 +78,15 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")("a loopback of the 
     expect((await run("node serve.js", SERVER)).text).toMatch(/browser does not.*network: true/);
     const port = portIn((await run("node serve.js", { ...SERVER, network: true })).text);
     expect(await (await fetch(`http://127.0.0.1:${port}`)).text()).toBe("from the job");
+  });
+
+  test.for([false, true])("has no abstract socket of the host's (network: %s)", async (network, { skip }) => {
+    skip(network && !hasLandlockScopes, "needs perl, and Landlock from Linux 6.12");
+    const name = `chatmd-test-${process.pid}-${network}`;
+    await hostServer(`\0${name}`);
+    const { run } = project(FILES);
+    expect((await run(`node get.js @${name}`, { network })).text).toMatch(/connect E[A-Z]+/);
+    expect((await run(`node get.js @${name}`, { leave_sandbox: true })).text).toContain("from the host");
   });
 
   test("comes with no view of other processes", async () => {

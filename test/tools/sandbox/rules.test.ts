@@ -79,7 +79,7 @@ describe("a Seatbelt profile", () => {
       { kind: "protect", path: "/Users/me/app/.git/hooks" },
       { kind: "write", path: "/Users/me/app" },
     ]);
-    const opened = text.indexOf('(allow file-read* file-write* (subpath "/Users/me/app"))');
+    const opened = text.indexOf('(allow file-read* file-write* file-link (subpath "/Users/me/app"))');
     expect(opened).toBeGreaterThan(text.indexOf("(deny default)"));
     for (const denial of [
       '(deny file-read* file-write* file-link (subpath "/Users/me/app/api/.env"))',

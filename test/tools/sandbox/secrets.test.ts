@@ -53,6 +53,12 @@ describe.skipIf(!hasSandbox)("secrets in the sandbox", () => {
     expect((await run("cat .env values/prod")).text).not.toContain(SECRET);
   });
 
+  test("do not include a device that such a link leads to", async () => {
+    const { run, root } = project();
+    symlinkSync("/dev/null", join(root, ".env"));
+    expect((await run("echo x > /dev/null")).isError).toBe(false);
+  });
+
   test.for([0, 100])("include a file made %i ms after the last command", async (pause) => {
     const { run, root } = project({ "a/b/readme": "plain" });
     await delay(pause);
