@@ -25,6 +25,8 @@ export interface PolicyContext extends Places {
   /** The ids of the lasting approvals that were given in this workspace. */
   readonly grants: ReadonlySet<string>;
   readonly platform: NodeJS.Platform;
+  /** Asked only on Windows, where a command is read as PowerShell or cmd unless bash will run it. */
+  usesBash?(): boolean;
   /** Probes on first use, so it is called only for commands. */
   sandboxed(): Promise<boolean>;
   /** Resolves links and letter case, even if the end does not exist. It may throw. */

@@ -1,6 +1,43 @@
 import type { PolicyContext } from "./context.ts";
 import type { Decision, Effect } from "./effect.ts";
+import type { Finding } from "./finding.ts";
+import { grantFor } from "./grants.ts";
+import { judge } from "./judge.ts";
+import { attachmentFindings, toolPathFindings } from "./path-findings.ts";
+import { reasons } from "./strings.ts";
 
+/** The server name by which `mcp:` rules address the tools of other extensions. */
+const BRIDGE = "vscode";
+
+/** The one gate that every effect passes. */
 export async function decide(effect: Effect, context: PolicyContext): Promise<Decision> {
-  return { verdict: "ask", rule: `${context.preset}:${effect.kind}`, reason: "Every effect is asked about." };
+  if (!context.trusted && ["write", "run", "bridged"].includes(effect.kind))
+    return { verdict: "deny", rule: "untrusted", reason: reasons.untrusted() };
+  if (effect.kind !== "run") return judge(findingsOf(effect, context), false, context);
+  const { examineCommand } = await import("./shell/findings.ts");
+  const { findings, confined } = await examineCommand(effect, context);
+  return judge(findings, confined, context);
+}
+
+function findingsOf(effect: Exclude<Effect, { kind: "run" }>, context: PolicyContext): Finding[] {
+  switch (effect.kind) {
+    case "read":
+    case "write":
+      return toolPathFindings(effect.path, effect.kind, context);
+    case "attach":
+      return attachmentFindings(effect.path, context);
+    case "mcp": {
+      const finding = toolFinding(`${effect.server}.${effect.tool}`);
+      return [effect.readOnly ? { ...finding, row: "read", why: "readOnlyTool" } : finding];
+    }
+    case "bridged":
+      return [
+        toolFinding(`${BRIDGE}.${effect.tool}`),
+        ...effect.paths.flatMap((path) => toolPathFindings(path, "any", context)),
+      ];
+  }
+}
+
+function toolFinding(name: string): Finding {
+  return { row: "tool", subject: name, target: { kind: "tool", name }, grant: grantFor("tool", name) };
 }

@@ -1,9 +1,11 @@
 import type { PolicyContext } from "./context.ts";
 import { decide } from "./decide.ts";
 import type { Decision } from "./effect.ts";
+import { gravityOf, type Row } from "./table.ts";
 
 export interface Explanation extends Omit<Decision, "grant"> {
-  readonly class: string;
+  /** The gravest row among the command's parts. The preset and the rules do not change it. */
+  readonly class: Row;
 }
 
 /** What would happen to a command, and why. It runs nothing. */
@@ -12,6 +14,13 @@ export async function explainCommand(
   cwd: string,
   context: PolicyContext,
 ): Promise<Explanation> {
-  const { verdict, rule, reason } = await decide({ kind: "run", command, cwd }, context);
-  return { class: "unresolved", verdict, rule, reason };
+  const effect = { kind: "run", command, cwd } as const;
+  const { examineCommand } = await import("./shell/findings.ts");
+  const { findings } = await examineCommand(effect, context);
+  const gravest = findings.reduce<Row>(
+    (worst, { row }) => (gravityOf(row) > gravityOf(worst) ? row : worst),
+    "read-only",
+  );
+  const { verdict, rule, reason } = await decide(effect, context);
+  return { class: gravest, verdict, rule, reason };
 }

@@ -1,14 +1,18 @@
 import { isInside } from "../common/paths.ts";
 
-/** Takes a glob with at most one `*`, which is all that the built-in lists use. */
+/** `*` stands for any text. It never backtracks, so it is safe for patterns that a model wrote. */
 export function matchesName(glob: string, name: string): boolean {
-  const star = glob.indexOf("*");
-  if (star < 0) return name === glob;
-  return (
-    name.length >= glob.length - 1 &&
-    name.startsWith(glob.slice(0, star)) &&
-    name.endsWith(glob.slice(star + 1))
-  );
+  if (!glob.includes("*")) return name === glob;
+  const [first = "", ...pieces] = glob.split("*");
+  const last = pieces.pop() ?? "";
+  if (!name.startsWith(first) || !name.endsWith(last)) return false;
+  let end = first.length;
+  for (const piece of pieces) {
+    const start = name.indexOf(piece, end);
+    if (start < 0) return false;
+    end = start + piece.length;
+  }
+  return end <= name.length - last.length;
 }
 
 /** A path's names as the most forgiving file system reads them: in any case, and without what NTFS drops. */
@@ -28,9 +32,14 @@ export function isInsideAnyCase(folder: string, path: string): boolean {
   return isInside(folder.toLowerCase(), path.toLowerCase());
 }
 
+/** The folded way from `folder` down to `path`, as `/a/b/`. Empty when `path` lies elsewhere. */
+export function routeFrom(folder: string, path: string): string {
+  if (!isInsideAnyCase(folder, path)) return "";
+  return ["", ...foldedNames(path.slice(folder.length)).filter(Boolean), ""].join("/");
+}
+
 /** Whether `path` is or lies in one of `entries`, which are relative to `folder` and use `/`. */
 export function isInsideEntry(folder: string, entries: readonly string[], path: string): boolean {
-  if (!isInsideAnyCase(folder, path)) return false;
-  const route = `${foldedNames(path.slice(folder.length)).filter(Boolean).join("/")}/`;
-  return entries.some((entry) => route.startsWith(`${entry.toLowerCase()}/`));
+  const route = routeFrom(folder, path);
+  return entries.some((entry) => route.startsWith(`/${entry.toLowerCase()}/`));
 }

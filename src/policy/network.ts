@@ -1,4 +1,5 @@
 /** True only when giving this whole command line the network is just a dependency install. */
 export async function installsDependencies(command: string): Promise<boolean> {
-  return ["npm install", "npm ci"].includes(command);
+  const { isInstall } = await import("./shell/installs.ts");
+  return isInstall(command);
 }

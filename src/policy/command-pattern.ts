@@ -1,0 +1,59 @@
+import { matchesName } from "./names.ts";
+
+type Words = readonly string[];
+
+/** As a file system that ignores case would find it: `C:\Git\GIT.EXE` is `git`. */
+export function programName(word: string): string {
+  const start = Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1;
+  return word
+    .slice(start)
+    .toLowerCase()
+    .replace(/\.(exe|cmd|bat|com)$/, "");
+}
+
+/** The narrow reading, for what allows: the command begins with just these words. */
+export function startsWith(pattern: Words, words: Words): boolean {
+  return pattern.every((glob, index) => matchesName(glob, words[index] ?? ""));
+}
+
+/** The wide reading, for what forbids: from any folder, past other options, and with options in any order. */
+export function resembles([program = "", ...wanted]: Words, words: Words): boolean {
+  if (!matchesName(programName(program), programName(words[0] ?? ""))) return false;
+  const args = words.slice(1);
+  const operands = wanted.filter((word) => !isOption(word));
+  return hasOperands(operands, args) && wanted.filter(isOption).every((option) => hasOption(option, args));
+}
+
+/** Programs accept any start of a long option that is not ambiguous. */
+export function spells(given: string, option: string): boolean {
+  return given === option || (given.length > 2 && given.startsWith("--") && option.startsWith(given));
+}
+
+export function isOption(word: string): boolean {
+  return word.length > 1 && word.startsWith("-");
+}
+
+function hasOperands(wanted: Words, args: Words): boolean {
+  let found = 0;
+  for (const [index, arg] of args.entries()) {
+    const glob = wanted[found];
+    if (glob === undefined) break;
+    if (isOption(arg)) continue;
+    if (matchesName(glob, arg)) found++;
+    else if (!mayBeSetting(arg, args[index - 1] ?? "")) return false;
+  }
+  return found === wanted.length || wanted[found] === "*";
+}
+
+/** The `prod` of `kubectl -n prod delete`, or the `+nightly` of `cargo +nightly publish`. */
+function mayBeSetting(arg: string, previous: string): boolean {
+  return arg.startsWith("+") || (isOption(previous) && !previous.includes("="));
+}
+
+function hasOption(option: string, args: Words): boolean {
+  const given = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  if (!/^-[a-z]{1,3}$/i.test(option))
+    return given.some((arg) => matchesName(option, arg) || spells(arg.replace(/=.*/s, ""), option));
+  const letters = given.filter((arg) => /^-\w+$/.test(arg)).join("");
+  return [...option].every((letter) => letters.includes(letter));
+}

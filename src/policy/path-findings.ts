@@ -1,0 +1,76 @@
+import { relative, resolve } from "node:path";
+import { isInside } from "../common/paths.ts";
+import type { Places, PolicyContext } from "./context.ts";
+import { realEntries, realPathOf } from "./disk.ts";
+import type { Access, Finding, PathTarget } from "./finding.ts";
+import { grantFor } from "./grants.ts";
+import { isInsideAny, isInsideAnyCase } from "./names.ts";
+import { holdsProtected, isProtected, PROTECTED_PATHS } from "./protected.ts";
+import { isSensitive } from "./sensitive.ts";
+
+/** What is known of a path before its row is. */
+export interface Located {
+  readonly subject: string;
+  readonly target: PathTarget;
+}
+
+/** `path` goes to the disk as it is, because `link/..` is not the folder that holds the link. */
+export function locate(path: string, access: Access, context: PolicyContext): Located | undefined {
+  const real = realPathOf(path, context);
+  if (real === undefined) return undefined;
+  return { subject: shortName(real, context), target: { kind: "path", access, named: resolve(path), real } };
+}
+
+export function sensitiveFindings({ subject, target }: Located, places: Places): Finding[] {
+  const { named, real } = target;
+  if (isSensitive(real, places)) return [{ row: "sensitive", subject, target }];
+  return named !== real && isSensitive(named, places)
+    ? [{ row: "sensitive", subject: shortName(named, places), target }]
+    : [];
+}
+
+export function protectedFindings(located: Located, context: PolicyContext): Finding[] {
+  const { named, real } = located.target;
+  // `.git/hooks` and skill folders are often links to an ordinary folder of the project.
+  const linked = (root: string): boolean =>
+    realEntries(root, PROTECTED_PATHS, context).some((entry) => isInsideAnyCase(entry, real));
+  const guarded = isProtected(real, context) || isProtected(named, context) || context.roots.some(linked);
+  return guarded ? [protectedFinding(located)] : [];
+}
+
+/** For a built-in or bridged tool. */
+export function toolPathFindings(path: string, access: Access, context: PolicyContext): Finding[] {
+  const located = locate(path, access, context);
+  if (!located) return [{ row: "outside", subject: path, why: "unreachable" }];
+  const { real } = located.target;
+  const sensitive = sensitiveFindings(located, context);
+  const reachable = access === "read" ? [...context.roots, ...context.readableFolders] : context.roots;
+  if (!isInsideAny(reachable, real)) return [...sensitive, { ...located, row: "outside" }];
+  if (access === "read") return [...sensitive, { ...located, row: "read", grant: grantFor("read") }];
+  const guarded =
+    access === "write" && holdsProtected(real, context)
+      ? [protectedFinding(located)]
+      : protectedFindings(located, context);
+  return [...sensitive, ...guarded, { ...located, row: "write", grant: grantFor("write") }];
+}
+
+export function attachmentFindings(path: string, context: PolicyContext): Finding[] {
+  const located = locate(path, "read", context);
+  if (!located) return [{ row: "outside", subject: path, why: "unreachable" }];
+  const { real } = located.target;
+  const own: Finding = isInsideAny([...context.roots, ...context.readableFolders], real)
+    ? { ...located, row: "read", settled: true }
+    : { ...located, row: "attach", grant: grantFor("attach", real) };
+  return [...sensitiveFindings(located, context), own];
+}
+
+function protectedFinding(located: Located): Finding {
+  return { ...located, row: "protected", grant: grantFor("protected", located.target.real) };
+}
+
+function shortName(path: string, { roots }: Places): string {
+  const [root] = roots;
+  return root !== undefined && roots.length === 1 && isInside(root, path)
+    ? relative(root, path) || "."
+    : path;
+}

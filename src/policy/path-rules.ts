@@ -1,0 +1,43 @@
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import picomatch from "picomatch";
+import { expandHome, isInside } from "../common/paths.ts";
+import type { Places } from "./context.ts";
+import type { PathTarget } from "./finding.ts";
+import { isInsideAny } from "./names.ts";
+import { isProtected } from "./protected.ts";
+import { isSensitive } from "./sensitive.ts";
+import type { Row } from "./table.ts";
+
+const matchers = new Map<string, (path: string) => boolean>();
+
+/** By the name that was used or by the file that it leads to, in any letter case. */
+export function forbidsPath(glob: string, { named, real }: PathTarget, places: Places): boolean {
+  return [named, real].some((path) => matches(glob, path, places, "si"));
+}
+
+/** Never outside the workspace, and a guarded file only if the glob itself spells out such a file. */
+export function allowsPath(glob: string, { real }: PathTarget, row: Row, places: Places): boolean {
+  if (row === "dangerous" || !isInsideAny([...places.roots, ...places.readableFolders], real)) return false;
+  const bare = expandHome(glob, places.home).replaceAll("**", "x").replaceAll("*", "");
+  const spelled = places.roots.map((root) => resolve(root, bare));
+  if (row === "sensitive" && !spelled.some((path) => isSensitive(path, places))) return false;
+  if (row === "protected" && !spelled.some((path) => isProtected(path, places))) return false;
+  return matches(glob, real, places, "s");
+}
+
+/** As in `.gitignore`: a glob with no `/` matches at any depth, and a folder covers what is in it. */
+function matches(glob: string, path: string, places: Places, flags: string): boolean {
+  const trimmed = slashed(expandHome(glob, places.home)).replace(/(?<=.)\/$/, "");
+  const anchored = trimmed.includes("/") ? trimmed : `**/${trimmed}`;
+  const key = `${flags} ${anchored}`;
+  const matcher = matchers.get(key) ?? picomatch([anchored, `${anchored}/**`], { dot: true, flags });
+  matchers.set(key, matcher);
+  const roots = isAbsolute(trimmed) ? [] : places.roots.filter((root) => isInside(root, path));
+  // A root's own route is empty, which no glob matches: `**` must still cover listing it.
+  const routes = roots.length > 0 ? roots.map((root) => relative(root, path) || " ") : [path];
+  return routes.some((route) => matcher(slashed(route)));
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, "/");
+}

@@ -1,0 +1,118 @@
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { isOption } from "../command-pattern.ts";
+import type { PolicyContext } from "../context.ts";
+import { namesIn, realPathOf } from "../disk.ts";
+import type { Effect, Grant } from "../effect.ts";
+import type { Finding } from "../finding.ts";
+import { grantFor } from "../grants.ts";
+import { isInstall } from "./installs.ts";
+import { isGlob, isKnown, plain } from "./marks.ts";
+import { absolutePath, pathUseFindings, type Setting } from "./path-uses.ts";
+import type { Part } from "./scope.ts";
+import { partsOf } from "./walk.ts";
+import { windowsAsPosix } from "./windows.ts";
+
+type Run = Extract<Effect, { kind: "run" }>;
+
+/** All that a command line does, and whether a sandbox will hold it. */
+export async function examineCommand(
+  run: Run,
+  context: PolicyContext,
+): Promise<{ findings: Finding[]; confined: boolean }> {
+  const { command, cwd } = run;
+  const confined = !run.leaveSandbox && (await context.sandboxed());
+  const source = context.platform === "win32" && !context.usesBash?.() ? windowsAsPosix(command) : command;
+  const parts = partsOf(source, cwd, { HOME: context.home, TMPDIR: context.tempFolders[0] ?? "/tmp" });
+  const request = (row: "network" | "leave-sandbox"): Finding => ({
+    row,
+    subject: command,
+    grant: grantFor(row, command, cwd),
+  });
+  const own = parts.flatMap((part) => partFindings(part, { cwd: part.cwd, confined, context }));
+  const findings = [
+    ...own,
+    ...(own.every(({ settled }) => settled) ? [{ row: "read-only", subject: command } as const] : []),
+    ...pathUseFindings({ word: cwd, access: "list" }, { cwd, confined, context }),
+    ...(run.network && !isInstall(command) ? [request("network")] : []),
+    ...(run.leaveSandbox ? [request("leave-sandbox")] : []),
+  ];
+  return { findings, confined };
+}
+
+function partFindings(part: Part, setting: Setting): Finding[] {
+  const entered =
+    part.folder === undefined ? [] : [{ word: logicalFolder(part.folder, setting), access: "list" } as const];
+  const paths = [...(part.paths ?? []), ...entered].flatMap((use) => pathUseFindings(use, setting));
+  if (part.kind !== "redirection") return [ownFinding(part, setting), ...paths];
+  // A redirection belongs to no program, so only a rule for its file can allow it.
+  const target = paths.at(-1)?.target;
+  const sure = part.class === "read-only" && part.words.every((word) => plain(word) === word);
+  if (sure && (target === undefined || part.paths?.[0]?.access === "read")) return paths;
+  return [
+    {
+      ...ownFinding({ ...part, class: "normal" }, setting),
+      target: part.words.every(isKnown) ? target : undefined,
+    },
+    ...paths,
+  ];
+}
+
+/** `cd` takes `link/..` to be the folder that holds the link. */
+function logicalFolder(word: string, { cwd }: Setting): string {
+  if (!word.split("/").includes("..")) return word;
+  return isAbsolute(word) ? resolve(word) : relative(cwd, resolve(cwd, word));
+}
+
+function ownFinding(part: Part, setting: Setting): Finding {
+  const words = part.words.map((word) => plain(word));
+  const exposed = part.class === "read-only" && !setting.confined;
+  const scans = exposed && scansFiles(part, setting);
+  const row = scans || (exposed && isMisled(part, setting)) ? "normal" : part.class;
+  const wrappers = part.wrappers.map((wrapper) => wrapper.map((word) => plain(word)));
+  return {
+    row,
+    subject: words.join(" "),
+    why: scans ? "scans" : part.why,
+    target: part.kind === "program" ? { kind: "command", words, wrappers } : undefined,
+    grant: grantOf({ ...part, class: row }, setting.context),
+  };
+}
+
+function grantOf({ class: row, why, words, cwd, kind }: Part, { preset }: PolicyContext): Grant | undefined {
+  if (row === "read-only" || (row === "normal" && preset !== "ask")) return grantFor(row);
+  if (row === "unresolved" || why === "downloadRun" || !words.every(isKnown)) return undefined;
+  const shown = words.map((word) => (/[\s"]/.test(word) ? JSON.stringify(plain(word)) : plain(word)));
+  if (row === "dangerous" || kind !== "program") return grantFor("exact", shown.join(" "), cwd);
+  return grantFor("program", shown.slice(0, isOption(words[1] ?? "") ? undefined : 2).join(" "));
+}
+
+function scansFiles(part: Part, setting: Setting): boolean {
+  const words = (part.paths ?? []).map(({ word }) => word);
+  if (part.scans === "folders") return words.some((word) => isFolder(word, setting));
+  if (part.scans !== "non-repository") return part.scans === "always";
+  const strays = words.some((word) => isAbsolute(word) || word.split("/").includes(".."));
+  return strays || repositoryKind(part, setting) === "none";
+}
+
+/** The line is not what it seems: a path is unknown, a `cd` fails, or git's settings are anyone's. */
+function isMisled(part: Part, setting: Setting): boolean {
+  if (part.paths?.some(({ word }) => !isKnown(word))) return true;
+  if (part.folder !== undefined)
+    return isGlob(part.folder) || !isFolder(logicalFolder(part.folder, setting), setting);
+  return part.repository !== undefined && repositoryKind(part, setting) === "bare";
+}
+
+/** Ordinary files can be laid out as a bare repository, whose `config` is then no protected path. */
+function repositoryKind({ repository = "." }: Part, setting: Setting): "ordinary" | "bare" | "none" {
+  let folder = realPathOf(absolutePath(repository, setting), setting.context);
+  for (; folder !== undefined; folder = dirname(folder) === folder ? undefined : dirname(folder)) {
+    const names = namesIn(folder, setting.context)?.map((name) => name.toLowerCase()) ?? [];
+    if (names.includes(".git")) return "ordinary";
+    if (names.includes("head")) return "bare";
+  }
+  return "none";
+}
+
+function isFolder(word: string, setting: Setting): boolean {
+  return namesIn(absolutePath(word, setting), setting.context) !== undefined;
+}

@@ -1,0 +1,78 @@
+import { programName, resembles } from "../../command-pattern.ts";
+import type { Why } from "../../finding.ts";
+import { matchesName } from "../../names.ts";
+import { list } from "./behaviour.ts";
+
+/** Each is read like a deny rule. `a|b` stands for either word. */
+const DANGERS = {
+  privilege: ["sudo|sudoedit|su|doas|pkexec|run0|runas|gsudo|runuser|chroot|nsenter|setcap|visudo"],
+  deletion: [
+    "rm -r|-R|--recursive",
+    "shred|srm|rimraf|dropdb",
+    "rsync --delete*|--del|--remove-source-files",
+    "git clean|filter-branch|filter-repo|prune",
+    "git reset --hard",
+    "git checkout|switch -f|--force|--discard-changes",
+    "git rm -rf",
+    "git branch -D|-df",
+    "git stash drop|clear",
+    "git reflog expire|delete",
+    "git update-ref -d",
+    "git gc --prune",
+    "git worktree remove -f|--force",
+    "docker|podman system|volume|image|container prune",
+    "docker|podman volume rm",
+    "docker|podman compose down -v|--volumes",
+    "docker-compose down -v|--volumes",
+  ],
+  disk: [
+    "dd|mkfs*|mke2fs|mkswap|newfs*|fdisk|sfdisk|gdisk|parted|wipefs|blkdiscard|diskutil|diskpart|mount|umount",
+  ],
+  publishing: [
+    "git push|send-pack|send-email",
+    "git subtree|lfs push",
+    "npm|pnpm|yarn|bun publish|unpublish|deprecate",
+    "yarn npm publish",
+    "cargo publish|yank",
+    "poetry|uv|flit|hatch|pdm|deno|jsr|vsce|ovsx|lerna|changeset publish",
+    "twine upload",
+    "gem|nuget|docker|podman|helm push",
+    "docker|podman image|compose push",
+    "docker --push",
+    "dotnet nuget push",
+    "mvn|mvnw deploy",
+    "gradle|gradlew publish",
+    "semantic-release|gh-pages",
+    "gh pr|issue|release|repo|gist create|delete|merge|close|edit|comment|upload|review",
+    "gh api -X|--method|-f|-F|--field|--raw-field|--input",
+    "kubectl apply|create|delete|replace|patch|drain|scale",
+    "helm install|upgrade|uninstall|rollback",
+    "terraform|tofu|pulumi|cdk apply|up|deploy|destroy",
+    "vercel|netlify|firebase|wrangler|fly|flyctl|serverless deploy",
+    "vercel --prod",
+    "aws s3 rm|rb|cp|mv|sync",
+  ],
+  remote: ["ssh|scp|sftp|ftp|aria2c", "rsync *:*", "rsync * *:*"],
+  system: [
+    "shutdown|reboot|halt|poweroff|crontab|launchctl|iptables|nft|passwd|useradd|userdel|usermod",
+    "systemctl start|stop|restart|enable|disable|mask|reboot|poweroff",
+  ],
+} as const satisfies Partial<Record<Why, readonly string[]>>;
+
+const PATTERNS = Object.entries(DANGERS).flatMap(([why, patterns]) =>
+  patterns.flatMap(alternatives).map((pattern) => ({ why: why as Why, pattern })),
+);
+
+export function dangerOf(words: readonly string[]): Why | undefined {
+  const name = programName(words[0] ?? "");
+  return PATTERNS.find(({ pattern }) => matchesName(pattern[0] ?? "", name) && resembles(pattern, words))
+    ?.why;
+}
+
+/** Spells out a pattern's `a|b` choices. */
+export function alternatives(pattern: string): string[][] {
+  return list(pattern).reduce<string[][]>(
+    (starts, choices) => starts.flatMap((start) => choices.split("|").map((word) => [...start, word])),
+    [[]],
+  );
+}

@@ -1,0 +1,84 @@
+import { UNKNOWN } from "./marks.ts";
+import type { Behaviour } from "./programs/behaviour.ts";
+
+/** One simple command, redirection or assignment, wherever in the line it stands. */
+export interface Part extends Behaviour {
+  readonly words: readonly string[];
+  /** `syntax` is the shell's own doing, which no `run:` rule names. */
+  readonly kind: "program" | "redirection" | "syntax";
+  readonly wrappers: readonly (readonly string[])[];
+  readonly cwd: string;
+}
+
+/** What all the shells of one command line share. */
+export interface Line {
+  readonly parts: Part[];
+  /** What is left of the work that one line may cost. */
+  budget: number;
+  downloaded: boolean;
+  /** Follows the shell code that a command was given as text. */
+  follow(source: string, scope: Scope): void;
+}
+
+/** The state of one shell, as far as the text shows it. */
+export interface Scope {
+  readonly line: Line;
+  readonly variables: Map<string, string>;
+  cwd: string;
+  /** A `cd` may or may not have happened, so `cwd` is only the likelier folder. */
+  lost: boolean;
+  /** Standard input: `UNKNOWN` from a pipe, or a here-document's text. */
+  readonly input?: string;
+  readonly wrappers: readonly (readonly string[])[];
+  /** The function that is being defined. */
+  readonly defining?: string;
+}
+
+export function spend(scope: Scope, cost: number): void {
+  scope.line.budget -= cost;
+  if (scope.line.budget < 0) throw new RangeError("The command line is too complex to follow.");
+}
+
+export function record(
+  scope: Scope,
+  kind: Part["kind"],
+  words: readonly string[],
+  behaviour: Behaviour,
+): void {
+  spend(
+    scope,
+    200 * (1 + (behaviour.paths?.length ?? 0)) + words.reduce((sum, word) => sum + word.length, 0),
+  );
+  const settled = scope.lost && behaviour.class === "read-only" ? "normal" : behaviour.class;
+  scope.line.parts.push({
+    ...behaviour,
+    class: settled,
+    kind,
+    words,
+    cwd: scope.cwd,
+    wrappers: scope.wrappers,
+  });
+}
+
+/** A subshell: nothing that it changes comes back. */
+export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
+  spend(scope, scope.variables.size);
+  return { ...scope, variables: new Map(scope.variables), ...changes };
+}
+
+/** Another shell process, which sees only exported variables. By custom, those are the upper-case ones. */
+export function newShell(scope: Scope): Scope {
+  const exported = [...scope.variables].filter(([name]) => /[A-Z]/.test(name));
+  return fork(scope, { variables: new Map(exported), input: UNKNOWN });
+}
+
+/** Follows code that may not run. Afterwards, whatever it changed is in doubt. */
+export function perhaps(scope: Scope, follow: (branch: Scope) => void): void {
+  const branch = fork(scope);
+  follow(branch);
+  for (const [name, value] of branch.variables) {
+    if (scope.variables.get(name) !== value) scope.variables.set(name, UNKNOWN);
+  }
+  scope.lost = branch.lost || branch.cwd !== scope.cwd;
+  scope.cwd = branch.cwd;
+}

@@ -1,0 +1,142 @@
+import { type AndOr, type For, forEachChild, parse, type SyntaxNode } from "unbash";
+import { evaluatesText } from "./evaluation.ts";
+import { expandWord } from "./expand.ts";
+import { isKnown, plain, UNKNOWN } from "./marks.ts";
+import { NORMAL, UNRESOLVED } from "./programs/behaviour.ts";
+import { fork, type Part, perhaps, record, type Scope, spend } from "./scope.ts";
+import { redirect, runCommand, runTest, withInput } from "./simple-command.ts";
+
+/** In characters handled. It covers a line of some hundred kilobytes, and bounds what expansion multiplies. */
+const BUDGET = 3_000_000;
+const UNPARSED = { ...UNRESOLVED, why: "unparsed" } as const;
+
+/** Everything that a command line would do, in order. */
+export function partsOf(source: string, cwd: string, variables: Readonly<Record<string, string>>): Part[] {
+  const line = { parts: [] as Part[], budget: BUDGET, downloaded: false, follow: walkSource };
+  try {
+    walkSource(source, {
+      line,
+      cwd,
+      lost: false,
+      variables: new Map(Object.entries(variables)),
+      wrappers: [],
+    });
+  } catch (error) {
+    // The budget or the stack ran out.
+    if (!(error instanceof RangeError)) throw error;
+    line.parts.push({ ...UNPARSED, kind: "syntax", words: [source], wrappers: [], cwd });
+  }
+  return line.parts;
+}
+
+function walkSource(source: string, scope: Scope): void {
+  spend(scope, source.length * 4);
+  if (!isKnown(source)) record(scope, "syntax", [source], NORMAL);
+  const script = parse(plain(source, "$0"));
+  if (script.errors?.length) record(scope, "syntax", [source], UNPARSED);
+  walkChildren(script, scope);
+}
+
+function walkChildren(node: SyntaxNode, scope: Scope): void {
+  forEachChild(node, (child) => walk(child, scope));
+}
+
+function walk(node: SyntaxNode, scope: Scope): void {
+  spend(scope, 10);
+  if (evaluatesText(node)) record(scope, "syntax", ["text" in node ? node.text : "((…))"], NORMAL);
+  switch (node.type) {
+    case "Command":
+      walkChildren(node, scope);
+      runCommand(node, scope);
+      break;
+    case "Redirect":
+      walkChildren(node, scope);
+      redirect(node, scope);
+      break;
+    case "TestUnary":
+    case "TestBinary":
+      walkChildren(node, scope);
+      runTest(node, scope);
+      break;
+    case "Statement":
+      walk(node.command, node.background ? fork(scope) : scope);
+      break;
+    case "Pipeline":
+      for (const [index, command] of node.commands.entries()) {
+        const input = index > 0 ? UNKNOWN : scope.input;
+        walk(command, node.commands.length > 1 ? fork(scope, { input }) : scope);
+      }
+      break;
+    case "Redirected":
+      for (const redirection of node.redirects) walk(redirection, scope);
+      withInput(node.redirects, scope, (inner) => walk(node.command, inner));
+      break;
+    case "AndOr":
+      walkAndOr(node, scope);
+      break;
+    case "For":
+      walkFor(node, scope);
+      break;
+    case "While":
+    case "ArithmeticFor":
+    case "Select":
+      perhaps(scope, (loop) => walkChildren(node, loop));
+      // A second round shows what the first one's changes lead to.
+      perhaps(scope, (loop) => walkChildren(node, loop));
+      break;
+    case "If":
+    case "Elif":
+    case "Case":
+      forEachChild(node, (child) => perhaps(scope, (branch) => walk(child, branch)));
+      break;
+    case "Function":
+      walk(node.body, fork(scope, { defining: node.name.value }));
+      break;
+    case "Subshell":
+    case "Coproc":
+      walkChildren(node, fork(scope));
+      break;
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+    case "ArithmeticCommandExpansion":
+      spend(scope, node.text.length * 4);
+      if (!node.script || node.script.errors?.length) record(scope, "syntax", [node.text], UNPARSED);
+      walkChildren(node, fork(scope, node.text.startsWith(">") ? { input: UNKNOWN } : {}));
+      break;
+    case "ParameterExpansion":
+    case "ArithmeticExpansion":
+      spend(scope, node.text.length);
+      walkChildren(node, scope);
+      break;
+    default:
+      walkChildren(node, scope);
+  }
+}
+
+/** What follows `&&` knows that all before it ran. What follows `||` does not. */
+function walkAndOr({ commands: [first, ...rest], operators }: AndOr, scope: Scope): void {
+  if (first) walk(first, scope);
+  perhaps(scope, (chain) => {
+    for (const [index, command] of rest.entries()) {
+      if (operators[index] === "&&") walk(command, chain);
+      else perhaps(chain, (branch) => walk(command, branch));
+      if (operators[index + 1] === "||" && chain.cwd !== scope.cwd) chain.lost = true;
+    }
+  });
+}
+
+function walkFor({ name, wordlist, body }: For, scope: Scope): void {
+  for (const word of wordlist ?? []) walk(word, scope);
+  const values = wordlist?.flatMap((word) => expandWord(word, scope)) ?? [];
+  // Shells and programs take their settings from upper-case names, such as `PATH`.
+  if (/[A-Z]/.test(name.value)) record(scope, "syntax", ["for", name.value], NORMAL);
+  perhaps(scope, (loop) => {
+    for (const value of values.length > 0 ? values : [UNKNOWN]) {
+      loop.variables.set(name.value, value);
+      const { cwd } = loop;
+      walk(body, loop);
+      // A glob is one value here but many when it runs, and each round would start somewhere else.
+      if (loop.cwd !== cwd) record(loop, "syntax", ["for", name.value], NORMAL);
+    }
+  });
+}

@@ -1,0 +1,182 @@
+import { translated } from "../common/language.ts";
+
+export const rowLabels = translated(
+  {
+    read: "Read in the workspace; read-only MCP tool",
+    write: "Write in the workspace",
+    "read-only": "Read-only command",
+    normal: "Normal command",
+    tool: "Other MCP tool; another extension's tool",
+    network: "Network for a command",
+    attach: "Attachment outside the workspace",
+    protected: "Write to a protected path",
+    "leave-sandbox": "Leaving the sandbox",
+    unresolved: "Command that cannot be parsed or resolved",
+    dangerous: "Dangerous command",
+    sensitive: "Sensitive file",
+    outside: "A tool's path outside the workspace",
+  },
+  {
+    read: "读取工作区内容；只读 MCP 工具",
+    write: "写入工作区",
+    "read-only": "只读命令",
+    normal: "普通命令",
+    tool: "其他 MCP 工具；其他扩展的工具",
+    network: "命令联网",
+    attach: "工作区之外的附件",
+    protected: "写入受保护的路径",
+    "leave-sandbox": "离开沙箱",
+    unresolved: "无法解析或确定的命令",
+    dangerous: "危险命令",
+    sensitive: "敏感文件",
+    outside: "工具访问工作区之外的路径",
+  },
+);
+
+export const cellLabels = translated(
+  {
+    allow: "allow",
+    ask: "ask",
+    deny: "deny",
+    sandbox: "allow in the sandbox, else ask",
+    "each-time": "ask each time",
+  },
+  { allow: "允许", ask: "询问", deny: "拒绝", sandbox: "沙箱内允许，否则询问", "each-time": "每次询问" },
+);
+
+/** What is said of a subject: one for each row, then the finer reasons. */
+export const findingTexts = translated(
+  {
+    read: "is only read",
+    write: "is written in the workspace",
+    "read-only": "is a read-only command",
+    normal: "is a normal command",
+    tool: "is a tool that may change things",
+    network: "asks for the network",
+    attach: "is an attachment from outside the workspace",
+    protected: "is a protected path, which runs code or grants rights later",
+    "leave-sandbox": "asks to leave the sandbox",
+    unresolved: "runs something that is not known until it runs",
+    dangerous: "is a dangerous command",
+    sensitive: "is a sensitive file",
+    outside: "lies outside the workspace",
+    readOnlyTool: "is a read-only tool",
+    unparsed: "cannot be parsed",
+    unreachable: "is a path that cannot be resolved",
+    scans: "could read a sensitive file without naming it",
+    privilege: "runs with more rights than you gave it",
+    deletion: "destroys files or history",
+    disk: "writes to a disk directly",
+    publishing: "pushes, publishes or changes something remote",
+    remote: "talks to another machine",
+    downloadRun: "runs a download",
+    system: "changes or stops the system",
+  },
+  {
+    read: "只会被读取",
+    write: "是工作区内的写入",
+    "read-only": "是只读命令",
+    normal: "是普通命令",
+    tool: "是可能做出更改的工具",
+    network: "请求联网",
+    attach: "是工作区之外的附件",
+    protected: "是受保护的路径，日后会执行代码或授予权限",
+    "leave-sandbox": "请求离开沙箱",
+    unresolved: "要执行的内容在运行前无法确定",
+    dangerous: "是危险命令",
+    sensitive: "是敏感文件",
+    outside: "位于工作区之外",
+    readOnlyTool: "是只读工具",
+    unparsed: "无法解析",
+    unreachable: "是无法解析的路径",
+    scans: "可能读到未点名的敏感文件",
+    privilege: "会提升权限",
+    deletion: "会销毁文件或历史",
+    disk: "会直接写入磁盘",
+    publishing: "会推送、发布或更改远端内容",
+    remote: "会连接其他机器",
+    downloadRun: "会执行下载的内容",
+    system: "会更改或停止系统",
+  },
+);
+
+export const reasons = translated(
+  {
+    allow: (finding: string, preset: string) => `${finding}, which the ${preset} preset allows.`,
+    ask: (finding: string, preset: string) => `${finding}, so the ${preset} preset asks first.`,
+    deny: (finding: string, preset: string) => `${finding}, so the ${preset} preset refuses it.`,
+    noSandbox: (finding: string, preset: string) =>
+      `${finding} and no sandbox confines it, so the ${preset} preset asks first.`,
+    rule: (subject: string, rule: string) => `${subject} matches your rule "${rule}".`,
+    granted: (label: string) => `You allowed this earlier in this workspace: ${label}.`,
+    linked: (subject: string) => `You attached ${subject} yourself.`,
+    untrusted: () => "This workspace is not trusted, so writes and commands are off until you trust it.",
+  },
+  {
+    allow: (finding, preset) => `${finding}，${preset} 预设允许此操作。`,
+    ask: (finding, preset) => `${finding}，因此 ${preset} 预设会先询问。`,
+    deny: (finding, preset) => `${finding}，因此 ${preset} 预设拒绝此操作。`,
+    noSandbox: (finding, preset) => `${finding}，且没有沙箱约束，因此 ${preset} 预设会先询问。`,
+    rule: (subject, rule) => `${subject} 符合你的规则“${rule}”。`,
+    granted: (label) => `你之前已在此工作区允许：${label}。`,
+    linked: (subject) => `${subject} 是你自己附加的。`,
+    untrusted: () => "此工作区不受信任，在你信任它之前，写入和命令均已停用。",
+  },
+);
+
+export const grantLabels = translated(
+  {
+    read: () => "Reading files",
+    write: () => "Writing files",
+    "read-only": () => "All read-only commands",
+    normal: () => "All normal commands",
+    program: (start: string) => `Normal commands that start with ${start}`,
+    exact: (command: string) => `Running ${command}`,
+    network: (command: string) => `The network for ${command}`,
+    "leave-sandbox": (command: string) => `Leaving the sandbox for ${command}`,
+    tool: (name: string) => `The tool ${name}`,
+    attach: (path: string) => `Attaching ${path}`,
+    protected: (path: string) => `Writing to ${path}`,
+    readOutside: (path: string) => `Commands that read ${path}`,
+    useOutside: (path: string) => `Commands that may change ${path}`,
+  },
+  {
+    read: () => "读取文件",
+    write: () => "写入文件",
+    "read-only": () => "所有只读命令",
+    normal: () => "所有普通命令",
+    program: (start) => `以 ${start} 开头的普通命令`,
+    exact: (command) => `运行 ${command}`,
+    network: (command) => `${command} 联网`,
+    "leave-sandbox": (command) => `在沙箱外运行 ${command}`,
+    tool: (name) => `工具 ${name}`,
+    attach: (path) => `附加 ${path}`,
+    protected: (path) => `写入 ${path}`,
+    readOutside: (path) => `读取 ${path} 的命令`,
+    useOutside: (path) => `可能更改 ${path} 的命令`,
+  },
+);
+
+export const ruleProblems = translated(
+  {
+    kind: (rule: string) =>
+      `The rule "${rule}" must start with run:, read:, write: or mcp:, as in "run:git commit" or "write:docs/**".`,
+    empty: (rule: string) => `The rule "${rule}" names nothing after the colon. Write * to mean everything.`,
+    run: (rule: string) =>
+      `The rule "${rule}" must be the first words of one command, with no quotes or shell operators, as in "run:git commit". Give each command a rule of its own.`,
+    glob: (rule: string) =>
+      `The rule "${rule}" must be a glob such as src/**, ~/notes/*.md or an absolute path, with / between folders and no leading ! or "..".`,
+    mcp: (rule: string) =>
+      `The rule "${rule}" must name a server and a tool: mcp:server.tool or mcp:server.*.`,
+  },
+  {
+    kind: (rule) =>
+      `规则“${rule}”必须以 run:、read:、write: 或 mcp: 开头，例如“run:git commit”或“write:docs/**”。`,
+    empty: (rule) => `规则“${rule}”的冒号后没有内容。要表示全部，请写 *。`,
+    run: (rule) =>
+      `规则“${rule}”必须是单条命令开头的几个词，不能含引号或 shell 运算符，例如“run:git commit”。请为每条命令各写一条规则。`,
+    glob: (rule) =>
+      `规则“${rule}”必须是 src/**、~/notes/*.md 或绝对路径这样的通配模式，用 / 分隔文件夹，不能以 ! 开头，也不能含“..”。`,
+    mcp: (rule) => `规则“${rule}”必须写明服务器和工具：mcp:server.tool 或 mcp:server.*。`,
+  },
+);
