@@ -33,7 +33,7 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     get grants(): ReadonlySet<string> {
       return new Set(Object.keys(approvals.all()));
     },
-    sandboxed: async () => (await import("../tools/sandbox/sandbox.ts")).sandboxAvailable(),
+    sandboxed: async () => (await import("../tools/sandbox/sandbox.ts")).sandboxAvailable(host.roots()),
     realPath,
     listFolder: (path) => readdirSync(path),
   };
