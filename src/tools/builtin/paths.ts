@@ -1,14 +1,42 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Failure } from "../../common/failure.ts";
 import { expandHome, isInside } from "../../common/paths.ts";
+import type { Effect } from "../../policy/effect.ts";
 
 type Roots = readonly string[];
 
+/** A path that a model gave. */
+export interface Target {
+  /** Absolute, with links as they were named. */
+  readonly path: string;
+  /** How results spell it. */
+  readonly shown: string;
+}
+
+export function targetOf(roots: Roots, given: string): Target {
+  const path = resolvePath(roots, given);
+  return { path, shown: displayPath(roots, path) };
+}
+
+/** Where a search or a listing starts: at every root, unless the model named a path. */
+export function startsOf(roots: Roots, given = ""): Target[] {
+  return (["", ".", "./"].includes(given) ? roots : [given]).map((start) => targetOf(roots, start));
+}
+
+export function readEffects(targets: readonly Target[]): Effect[] {
+  return targets.map(({ path }) => ({ kind: "read", path }));
+}
+
+/** The innermost root that holds `path`. */
+export function rootOf(roots: Roots, path: string): string | undefined {
+  return roots.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length)[0];
+}
+
 /** What a path in this root starts with: the folder's name, and as many of its parents as tell it apart. */
-export function rootName(roots: Roots, root: string): string {
+function rootName(roots: Roots, root: string): string {
   const others = roots.filter((other) => other !== root).map((other) => other.split(sep));
   const parts = root.split(sep);
   for (let count = 1; count < parts.length; count++) {
@@ -27,16 +55,12 @@ export function resolvePath(roots: Roots, given: string): string {
   const path = given.startsWith("file://") ? pathOfUrl(given) : expandHome(given, homedir());
   if (isAbsolute(path) || roots.length === 1) return resolve(...roots.slice(0, 1), path);
 
-  const route = `${join(path).replaceAll(sep, "/")}/`;
-  const [named] = roots
-    .map((root) => ({ root, prefix: `${rootName(roots, root)}/` }))
-    .filter(({ prefix }) => route.startsWith(prefix))
-    .sort((a, b) => b.prefix.length - a.prefix.length);
-  if (named) return resolve(join(named.root, route.slice(named.prefix.length)));
+  const named = inNamedRoot(roots, path);
+  if (named) return named;
 
   const candidates = [...new Set(roots.map((root) => resolve(root, path)))];
   // Looking for a path that leads out of the roots would tell what exists out there.
-  if (route.startsWith("../")) return resolve(...roots.slice(0, 1), path);
+  if (join(path).split(sep)[0] === "..") return resolve(...roots.slice(0, 1), path);
   const present = candidates.filter((candidate) => existsSync(candidate));
   const fitting = present.length > 0 ? present : candidates.filter((file) => existsSync(dirname(file)));
   const [only] = fitting;
@@ -47,11 +71,22 @@ export function resolvePath(roots: Roots, given: string): string {
 
 /** The shortest spelling that `resolvePath` turns back into `path`. */
 export function displayPath(roots: Roots, path: string): string {
-  const [root] = roots.filter((root) => isInside(root, path)).sort((a, b) => b.length - a.length);
+  const root = rootOf(roots, path);
   if (root === undefined) return path;
   const route = relative(root, path).replaceAll(sep, "/");
-  if (roots.length > 1) return route === "" ? rootName(roots, root) : `${rootName(roots, root)}/${route}`;
-  return /^~($|\/)/.test(route) ? `./${route}` : route || ".";
+  const named = roots.length > 1 ? posix.join(rootName(roots, root), route) : route || ".";
+  // One root's name can be the start of a path in another.
+  if (roots.length > 1 && inNamedRoot(roots, named) !== path) return path;
+  return /^~($|\/)/.test(named) ? `./${named}` : named;
+}
+
+function inNamedRoot(roots: Roots, path: string): string | undefined {
+  const route = `${join(path).replaceAll(sep, "/")}/`;
+  const [named] = roots
+    .map((root) => ({ root, prefix: `${rootName(roots, root)}/` }))
+    .filter(({ prefix }) => route.startsWith(prefix))
+    .sort((a, b) => b.prefix.length - a.prefix.length);
+  return named && resolve(join(named.root, route.slice(named.prefix.length)));
 }
 
 function pathOfUrl(url: string): string {

@@ -1,0 +1,147 @@
+import { copyFileSync } from "node:fs";
+import { Failure } from "../../common/failure.ts";
+import type { Effect } from "../../policy/effect.ts";
+import { type PreparedCall, type Preview, type ToolOutput, textOutput } from "../tool.ts";
+import type { Workspace } from "../workspace.ts";
+import { describeProblems } from "./editor.ts";
+import { indentationOf } from "./indentation.ts";
+import { type Target, targetOf } from "./paths.ts";
+import { type Replacement, replaceIn, withEndsOf } from "./replace.ts";
+import type { SeenFiles } from "./seen.ts";
+import { loadText, notFound, prepareSave, type TextFile } from "./text-file.ts";
+import { placeInTrash } from "./trash.ts";
+import { unifiedDiff } from "./unified-diff.ts";
+
+interface Change {
+  readonly text: string;
+  /** Carries out `save` with the tool's own bookkeeping, and says what was done. */
+  commit(save: () => Promise<void>): Promise<string>;
+}
+
+interface EditInput extends Replacement {
+  readonly path: string;
+  readonly more_edits?: readonly Replacement[] | undefined;
+  readonly allow_mixed_indent?: boolean | undefined;
+}
+
+export function prepareWrite(
+  workspace: Workspace,
+  seen: SeenFiles,
+  { path, content }: { path: string; content: string },
+): PreparedCall {
+  const target = targetOf(workspace.roots, path);
+  return changeCall(workspace, target, "write_file", ["write"], (file) => {
+    const { source, shown, real } = file;
+    const version = source.kind === "absent" ? "same" : seen.compare(real, file.text);
+    if (version === "changed") throw changedSinceRead(file);
+    if (version === "unread" && source.kind === "unsaved")
+      throw new Failure(`${shown} has unsaved changes in the editor. Read it before you overwrite it.`);
+    const bare = file.encoding.bom ? content.replace(/^\ufeff/, "") : content;
+    // Content that spells out carriage returns has chosen its own line ends.
+    const text = bare.includes("\r") ? bare : withEndsOf(file.text, bare);
+    return {
+      text,
+      async commit(save): Promise<string> {
+        const copy = version === "unread" && file.text !== "" ? placeInTrash(real) : undefined;
+        if (copy) copyFileSync(real, copy);
+        await save();
+        seen.record(real, source.kind === "absent" ? text.replace(/^\ufeff/, "") : text);
+        if (source.kind === "absent") return `Created ${shown}.`;
+        return `Overwrote ${shown}.${copy ? ` You had not read it, so the old version is kept at ${copy}` : ""}`;
+      },
+    };
+  });
+}
+
+export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditInput): PreparedCall {
+  const target = targetOf(workspace.roots, input.path);
+  const replacements = [input, ...(input.more_edits ?? [])];
+  // A miss quotes the file, so an edit is a read as well.
+  return changeCall(workspace, target, "edit_file", ["write", "read"], (file) => {
+    if (file.source.kind === "absent") throw notFound(file);
+    const version = seen.compare(file.real, file.text);
+    // A single match is text that the model knows. "All" could reach what somebody has added since.
+    if (version === "changed" && replacements.some(({ replace_all }) => replace_all))
+      throw changedSinceRead(file);
+    const { text, count } = replaceInTurn(file, replacements);
+    const indentation = indentationOf(file.text);
+    const isUniform = indentation === "tabs" || indentation === "spaces";
+    if (isUniform && indentationOf(text) === "mixed" && !input.allow_mixed_indent)
+      throw new Failure(
+        `${file.shown} indents with ${indentation} and new_text does not, so nothing was changed. ` +
+          `Use ${indentation}, or set allow_mixed_indent if the mix is meant.`,
+      );
+    return {
+      text,
+      async commit(save): Promise<string> {
+        await save();
+        if (version === "same") seen.record(file.real, text);
+        const done = `Edited ${file.shown}: ${count} ${count === 1 ? "replacement" : "replacements"}.`;
+        return version === "changed" ? `${done} Other parts of it have changed since you read it.` : done;
+      },
+    };
+  });
+}
+
+function replaceInTurn(
+  file: TextFile,
+  replacements: readonly Replacement[],
+): { text: string; count: number } {
+  let { text } = file;
+  let count = 0;
+  for (const [index, replacement] of replacements.entries()) {
+    try {
+      const result = replaceIn(text, replacement);
+      text = result.text;
+      count += result.count;
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      const which = replacements.length > 1 ? `In edit ${index + 1} of ${replacements.length}, ` : "";
+      throw new Failure(`${file.shown} was not changed. ${which}${error.message}`);
+    }
+  }
+  if (text === file.text)
+    throw new Failure(`${file.shown} was not changed: new_text is the same as old_text.`);
+  return { text, count };
+}
+
+function changedSinceRead({ shown }: Target): Failure {
+  return new Failure(`${shown} has changed since you read it, so nothing was written. Read it again first.`);
+}
+
+function changeCall(
+  workspace: Workspace,
+  target: Target,
+  tool: string,
+  kinds: readonly ("read" | "write")[],
+  decide: (file: TextFile) => Change,
+): PreparedCall {
+  const makePlan = async (): Promise<{ file: TextFile; change: Change; save: () => Promise<void> }> => {
+    const file = await loadText(workspace, target);
+    const change = decide(file);
+    return { file, change, save: await prepareSave(workspace, file, change.text) };
+  };
+  // Made once, so that what runs is what the person approved, or nothing.
+  let plan: ReturnType<typeof makePlan> | undefined;
+  return {
+    effects: kinds.map((kind): Effect => ({ kind, path: target.path })),
+    summary: `${tool} ${target.shown}`,
+    async preview(): Promise<Preview> {
+      plan ??= makePlan();
+      const { file, change } = await plan;
+      return { language: "diff", text: unifiedDiff(file, change.text) };
+    },
+    async run(): Promise<ToolOutput> {
+      const { file, change, save } = await (plan ?? makePlan());
+      const report: string[] = [];
+      const commit = async (): Promise<void> => void report.push(await change.commit(save));
+      const errors = await (workspace.editor?.newErrorsAfter(target.path, commit) ?? commit());
+      if (file.source.kind === "unsaved")
+        report.push(
+          "The change is in the user's unsaved editor buffer. Commands see it only once it is saved.",
+        );
+      if (errors?.length) report.push("New errors:", describeProblems(workspace.roots, errors, 4000));
+      return { ...textOutput(report.join("\n")), changedFiles: [target.path] };
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { clipped } from "./bounded.ts";
+import { indentationOf } from "./indentation.ts";
+
+/** Beyond this, the first lines of a long old_text are enough to find its place. */
+const LINES_COMPARED = 40;
+
+/** Says why `wanted` is not in `text`, and quotes what comes nearest. Both have LF line ends. */
+export function describeMiss(text: string, wanted: string): string {
+  const lines = text.split("\n");
+  const wantedLines = wanted.replace(/^\n+/, "").trimEnd().split("\n");
+  const start = nearestStart(lines, wantedLines.slice(0, LINES_COMPARED));
+  if (start === undefined) return "old_text was not found, and nothing is like it. Read the file again.";
+
+  const nearest = lines.slice(start, start + wantedLines.length);
+  const quote = nearest.join("\n");
+  const indentation = indentationOf(quote);
+  let hint = "";
+  if (withoutSpace(quote).includes(withoutSpace(wanted))) hint = " It differs only in whitespace.";
+  if ((indentation === "tabs" || indentation === "spaces") && indentationOf(wanted) !== indentation)
+    hint += ` The file indents with ${indentation}.`;
+  const range = `lines ${start + 1}-${start + nearest.length}`;
+  return `old_text was not found.${hint} The nearest text is on ${range}:\n${clipped(quote, 4000)}`;
+}
+
+/** Each line of the file that shares words with a wanted line votes for the start that would align them. */
+function nearestStart(lines: readonly string[], wanted: readonly string[]): number | undefined {
+  const wantedWords = wanted.map(wordsOf);
+  const linesWithWord = new Map<string, number[]>();
+  for (const [index, words] of wantedWords.entries())
+    for (const word of words) linesWithWord.set(word, [...(linesWithWord.get(word) ?? []), index]);
+
+  const scores = new Float64Array(lines.length);
+  for (const [at, line] of lines.entries()) {
+    const words = wordsOf(line);
+    for (const word of words)
+      for (const index of linesWithWord.get(word) ?? []) {
+        const start = at - index;
+        if (start < 0) continue;
+        scores[start] = (scores[start] ?? 0) + 1 / Math.max(words.size, wantedWords[index]?.size ?? 0);
+      }
+  }
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
+  return best > 0 ? scores.indexOf(best) : undefined;
+}
+
+function wordsOf(line: string): Set<string> {
+  return new Set(
+    line
+      .slice(0, 1000)
+      .toLowerCase()
+      .match(/\w+|\S/g),
+  );
+}
+
+function withoutSpace(text: string): string {
+  return text.replace(/\s+/g, "");
+}

@@ -1,0 +1,129 @@
+import { spawn } from "node:child_process";
+import { statSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import picomatch from "picomatch";
+import { codeOf, Failure } from "../../common/failure.ts";
+import { isInside } from "../../common/paths.ts";
+import { scrubEnvironment } from "../../policy/environment.ts";
+import { realPath } from "../../storage/real-path.ts";
+import { ripgrepPath } from "../ripgrep.ts";
+import type { Workspace } from "../workspace.ts";
+import { displayPath, type Target } from "./paths.ts";
+import { notFound } from "./text-file.ts";
+
+/** Which files a search or a listing covers. */
+export interface Selection {
+  readonly path?: string | undefined;
+  readonly glob?: string | undefined;
+  readonly include_ignored?: boolean | undefined;
+}
+
+/** A run of ripgrep over one folder or file. */
+export interface Walk {
+  readonly isFolder: boolean;
+  /** The absolute path of a file that ripgrep named, or undefined if it is not selected. */
+  select(name: string): string | undefined;
+  /** Ends ripgrep when the reader stops. Each batch holds whole lines, a character for each byte. */
+  lines(options: readonly string[], signal: AbortSignal): AsyncGenerator<string[]>;
+}
+
+export function walk(
+  workspace: Workspace,
+  start: Target,
+  others: readonly Target[],
+  selection: Selection,
+): Walk {
+  const stats = statSync(start.path, { throwIfNoEntry: false });
+  if (!stats) throw notFound(start);
+  const isFolder = stats.isDirectory();
+  if (!isFolder && !stats.isFile())
+    throw new Failure(`${start.shown} is neither a folder nor a regular file.`);
+  const folder = isFolder ? start.path : dirname(start.path);
+  // Roots inside this one have walks of their own.
+  const skipped = [...others.map(({ path }) => path), workspace.assetsFolder]
+    .filter((path) => path !== start.path && isInside(start.path, path))
+    .map((path) => path + sep);
+  const matches = globMatcher(selection.glob);
+  return {
+    isFolder,
+    select(name): string | undefined {
+      const path = join(folder, name);
+      if (skipped.some((prefix) => path.startsWith(prefix))) return undefined;
+      const route = name.slice(2).replaceAll(sep, "/");
+      return matches(route, () => displayPath(workspace.roots, path)) ? path : undefined;
+    },
+    lines: (options, signal) =>
+      ripgrep(
+        [...options, ...selectionOptions(selection), "--", isFolder ? "./" : `./${basename(start.path)}`],
+        realPath(folder),
+        signal,
+      ),
+  };
+}
+
+/**
+ * The model's glob never goes to ripgrep as one, since there it would override the ignore files.
+ * It may start at the searched folder, or be spelt as results are.
+ */
+function globMatcher(glob: string | undefined): (route: string, shown: () => string) => boolean {
+  if (!glob) return () => true;
+  const isExclusion = glob.startsWith("!");
+  const pattern = glob.replace(/^!?(\.?\/)?/, "").replace(/\/$/, "/**") || "**";
+  const isName = !pattern.includes("/");
+  const matches = picomatch(isName ? `**/${pattern}` : pattern, { dot: true });
+  return (route, shown) => (matches(route) || (!isName && matches(shown()))) !== isExclusion;
+}
+
+function selectionOptions({ glob = "", include_ignored }: Selection): string[] {
+  const excluded = [".git", "*.chat.md", "*.chat.md.lock", "cmdassets/", "*\n*"];
+  // A file type narrows the walk as a glob would, but yields to the ignore files.
+  const ending = /^(?!!).*(\.\w+|\.\{\w+(?:,\w+)+\})$/.exec(glob)?.[1];
+  return [
+    ...["--no-config", "--hidden", "--no-require-git", "--no-messages", "--no-ignore-messages"],
+    ...excluded.map((name) => `--glob=!${name}`),
+    ...(include_ignored ? ["--no-ignore"] : []),
+    ...(ending ? [`--type-add=wanted:*${ending}`, "--type=wanted"] : []),
+  ];
+}
+
+async function* ripgrep(
+  options: readonly string[],
+  cwd: string,
+  signal: AbortSignal,
+): AsyncGenerator<string[]> {
+  const child = spawn(ripgrepPath(), options, {
+    cwd,
+    // A signal of its own, because Node warns of a leak when more than ten roots listen to one.
+    signal: AbortSignal.any([signal]),
+    env: scrubEnvironment(process.env),
+    stdio: ["ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
+  let complaint = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    complaint += text;
+  });
+  const ended = new Promise<Error | undefined>((resolve) =>
+    child.on("error", resolve).on("close", () => resolve(undefined)),
+  );
+  try {
+    let rest = "";
+    for await (const text of child.stdout.setEncoding("latin1")) {
+      const lines = (rest + text).split("\n");
+      rest = lines.pop() ?? "";
+      yield lines;
+    }
+    const error = await ended;
+    if (codeOf(error) === "ENOENT")
+      throw new Failure("ripgrep is missing. Ask the user to put `rg` on PATH.");
+    if (error) throw error;
+    // Unreadable files end it with 2 as well, but silently.
+    if (child.exitCode === 2 && complaint !== "") throw new Failure(complaint.trim());
+  } finally {
+    child.kill();
+  }
+}
+
+export function fromBytes(text: string): string {
+  return Buffer.from(text, "latin1").toString();
+}

@@ -1,0 +1,253 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { applyPatch } from "diff";
+import fc from "fast-check";
+import iconv from "iconv-lite";
+import { describe, expect, test } from "vitest";
+import { replaceIn } from "../../../src/tools/builtin/replace.ts";
+import { writeFiles } from "../../support/scratch.ts";
+import { callsOn, context, memoryEditor, project } from "./harness.ts";
+
+const encoded = (text: string, encoding: string) => Buffer.from(iconv.encode(text, encoding));
+
+describe("an edit keeps what it was not asked to change", () => {
+  test.each([
+    ["CRLF", "a\r\nb\r\nc\r\n", "a\nb", "a\nB", "a\r\nB\r\nc\r\n"],
+    ["CRLF on added lines", "a\r\nb", "b", "b\nc", "a\r\nb\r\nc"],
+    ["CRLF when a match begins with it", "a\r\nb\r\nc", "\nb", "", "a\r\nc"],
+    ["LF when the model sends CRLF", "a\nb\n", "a\r\nb", "a\r\nB", "a\nB\n"],
+    ["CR", "a\rb\r", "a\nb", "a\nx\nb", "a\rx\rb\r"],
+    ["mixed ends", "a\r\nb\nc\r\nd\n", "a\nb\nc\n", "a\nB\nc\n", "a\r\nB\nc\r\nd\n"],
+    ["mixed ends around a new line", "a\r\nb\nc\r\n", "a\nb\nc\n", "a\nx\nb\nc\n", "a\r\nx\r\nb\nc\r\n"],
+    ["one byte order mark", "\ufeffx=1\n", "x=1", "x=2", "\ufeffx=2\n"],
+    ["no final newline", "one\ntwo", "one", "ONE", "ONE\ntwo"],
+    ["tabs", "if ok {\n\trun()\n}\n", "run()", "go()", "if ok {\n\tgo()\n}\n"],
+  ])("%s", async (_, before, oldText, newText, after) => {
+    const p = project({ f: before });
+    await p.edit("f", oldText, newText);
+    expect(p.text("f")).toBe(after);
+  });
+
+  test("a replacement changes only its match, whatever the line ends", () => {
+    const text = fc.string({ unit: fc.constantFrom("a", "b", "\n", "\r\n", "🙂", "$&") });
+    const lf = (value: string) => value.replaceAll("\r\n", "\n");
+    const property = fc.property(text, text, text, text, (head, middle, tail, insert) => {
+      const old_text = lf(`<${middle}>`);
+      const before = `${head}<${middle}>${tail}`;
+      const after = replaceIn(before, { old_text, new_text: insert }).text;
+      expect(lf(after)).toBe(lf(head + insert + tail));
+      expect(after.startsWith(head) && after.endsWith(tail)).toBe(true);
+      expect(replaceIn(before, { old_text, new_text: old_text }).text).toBe(before);
+    });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
+  });
+
+  test.each([
+    ["gbk", "// 计数器\n// 初始化变量\nint n=1;\n"],
+    ["big5", "// 這是一個測試程式\nint n=1;\n"],
+    ["shift_jis", "// これはテストです\r\nint n=1;\r\n"],
+    ["cp1251", "// Привет, это проверка\nint n=1;\n"],
+    ["utf-16le", "\ufeff// 你好\nint n=1;\n"],
+    ["utf-16be", "\ufeff// 你好\nint n=1;\n"],
+    ["utf-16le", "// no byte order mark\nint n=1;\n"],
+  ])("the encoding %s", async (encoding, text) => {
+    const p = project({ f: encoded(text, encoding) });
+    expect(await p.call("read_file", { path: "f" })).toBe(text.replace(/\ufeff|\r/g, ""));
+    await p.edit("f", "n=1", "n=2");
+    expect(p.bytes("f")).toEqual(encoded(text.replace("n=1", "n=2"), encoding));
+  });
+
+  test("symbolic links, hard links and mode bits", async () => {
+    const p = project({ "real.txt": "one long line\n" });
+    fs.chmodSync(join(p.root, "real.txt"), 0o751);
+    fs.symlinkSync("real.txt", join(p.root, "link.txt"));
+    fs.linkSync(join(p.root, "real.txt"), join(p.root, "hard.txt"));
+    await p.edit("link.txt", "one", "two");
+    expect(p.text("real.txt")).toBe("two long line\n");
+    await p.call("write_file", { path: "link.txt", content: "three\n" });
+    expect(fs.readlinkSync(join(p.root, "link.txt"))).toBe("real.txt");
+    expect([p.text("real.txt"), p.text("hard.txt")]).toEqual(["three\n", "three\n"]);
+    expect(fs.statSync(join(p.root, "real.txt")).mode & 0o777).toBe(0o751);
+  });
+});
+
+describe("encodings", () => {
+  const gbk = { ".vscode/settings.json": '// legacy\n{ "files.encoding": "gbk", }' };
+
+  test("files.encoding decides for ambiguous, plain ASCII and new files, but not for UTF-8", async () => {
+    const p = project({ ...gbk, short: encoded("中", "gbk"), ascii: "x", utf8: "你好 x" });
+    expect(await p.call("read_file", { path: "short" })).toBe("中");
+    await p.edit("ascii", "x", "中");
+    await p.edit("utf8", "x", "中");
+    await p.call("write_file", { path: "new", content: "中" });
+    expect([p.bytes("ascii"), p.bytes("new")]).toEqual([encoded("中", "gbk"), encoded("中", "gbk")]);
+    expect(p.text("utf8")).toBe("你好 中");
+  });
+
+  test("the editor's setting is honoured", async () => {
+    const editor = { ...memoryEditor().port, encodingOf: () => "cp866" };
+    const p = project({ ...gbk, f: encoded("да", "cp866") }, () => ({ editor }));
+    expect(await p.call("read_file", { path: "f" })).toBe("да");
+  });
+
+  test("a character that the encoding lacks is named, and nothing is written", async () => {
+    const p = project({ ...gbk, f: "x" });
+    expect(await p.refusal("edit_file", { path: "f", old_text: "x", new_text: "中🙂" })).toContain('"🙂"');
+    expect(p.text("f")).toBe("x");
+  });
+
+  test.each([
+    ["broken UTF-8", Buffer.from([0xef, 0xbb, 0xbf, 0x78, 0xff])],
+    ["broken GBK", Buffer.from([0x78, 0x0a, 0xd6])],
+    ["binary", Buffer.from([0x78, 0, 0, 1, 2, 0xff, 0])],
+  ])("a %s file is never rewritten", async (_, bytes) => {
+    const p = project({ ...gbk, f: bytes });
+    await p.refusal("edit_file", { path: "f", old_text: "x", new_text: "y" });
+    await p.refusal("write_file", { path: "f", content: "y" });
+    expect(p.bytes("f")).toEqual(bytes);
+  });
+});
+
+describe("matching", () => {
+  test("replacement patterns are plain text", async () => {
+    const p = project({ once: "X\n", all: "X X\n" });
+    const text = "$& $$ $1 $'";
+    await p.edit("once", "X", text);
+    expect(await p.edit("all", "X", text, { replace_all: true })).toContain("2 replacements");
+    expect([p.text("once"), p.text("all")]).toEqual([`${text}\n`, `${text} ${text}\n`]);
+  });
+
+  test.each([
+    ["    run()", "    go()"],
+    ["if ok {\n    run()\n}", "if ok {\n    go()\n}"],
+    ["run()", "run()\n    go()"],
+  ])("spaces for a tab are refused with a note: %j", async (old_text, new_text) => {
+    const p = project({ f: "if ok {\n\trun()\n}\n" });
+    expect(await p.refusal("edit_file", { path: "f", old_text, new_text })).toContain("indents with tabs");
+    expect(p.text("f")).toBe("if ok {\n\trun()\n}\n");
+  });
+
+  test("indentation can be mixed on purpose", async () => {
+    const p = project({ f: "\ts := ``\n" });
+    await p.edit("f", "``", "`\n  a: 1`", { allow_mixed_indent: true });
+    expect(p.text("f")).toBe("\ts := `\n  a: 1`\n");
+  });
+
+  test("a miss quotes the nearest lines", async () => {
+    const p = project({
+      f: "function sub(a, b) {\n  return a - b;\n}\nfunction add(a, b) {\n  return a + b;\n}\n",
+    });
+    const old_text = "function add(x, b) {\n  return x + b;";
+    expect(await p.refusal("edit_file", { path: "f", old_text, new_text: "" })).toContain(
+      "lines 4-5:\nfunction add(a, b) {\n  return a + b;",
+    );
+  });
+
+  test("several matches, overlapping ones too, are refused with their lines", async () => {
+    const p = project({ f: "x\ny\nx\naaa" });
+    expect(await p.refusal("edit_file", { path: "f", old_text: "x", new_text: "" })).toContain("lines 1, 3");
+    expect(await p.refusal("edit_file", { path: "f", old_text: "aa", new_text: "" })).toContain("2 places");
+  });
+
+  test("several edits apply in order, all or none", async () => {
+    const p = project({ f: "a b b\n" });
+    const input = { path: "f", old_text: "a", new_text: "b" };
+    const miss = [{ old_text: "z", new_text: "" }];
+    expect(await p.refusal("edit_file", { ...input, more_edits: miss })).toContain("edit 2 of 2");
+    expect(p.text("f")).toBe("a b b\n");
+    await p.call("edit_file", {
+      ...input,
+      more_edits: [{ old_text: "b", new_text: "c", replace_all: true }],
+    });
+    expect(p.text("f")).toBe("c c c\n");
+  });
+});
+
+describe("write_file", () => {
+  test("creates a file byte for byte, with its folders", async () => {
+    const p = project();
+    const content = "# Use\r\n\n```sh\nnpm test\n```\n# %% user\n你好🙂 ";
+    const { changedFiles } = await p.run("write_file", { path: "docs/new/README.md", content });
+    expect(p.text("docs/new/README.md")).toBe(content);
+    expect(changedFiles).toEqual([join(p.root, "docs/new/README.md")]);
+  });
+
+  test("keeps the byte order mark and line ends of the file that it replaces", async () => {
+    const p = project({ crlf: "\ufeffa\r\n", mixed: "a\r\nb\nc\r\n" });
+    await p.call("write_file", { path: "crlf", content: "\ufeffx\ny\n" });
+    await p.call("write_file", { path: "mixed", content: "b\nc\nd\n" });
+    expect([p.text("crlf"), p.text("mixed")]).toEqual(["\ufeffx\r\ny\r\n", "b\nc\r\nd\r\n"]);
+  });
+
+  test("keeps a copy of a file that the model never read", async () => {
+    const p = project({ f: "precious" });
+    const copy = (await p.call("write_file", { path: "f", content: "new" })).split("kept at ")[1] ?? "";
+    expect(fs.readFileSync(copy, "utf8")).toBe("precious");
+    expect(await p.call("write_file", { path: "f", content: "newer" })).toBe("Overwrote f.");
+  });
+
+  test("what the file system refuses reaches the model", async () => {
+    const p = project({ f: "" });
+    expect(await p.refusal("write_file", { path: "f/below", content: "" })).toMatch(/ENOTDIR|EEXIST/);
+  });
+});
+
+describe("somebody else's changes", () => {
+  test("are not overwritten, in a later process or after an edit either, until they are read", async () => {
+    const p = project({ f: "a\n" });
+    await p.call("read_file", { path: "f" });
+    writeFiles(p.root, { f: "a\ntheirs\n" });
+    const later = callsOn(p.workspace);
+    const write = { path: "f", content: "mine\n" };
+    expect(await later.refusal("write_file", write)).toContain("changed since you read it");
+    await later.refusal("edit_file", { path: "f", old_text: "e", new_text: "E", replace_all: true });
+    await later.edit("f", "a", "A");
+    await later.refusal("write_file", write);
+    expect(p.text("f")).toBe("A\ntheirs\n");
+    await later.call("read_file", { path: "f" });
+    await later.edit("f", "A", "B");
+    await later.call("write_file", write);
+    expect(p.text("f")).toBe("mine\n");
+  });
+
+  test.each([
+    ["edit_file", { path: "f", old_text: "a", new_text: "b" }],
+    ["write_file", { path: "f", content: "b" }],
+    ["write_file", { path: "new", content: "b" }],
+  ])("made during an approval stop %s %j", async (name, input) => {
+    const p = project({ f: "a" });
+    const call = await p.prepare(name, input);
+    await call.preview?.();
+    writeFiles(p.root, { [input.path]: "a theirs" });
+    await expect(call.run(context)).rejects.toThrow("changed while this call was waiting");
+    expect(p.text(input.path)).toBe("a theirs");
+  });
+
+  test("in an unsaved buffer are read and kept, also through a link", async () => {
+    const editor = memoryEditor();
+    const p = project({ f: "one\n" }, () => ({ editor: editor.port }));
+    fs.symlinkSync("f", join(p.root, "link"));
+    editor.buffers.set(join(p.root, "f"), "one\nunsaved\n");
+    expect(await p.refusal("write_file", { path: "f", content: "" })).toContain("unsaved changes");
+    expect(await p.edit("link", "one", "ONE")).toContain("unsaved editor buffer");
+    expect(await p.call("read_file", { path: "f" })).toContain("ONE\nunsaved\n");
+    expect(p.text("f")).toBe("one\n");
+  });
+
+  test("typed during an approval are kept", async () => {
+    const editor = memoryEditor();
+    const p = project({ f: "one\n" }, () => ({ editor: editor.port }));
+    const call = await p.prepare("edit_file", { path: "f", old_text: "one", new_text: "ONE" });
+    await call.preview?.();
+    editor.buffers.set(join(p.root, "f"), "one\ntyped\n");
+    await expect(call.run(context)).rejects.toThrow("changed while");
+    expect(p.text("f")).toBe("one\n");
+  });
+});
+
+test.each([3, 3000])("the preview of %i changed lines is a patch, and changes nothing", async (length) => {
+  const lines = (word: string) => Array.from({ length }, (_, n) => `${word} ${n}\n`).join("");
+  const p = project({ f: lines("old") });
+  const preview = await (await p.prepare("write_file", { path: "f", content: lines("new") })).preview?.();
+  expect(applyPatch(p.text("f"), preview?.text ?? "")).toBe(lines("new"));
+});
