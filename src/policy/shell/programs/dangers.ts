@@ -5,7 +5,11 @@ import { list } from "./behaviour.ts";
 
 /** Each is read like a deny rule. `a|b` stands for either word. */
 const DANGERS = {
-  privilege: ["sudo|sudoedit|su|doas|pkexec|run0|runas|gsudo|runuser|chroot|nsenter|setcap|visudo"],
+  privilege: [
+    "sudo|sudoedit|su|doas|pkexec|run0|runas|gsudo|runuser|chroot|nsenter|setcap|visudo",
+    "chmod -R 777",
+    "chmod *+s",
+  ],
   deletion: [
     "rm -r|-R|--recursive",
     "shred|srm|rimraf|dropdb",

@@ -21,6 +21,7 @@ export function readArguments(args: readonly string[], valued = "", ordered = fa
   const takesValue = list(valued);
   const options: Option[] = [];
   const operands: string[] = [];
+  let swallowed = false;
   let index = 0;
   for (; index < args.length; index++) {
     const arg = args[index] ?? "";
@@ -29,6 +30,7 @@ export function readArguments(args: readonly string[], valued = "", ordered = fa
     else {
       for (const option of optionsIn(arg, takesValue)) {
         const takesNext = option.value === undefined && takesValue.includes(option.name);
+        swallowed ||= takesNext && isOption(args[index + 1] ?? "");
         options.push(takesNext ? { name: option.name, value: args[++index] } : option);
       }
     }
@@ -44,10 +46,7 @@ export function readArguments(args: readonly string[], valued = "", ordered = fa
   return {
     options,
     operands: all,
-    ambiguous:
-      shortened ||
-      all.some(isOption) ||
-      options.some(({ value = "" }) => isOption(value) && args.includes(value)),
+    ambiguous: shortened || all.some(isOption) || swallowed,
     has: (names) => named(names).length > 0,
     valuesOf: (names) => named(names).flatMap(({ value }) => value ?? []),
   };
