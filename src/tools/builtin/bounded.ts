@@ -3,7 +3,10 @@ import { RESULT_LIMIT_BYTES } from "../tool.ts";
 /** What a result may hold, less room for the notes that follow it. */
 export const BODY_LIMIT_BYTES = RESULT_LIMIT_BYTES - 1000;
 
-/** Shows each control character, other than tab and newline, as one harmless character such as ␛. */
+/**
+ * Shows each control character, other than tab and newline, as a symbol such as ␛. An escape would shift
+ * the columns, and in source code would look like the file's own text.
+ */
 export function printable(text: string): string {
   return text.replace(/[^\t\n -~\xa0-\uffff]/g, (control) =>
     control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd",

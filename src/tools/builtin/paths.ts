@@ -69,7 +69,7 @@ export function resolvePath(roots: Roots, given: string): string {
   throw new Failure(`The workspace has several roots. Say which you mean: ${choices.join(", ")}`);
 }
 
-/** The shortest spelling that `resolvePath` turns back into `path`. */
+/** A short spelling that `resolvePath` turns back into `path`. */
 export function displayPath(roots: Roots, path: string): string {
   const root = rootOf(roots, path);
   if (root === undefined) return path;
