@@ -7,6 +7,7 @@ import { copyRipgrep } from "./copy-ripgrep.js";
 const lateLibraries = {
   mcp: ["./src/tools/mcp/sdk.ts"],
   shell: ["unbash"],
+  globs: ["picomatch"],
   proxy: ["https-proxy-agent", "proxy-from-env"],
   encodings: ["iconv-lite"],
   charsets: ["jschardet"],

@@ -9,6 +9,7 @@ import { ownChatsFolder } from "../storage/chat-folders.ts";
 import { configFolder, dataFolder } from "../storage/folders.ts";
 import { realPath } from "../storage/real-path.ts";
 import { remembered } from "../storage/workspace-record.ts";
+import { shellName } from "../tools/command/shell.ts";
 import type { Workspace } from "../tools/workspace.ts";
 import type { Host } from "./host.ts";
 import type { Settings } from "./settings/load.ts";
@@ -23,7 +24,7 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     rules: settings.rules,
     roots: host.roots().map(realPath),
     home: realPath(homedir()),
-    tempFolders: [realPath(tmpdir()), ...(chat ? [chat.tempFolder] : [])],
+    tempFolders: [...systemTempFolders().map(realPath), ...(chat ? [chat.tempFolder] : [])],
     readableFolders: chat ? readableFolders(chat) : [],
     privateFolders: [configFolder(), dataFolder()].map(realPath),
     chatPath: chat?.chatPath,
@@ -34,6 +35,7 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
       return new Set(Object.keys(approvals.all()));
     },
     sandboxed: async () => (await import("../tools/sandbox/sandbox.ts")).sandboxAvailable(host.roots()),
+    usesBash: () => shellName() === "bash",
     realPath,
     listFolder: (path) => readdirSync(path),
   };
@@ -53,4 +55,9 @@ export function gateFor(host: Host, policy: PolicyContext): Gate {
 function readableFolders({ chatPath, assetsFolder, tempFolder }: ChatPlaces): string[] {
   const isOwn = isInside(realPath(ownChatsFolder()), chatPath);
   return [assetsFolder, tempFolder, ...(isOwn ? [dirname(chatPath)] : [])];
+}
+
+/** On macOS the system's own is not `/tmp`, which commands use all the same. */
+function systemTempFolders(): string[] {
+  return process.platform === "win32" ? [tmpdir()] : [tmpdir(), "/tmp"];
 }

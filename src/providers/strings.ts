@@ -32,8 +32,6 @@ export const strings = translated(
       `the address did not answer as a model API does (it sent ${type || "no content type"}). Check base_url, type and openaiApi.`,
     badHeader: (cause: string) =>
       `the key or a header holds a character that HTTP does not allow (${cause}). Enter it again.`,
-    badProxy:
-      "the proxy in HTTPS_PROXY or ALL_PROXY cannot be used. Set HTTPS_PROXY to an http:// or https:// address.",
     proxyLogin:
       "the proxy wants a valid login (HTTP 407). Set HTTPS_PROXY to http://user:password@host:port.",
     throughProxy: (cause: string, host: string) => `${cause}, through the proxy ${host}`,
@@ -75,7 +73,6 @@ export const strings = translated(
     notAnApi: (type) =>
       `该地址的响应不像模型 API（内容类型：${type || "无"}）。请检查 base_url、type 和 openaiApi。`,
     badHeader: (cause) => `密钥或请求头含有 HTTP 不允许的字符（${cause}）。请重新输入。`,
-    badProxy: "无法使用 HTTPS_PROXY 或 ALL_PROXY 中的代理。请将 HTTPS_PROXY 设为 http:// 或 https:// 地址。",
     proxyLogin: "代理需要有效的登录信息（HTTP 407）。请将 HTTPS_PROXY 设为 http://user:password@host:port。",
     throughProxy: (cause, host) => `${cause}，经由代理 ${host}`,
     connectionRefused: "连接被拒绝",

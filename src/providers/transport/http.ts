@@ -1,9 +1,9 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
 import { codeOf, messageOf } from "../../common/failure.ts";
+import { proxyFor, type Tunnel } from "../../net/proxy.ts";
 import { httpFault, WireFault } from "../faults/wire-fault.ts";
 import { strings } from "../strings.ts";
 import type { Headers } from "./address.ts";
-import { proxyFor, type Tunnel } from "./proxy.ts";
 
 const CONNECT_MS = 15_000;
 /** How long a server may take to close a reply that is whole. Waiting keeps the connection for the next. */

@@ -1,9 +1,10 @@
-import { type Agent, request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { Readable } from "node:stream";
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { codeOf, messageOf } from "../../common/failure.ts";
-import { isLoopback, safeUrl } from "../../config/address.ts";
+import { safeUrl } from "../../config/address.ts";
+import { proxyFor } from "../../net/proxy.ts";
 import { ConnectionLost } from "./faults.ts";
 import { strings } from "./strings.ts";
 
@@ -21,7 +22,7 @@ export function serverFetch(server: URL, serverHeaders: Readonly<Record<string, 
       for (const [name, value] of new Headers(source)) headers.set(name, value);
     }
     const options = {
-      agent: await proxyAgent(url),
+      agent: (await proxyFor(url))?.agent,
       method: init.method,
       headers: Object.fromEntries(headers),
       signal: init.signal ?? undefined,
@@ -35,13 +36,6 @@ export function serverFetch(server: URL, serverHeaders: Readonly<Record<string, 
     });
     return toResponse(incoming);
   };
-}
-
-/** Undefined when the environment names no proxy, which leaves VS Code free to apply its own. */
-async function proxyAgent(url: URL): Promise<Agent | undefined> {
-  if (isLoopback(url)) return undefined;
-  const address = (await import("proxy-from-env")).getProxyForUrl(url.href);
-  return address ? new (await import("https-proxy-agent")).HttpsProxyAgent(address) : undefined;
 }
 
 function toResponse(incoming: IncomingMessage): Response {

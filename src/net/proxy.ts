@@ -1,7 +1,17 @@
 import type { Agent } from "node:http";
-import { isLoopback } from "../../config/address.ts";
-import { WireFault } from "../faults/wire-fault.ts";
-import { strings } from "../strings.ts";
+import { Failure } from "../common/failure.ts";
+import { translated } from "../common/language.ts";
+import { isLoopback } from "../config/address.ts";
+
+const strings = translated(
+  {
+    badProxy:
+      "The proxy in HTTPS_PROXY or ALL_PROXY cannot be used. Set HTTPS_PROXY to an http:// or https:// address.",
+  },
+  {
+    badProxy: "无法使用 HTTPS_PROXY 或 ALL_PROXY 中的代理。请将 HTTPS_PROXY 设为 http:// 或 https:// 地址。",
+  },
+);
 
 export interface Tunnel {
   readonly host: string;
@@ -24,7 +34,7 @@ export async function proxyFor(url: URL): Promise<Tunnel | undefined> {
   ]);
   const address = getProxyForUrl(url.href);
   if (!address) return undefined;
-  if (!/^https?:/i.test(address) || !URL.canParse(address)) throw new WireFault("unusable", strings.badProxy);
+  if (!/^https?:/i.test(address) || !URL.canParse(address)) throw new Failure(strings.badProxy);
   const proxy = proxies.get(address) ?? {
     host: new URL(address).host,
     agent: new HttpsProxyAgent(address, { keepAlive: true }),
