@@ -1,7 +1,7 @@
 import dns from "node:dns";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { proxyFor } from "../../src/net/proxy.ts";
 import { headersOf, urlOf } from "../../src/providers/transport/address.ts";
-import { proxyFor } from "../../src/providers/transport/proxy.ts";
 import { calls, cut, events, hangs, pause, raw, reply, responds, says } from "../support/model-server.ts";
 import { chunk, clientOf, KEY, profileOf, requestOf, scripted, serve, user } from "./harness.ts";
 
