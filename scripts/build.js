@@ -64,7 +64,8 @@ const buildHost = (entry, outfile, options) =>
 await Promise.all([
   ...Object.entries(lateLibraries).map(buildLibrary),
   buildHost("src/hosts/cli/main.ts", "dist/cli.js", { banner: { js: "#!/usr/bin/env node" } }),
-  buildHost("src/hosts/vscode/extension.ts", "dist/extension.js", { external: ["vscode"] }),
+  buildHost("src/hosts/vscode/extension.ts", "dist/extension.js", { external: ["vscode", "./session.js"] }),
+  buildHost("src/hosts/vscode/session.ts", "dist/session.js", { external: ["vscode"] }),
 ]);
 // CommonJS starts a few milliseconds sooner than an ES module, and VS Code loads it everywhere.
 fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');

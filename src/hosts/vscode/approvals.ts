@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { Approval, ApprovalRequest } from "../../agent/approval.ts";
 import { fenced } from "../../chat/fences.ts";
 import { statusChanged } from "./activity.ts";
+import { activeTabUri } from "./chat-documents.ts";
 import { person, pick } from "./person.ts";
 import { READ_ONLY_SCHEME, readOnlyDocument } from "./read-only-documents.ts";
 import { strings } from "./strings.ts";
@@ -68,7 +69,9 @@ export async function approve(request: ApprovalRequest, signal: AbortSignal): Pr
     waiting.delete(question);
     statusChanged.fire();
     watches.dispose();
-    await vscode.window.tabGroups.close(tabsOf(uri), true).then(undefined, () => {});
+    // If a click brought the focus here, it goes back to where it was.
+    const preserveFocus = activeTabUri()?.toString() !== uri.toString();
+    await vscode.window.tabGroups.close(tabsOf(uri), preserveFocus).then(undefined, () => {});
   }
 }
 
@@ -88,7 +91,7 @@ export async function answerApproval(uri?: vscode.Uri): Promise<void> {
     viewColumn: tabsOf(question.uri)[0]?.group.viewColumn,
     preserveFocus: true,
   });
-  await (await pick(question.summary, question.options, (option) => option))?.choose();
+  await (await pick(strings.approvalHeading, question.options, (option) => option))?.choose();
 }
 
 function optionsFor(
@@ -124,9 +127,9 @@ function describe({ summary, preview, decision }: ApprovalRequest): string {
   const why = [reason, strings.ruleLine(rule), ...(grant ? [strings.grantLine(grant.label)] : [])];
   return [
     `# ${strings.approvalHeading}`,
+    fenced(summary),
     fenced(why.join("\n")),
-    ...(preview?.text === summary ? [] : [fenced(summary)]),
-    ...(preview ? [fenced(preview.text, preview.language)] : []),
+    ...(preview && preview.text !== summary ? [fenced(preview.text, preview.language)] : []),
   ].join("\n\n");
 }
 

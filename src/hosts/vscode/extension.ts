@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
-import { setLanguage } from "../../common/language.ts";
-import { watchBuffers } from "./buffer/buffers.ts";
-import { activeChat } from "./chat-documents.ts";
+import { isChatPath } from "../../chat/typing.ts";
 import type { Session } from "./session.ts";
 
 /** Called by keys and buttons, and so not in the manifest's list. */
@@ -9,23 +7,23 @@ const UNLISTED_COMMANDS = ["chatmd.enterTyped", "chatmd.press", "chatmd.showMenu
 
 let opened: Promise<Session> | undefined;
 
-/** Any Markdown file activates the extension, so all else waits for a chat or a command. */
+/** Any Markdown file activates the extension, so all else is a second bundle that waits for a chat or a command. */
 export function activate(context: vscode.ExtensionContext): void {
-  setLanguage(vscode.env.language);
   const session = (): Promise<Session> =>
-    (opened ??= import("./session.ts").then(({ openSession }) => openSession(context)));
-  const listed: { command: string }[] = context.extension.packageJSON.contributes.commands;
+    (opened ??= import("./session.js").then(({ openSession }) => openSession(context)));
   const register = (id: string): vscode.Disposable =>
     vscode.commands.registerCommand(id, async (value) =>
-      (await import("./commands/all.ts")).execute(await session(), id.slice("chatmd.".length), value),
+      (await session()).execute(id.slice("chatmd.".length), value),
     );
-  const openForChat = (): void => void (activeChat() && session());
+  const openForChat = ({ fileName }: vscode.TextDocument): void => {
+    if (isChatPath(fileName)) setImmediate(session);
+  };
+  const listed: { command: string }[] = context.extension.packageJSON.contributes.commands;
   context.subscriptions.push(
     ...[...listed.map(({ command }) => command), ...UNLISTED_COMMANDS].map(register),
-    watchBuffers(),
-    vscode.window.onDidChangeActiveTextEditor(openForChat),
+    vscode.workspace.onDidOpenTextDocument(openForChat),
   );
-  setImmediate(openForChat);
+  vscode.workspace.textDocuments.forEach(openForChat);
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
 import type { Engine } from "../../app/engine.ts";
 import type { Host } from "../../app/host.ts";
+import { setLanguage } from "../../common/language.ts";
 import { isInside } from "../../common/paths.ts";
 import { runs } from "./activity.ts";
+import { watchBuffers } from "./buffer/buffers.ts";
 import { isChat } from "./chat-documents.ts";
+import { catchUpOnReturn } from "./follow.ts";
 import { editorHost } from "./host.ts";
 import { offerToMoveKeys } from "./key-offer.ts";
 import { warnOfOriginal } from "./original-extension.ts";
@@ -17,13 +20,18 @@ export interface Session {
   readonly host: Host;
   /** Loaded by the first command that needs it. */
   engine(): Promise<Engine>;
+  /** `name` is what follows `chatmd.` in the command's id. */
+  execute(name: string, value: unknown): Promise<void>;
   close(): Promise<void>;
 }
 
 export function openSession({ secrets, globalState, subscriptions }: vscode.ExtensionContext): Session {
+  setLanguage(vscode.env.language);
   const { workspace } = vscode;
   const host = editorHost(secrets);
   subscriptions.push(
+    watchBuffers(),
+    catchUpOnReturn(),
     showStatus(host),
     provideReadOnlyDocuments(),
     leaveEnterInLists(),
@@ -39,8 +47,9 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
   offerToMoveKeys(host, globalState);
 
   let engine: Promise<Engine> | undefined;
-  return {
+  const session: Session = {
     host,
+    execute: async (name, value) => (await import("./commands/all.ts")).execute(session, name, value),
     engine: () => (engine ??= import("../../app/engine.ts").then(({ createEngine }) => createEngine(host))),
     async close(): Promise<void> {
       // Not waited for: the window is gone, so a last edit would never return. The journal has the text.
@@ -48,6 +57,7 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
       await (await engine)?.dispose();
     },
   };
+  return session;
 }
 
 /** A run saves what it has before its chat moves, and so never writes to the old path. */

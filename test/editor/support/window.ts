@@ -43,5 +43,11 @@ export async function openWindow(server: CodeServer, workspace: string) {
     return reply.value;
   }
 
-  return { page, inHost, close: () => browser.close() };
+  async function close() {
+    // Leaving the page ends the extension host, which would otherwise wait hours for a reconnection.
+    await page.goto("about:blank");
+    await browser.close();
+  }
+
+  return { page, inHost, close };
 }

@@ -16,7 +16,7 @@ export function bufferFile(document: vscode.TextDocument): ChatFile {
   let buffer = bufferOf(document);
   let reopening: Promise<void> | undefined;
   let reports = 0;
-  let savedReports: number | undefined;
+  let savedReports = document.isDirty ? undefined : 0;
   let lastSave: Promise<unknown> = Promise.resolve();
 
   async function reopen(): Promise<void> {

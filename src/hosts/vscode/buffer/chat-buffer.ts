@@ -8,6 +8,7 @@ import {
   saveWithoutParticipants,
 } from "./save-participants.ts";
 import { type Batch, moveBefore, takeBack, textBefore, toBatch, toEdit } from "./splices.ts";
+import { changesNothing } from "./submit.ts";
 import { type Change, type TrackedDocument, trackDocument } from "./tracked-document.ts";
 
 /** How long after a save participant's edit VS Code may take to announce the save. */
@@ -54,8 +55,7 @@ export class ChatBuffer {
         if (this.held.length > 0) return undefined;
         if (document.isClosed) return false;
         const { version } = document;
-        if (edit.to - edit.from === insert.length && this.tracked.text().startsWith(insert, edit.from))
-          report();
+        if (changesNothing(this.tracked.text(), { ...edit, insert })) report();
         else if (!(await this.tracked.write([edit], report)))
           return document.version === version ? false : undefined;
         return "applied";
@@ -103,7 +103,7 @@ export class ChatBuffer {
   }
 
   private sort(change: Change): void {
-    if (!change.byHand && (this.saving || looksLikeTidying(this.document, change))) {
+    if (change.revertible && (this.saving || looksLikeTidying(this.document, change))) {
       this.hold([...this.held, toBatch(change.before, change.edits)]);
       return;
     }

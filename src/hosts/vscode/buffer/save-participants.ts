@@ -20,10 +20,15 @@ export function formatsOnSave(document: vscode.TextDocument): boolean {
  * VS Code does not say who made a change, so this goes by what it changed. A person's replace-all just
  * before a save must stay, so only a change that leaves every word as it was can be a formatter's.
  */
-export function looksLikeTidying(document: vscode.TextDocument, { before, after }: Change): boolean {
-  const essence = formatsOnSave(document)
-    ? (text: string) => text.replace(LAYOUT, "")
-    : (text: string) => text.replace(LINE_END_SPACE, "").trimEnd();
+export function looksLikeTidying(document: vscode.TextDocument, { edits, before, after }: Change): boolean {
+  // Only the lines that changed are compared, since a chat can be long.
+  const start = before.slice(0, edits.at(-1)?.from).lastIndexOf("\n") + 1;
+  const kept = before.length - (before.indexOf("\n", edits[0]?.to) + 1 || before.length);
+  const essence = (text: string): string => {
+    const lines = text.slice(start, text.length - kept);
+    if (formatsOnSave(document)) return lines.replace(LAYOUT, "");
+    return (kept === 0 ? lines.trimEnd() : lines).replace(LINE_END_SPACE, "");
+  };
   return essence(before) === essence(after);
 }
 

@@ -29,6 +29,10 @@ export async function submit(document: vscode.TextDocument, edits: readonly Edit
   return editor.edit(build, { undoStopBefore: false, undoStopAfter: false }).then(undefined, () => false);
 }
 
+export function changesNothing(text: string, { from, to, insert }: Edit): boolean {
+  return to - from === insert.length && text.slice(from, to) === insert;
+}
+
 /** For commands: makes the edit that `plan` gives for the text, again if a keystroke came first. */
 export async function editDocument(
   document: vscode.TextDocument,
@@ -36,8 +40,13 @@ export async function editDocument(
 ): Promise<void> {
   for (let refusals = 0; refusals < 2; ) {
     const { version } = document;
-    if (await submit(document, [plan(document.getText())])) return;
+    const text = document.getText();
+    const edit = plan(text);
+    if (changesNothing(text, edit)) return;
+    const accepted = await submit(document, [edit]);
+    // A read-only editor accepts an edit, and drops it.
     if (document.version === version) refusals++;
+    else if (accepted) return;
   }
   throw new Failure(strings.cannotEdit(document.fileName));
 }

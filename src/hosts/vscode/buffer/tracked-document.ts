@@ -7,8 +7,8 @@ export interface Change {
   readonly edits: readonly Edit[];
   readonly before: string;
   readonly after: string;
-  /** An undo, a redo, or an edit where the person's caret is. */
-  readonly byHand: boolean;
+  /** Not made by hand, and a batch that other edits can take back: a change of line ends is not. */
+  readonly revertible: boolean;
 }
 
 export interface TrackedDocument {
@@ -25,6 +25,7 @@ export function trackDocument(
   onChange: (change: Change) => void,
 ): TrackedDocument {
   let text = document.getText();
+  let { eol } = document;
   let duringWrite: Change[] | undefined;
 
   return {
@@ -39,7 +40,10 @@ export function trackDocument(
       if (!first) return;
       const before = text;
       text = second ? document.getText() : applyEdit(text, first);
-      const change = { edits, before, after: text, byHand: isByHand(event) };
+      const isBatch =
+        document.eol === eol && edits.every(({ to }, index) => to <= (edits[index - 1]?.from ?? to));
+      eol = document.eol;
+      const change = { edits, before, after: text, revertible: isBatch && !isByHand(event) };
       if (duringWrite) duringWrite.push(change);
       else onChange(change);
     },
@@ -58,6 +62,7 @@ export function trackDocument(
   };
 }
 
+/** An undo, a redo, or an edit where the person's caret is. */
 function isByHand({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): boolean {
   if (reason !== undefined) return true;
   const editor = vscode.window.activeTextEditor;

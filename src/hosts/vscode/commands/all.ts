@@ -22,7 +22,6 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   showOutput: () => output().show(true),
 };
 
-/** `name` is what follows `chatmd.` in the command's id. */
 export async function execute(session: Session, name: string, value: unknown): Promise<void> {
   const index = /^selectApiConfigByIndex\.(\d)$/.exec(name)?.[1];
   try {

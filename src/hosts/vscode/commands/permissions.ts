@@ -23,13 +23,14 @@ export async function choosePreset({ host }: Session): Promise<string | undefine
 }
 
 export async function showPermissions({ host }: Session): Promise<void> {
+  const { preset } = peekSettings(host);
   const rows = [
     ["", ...PRESETS],
     ["-", ...PRESETS.map(() => "-")],
     ...permissionTable().map(({ label, cells }) => [label, ...cells]),
   ];
   const table = rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-  const text = `# ${strings.permissions}\n\n${strings.presetInEffect(peekSettings(host).preset)}\n\n${table}\n`;
+  const text = `# ${strings.permissions}\n\n${strings.presetInEffect(preset)}\n\n${table}\n`;
   await vscode.commands.executeCommand(
     "markdown.showPreviewToSide",
     readOnlyDocument(`${strings.permissions}.md`, text),

@@ -1,10 +1,15 @@
 // Runs the tests' functions inside the extension host. It listens in a folder that only this user can open.
+const { rmSync } = require("node:fs");
 const { createServer } = require("node:http");
 const { basename, join } = require("node:path");
 const { json } = require("node:stream/consumers");
 const vscode = require("vscode");
 
 exports.activate = ({ subscriptions }) => {
+  // A host that starts before the workspace's folders are known is about to be replaced.
+  if (!vscode.workspace.workspaceFolders?.length) return;
+  // What a test pushes here is disposed of when it ends.
+  globalThis.registered = [];
   const server = createServer(async (request, response) => {
     const { source, values } = await json(request);
     try {
@@ -16,6 +21,9 @@ exports.activate = ({ subscriptions }) => {
     }
   });
   const workspace = vscode.workspace.workspaceFile ?? vscode.workspace.workspaceFolders[0].uri;
-  server.listen(join(process.env.PROBE_FOLDER, `${basename(workspace.path)}.sock`));
+  const socket = join(process.env.PROBE_FOLDER, `${basename(workspace.path)}.sock`);
+  // A host that was killed leaves its socket behind.
+  rmSync(socket, { force: true });
+  server.listen(socket);
   subscriptions.push({ dispose: () => server.close() });
 };

@@ -1,0 +1,184 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, inject } from "vitest";
+import { type ModelServer, startModelServer } from "../../support/model-server.ts";
+import { writeFiles } from "../../support/scratch.ts";
+import { type CodeServer, type ServerOptions, startCodeServer } from "./code-server.ts";
+import { type EditorWindow, openWindow } from "./window.ts";
+
+interface FixtureOptions {
+  /** Asks for a server of the file's own, in place of the shared one. */
+  server?: ServerOptions;
+  /** Makes a multi-root workspace of these folders. */
+  roots?: string[];
+}
+
+const PATIENCE_MS = Number(process.env.EDITOR_PATIENCE_MS ?? 30_000);
+
+/** Waits for an assertion to hold: `await eventually(editor.text).toContain("Hi")`. */
+export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: PATIENCE_MS, interval: 50 });
+
+/** One window for the tests of a file. Each test gets a new scripted model, and a window with no tabs. */
+export function useEditor(name: string, options: FixtureOptions = {}) {
+  let server: CodeServer & { stop?: () => Promise<void> };
+  let window: EditorWindow;
+  let changedSettings: string[] = [];
+  let chats = 0;
+
+  const editor = {
+    folder: "",
+    home: "",
+    page: undefined as EditorWindow["page"],
+    model: undefined as ModelServer,
+    inHost: ((...values) => window.inHost(...values)) as EditorWindow["inHost"],
+    path: (file: string) => join(editor.folder, file),
+    write: (files: Record<string, string | Buffer>) => writeFiles(editor.folder, files),
+    read: (file: string) => readFileSync(editor.path(file), "utf8"),
+    press: (key: string) => editor.page.keyboard.press(key),
+    type: (text: string) => editor.page.keyboard.type(text),
+
+    configFile: () => join(editor.home, ".config/chatmd/config.json"),
+    /** Always names a model, since with none the product would look for one on this machine. */
+    configure(settings: object = {}) {
+      const test = { type: "openai", base_url: editor.model.url, model_name: "test-model" };
+      const config = { "chatmd.apiConfigs": { test }, "chatmd.selectedConfig": "test", ...settings };
+      writeFiles(editor.home, { ".config/chatmd/config.json": JSON.stringify(config) });
+    },
+
+    /** Sets VS Code user settings until the test ends. */
+    async set(settings: Record<string, unknown>) {
+      changedSettings.push(...Object.keys(settings));
+      await update(Object.entries(settings));
+    },
+
+    /** Shows a file, with the caret at its end. */
+    async open(file: string) {
+      await editor.inHost(async (vscode, path) => {
+        const document = await vscode.workspace.openTextDocument(path);
+        const end = document.positionAt(Number.MAX_SAFE_INTEGER);
+        await vscode.window.showTextDocument(document, {
+          preview: false,
+          selection: new vscode.Range(end, end),
+        });
+      }, editor.path(file));
+      await editor.page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(basename(file))}"]`).waitFor();
+    },
+
+    async openChat(text = "# %% user\nHi", file = `chat${++chats}.chat.md`) {
+      editor.write({ [file]: text });
+      await editor.open(file);
+      return file;
+    },
+
+    /** The buffer of that file, or of the active editor. */
+    text: (file?: string) =>
+      editor.inHost(
+        (vscode, path) =>
+          (path
+            ? vscode.workspace.textDocuments.find(({ fileName }) => fileName === path)
+            : vscode.window.activeTextEditor?.document
+          )?.getText(),
+        file && editor.path(file),
+      ),
+
+    moveCaret: (line: number, column: number) =>
+      editor.inHost(
+        async (vscode, line, column) => {
+          vscode.window.activeTextEditor.selection = new vscode.Selection(line, column, line, column);
+          await vscode.commands.executeCommand("noop");
+        },
+        line,
+        column,
+      ),
+
+    /** Starts a command without waiting for it, since it may ask something. */
+    start: (id: string) => editor.inHost((vscode, id) => void vscode.commands.executeCommand(id), id),
+    execute: (id: string) =>
+      editor.inHost(async (vscode, id) => void (await vscode.commands.executeCommand(id)), id),
+
+    status: () => editor.page.locator('.statusbar-item[id$="chatmd.status"]'),
+    notices: () => editor.page.locator(".notification-toast .notification-list-item-message").allInnerTexts(),
+    click: (button: string) => editor.page.getByRole("button", { name: button, exact: true }).click(),
+
+    async choose(label: string | RegExp) {
+      // A closed list keeps its rows, and gives them to other items when it opens again.
+      await editor.page.locator(".quick-input-list .label-name:visible", { hasText: label }).first().click();
+    },
+
+    async enter(prompt: string | RegExp, text: string) {
+      await editor.page.locator(".quick-input-message:visible").filter({ hasText: prompt }).waitFor();
+      await editor.page.locator(".quick-input-box input").fill(text);
+      await editor.press("Enter");
+    },
+
+    idle: () => editor.status().locator(".codicon-loading, .codicon-shield").waitFor({ state: "detached" }),
+
+    /** Waits until the run has ended, and the file on disk holds `text` and a new user block. */
+    async answered(file: string, text: string) {
+      await eventually(() => editor.read(file)).toContain(text);
+      await eventually(() => editor.read(file)).toMatch(/# %% user\s*$/);
+      await editor.idle();
+    },
+  };
+
+  const update = (settings: [string, unknown?][]) =>
+    editor.inHost(async (vscode, settings) => {
+      for (const [key, value] of settings) await vscode.workspace.getConfiguration().update(key, value, true);
+    }, settings);
+
+  beforeAll(async () => {
+    server = options.server ? await startCodeServer(options.server) : inject("codeServer");
+    editor.home = server.home;
+    editor.folder = join(server.home, name);
+    for (const root of options.roots ?? [""]) mkdirSync(editor.path(root), { recursive: true });
+    const workspace = options.roots ? editor.path(`${name}.code-workspace`) : editor.folder;
+    if (options.roots)
+      writeFileSync(workspace, JSON.stringify({ folders: options.roots.map((path) => ({ path })) }));
+    window = await openWindow(server, workspace);
+    editor.page = window.page;
+    editor.page.setDefaultTimeout(PATIENCE_MS);
+  });
+
+  beforeEach(async () => {
+    editor.model = await startModelServer();
+    editor.configure();
+  });
+
+  afterEach(async ({ task }) => {
+    if (task.result?.state === "fail") {
+      await editor.execute("notifications.showList");
+      console.error(await editor.page.locator(".notification-list-item-message").allInnerTexts());
+      await editor.page.screenshot({ path: `.cache/editor-failures/${task.name.replace(/\W+/g, "-")}.png` });
+    }
+    await editor.press("Escape");
+    await editor.inHost(async (vscode) => {
+      const { executeCommand } = vscode.commands;
+      await executeCommand("chatmd.cancelStreaming");
+      for (const disposable of globalThis.registered.splice(0)) disposable.dispose();
+      for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
+        await vscode.window.showTextDocument(document);
+        await executeCommand("workbench.action.revertAndCloseActiveEditor");
+      }
+      await executeCommand("workbench.action.closeAllEditors");
+      await executeCommand("workbench.action.closePanel");
+      await executeCommand("notifications.clearAll");
+    });
+    await update(changedSettings.map((key) => [key]));
+    changedSettings = [];
+    await editor.model.close();
+  });
+
+  afterAll(async () => {
+    await window?.close();
+    await server?.stop?.();
+  });
+
+  return editor;
+}
+
+/** Holds a scripted reply: `pause(gate.opened)`, and later `gate.open()`. */
+export function gate() {
+  let open: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { opened, open };
+}
