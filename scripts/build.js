@@ -66,6 +66,16 @@ await Promise.all([
   buildHost("src/hosts/cli/main.ts", "dist/cli.js", { banner: { js: "#!/usr/bin/env node" } }),
   buildHost("src/hosts/vscode/extension.ts", "dist/extension.js", { external: ["vscode", "./session.js"] }),
   buildHost("src/hosts/vscode/session.ts", "dist/session.js", { external: ["vscode"] }),
+  build({
+    entryPoints: ["src/hosts/webview/main.tsx"],
+    outdir: "dist/webview",
+    bundle: true,
+    minify: true,
+    charset: "utf8",
+    target: "chrome128",
+    loader: { ".ttf": "dataurl" },
+    logLevel: "warning",
+  }),
 ]);
 // CommonJS starts a few milliseconds sooner than an ES module, and VS Code loads it everywhere.
 fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');

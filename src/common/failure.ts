@@ -10,5 +10,5 @@ export function messageOf(error: unknown): string {
 
 /** The system error code, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
+  return (error as { code?: string } | undefined)?.code;
 }

@@ -9,6 +9,10 @@ export function setLanguage(locale: string): void {
   current = locale.toLowerCase().startsWith("zh") ? "zh-CN" : "en";
 }
 
+export function currentLanguage(): Language {
+  return current;
+}
+
 /** What people read, in the language of the moment. A missing translation fails the type check. */
 export function translated<T extends Strings>(en: T, zhCN: NoInfer<T>): Readonly<T> {
   return new Proxy(en, { get: (_, key: string) => (current === "en" ? en : zhCN)[key] });

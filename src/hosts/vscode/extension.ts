@@ -22,6 +22,11 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...[...listed.map(({ command }) => command), ...UNLISTED_COMMANDS].map(register),
     vscode.workspace.onDidOpenTextDocument(openForChat),
+    vscode.window.registerWebviewViewProvider(
+      "chatmd.panel",
+      { resolveWebviewView: async (view) => (await session()).showPanelIn(view) },
+      { webviewOptions: { retainContextWhenHidden: true } },
+    ),
   );
   vscode.workspace.textDocuments.forEach(openForChat);
 }

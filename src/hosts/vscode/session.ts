@@ -22,6 +22,7 @@ export interface Session {
   engine(): Promise<Engine>;
   /** `name` is what follows `chatmd.` in the command's id. */
   execute(name: string, value: unknown): Promise<void>;
+  showPanelIn(view: vscode.WebviewView): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -51,6 +52,7 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
     host,
     execute: async (name, value) => (await import("./commands/all.ts")).execute(session, name, value),
     engine: () => (engine ??= import("../../app/engine.ts").then(({ createEngine }) => createEngine(host))),
+    showPanelIn: async (view) => (await import("./panel/view.ts")).showPanelIn(view, session),
     async close(): Promise<void> {
       // Not waited for: the window is gone, so a last edit would never return. The journal has the text.
       for (const run of runs.values()) void run.cancel();

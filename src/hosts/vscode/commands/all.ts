@@ -3,6 +3,7 @@ import { answerApproval } from "../approvals.ts";
 import { showFailure } from "../failures.ts";
 import { notify } from "../notices.ts";
 import { output } from "../output.ts";
+import * as panel from "../panel/commands.ts";
 import type { Session } from "../session.ts";
 import * as chat from "./chat.ts";
 import * as mcp from "./mcp.ts";
@@ -15,6 +16,7 @@ type Command = (session: Session, value: never) => unknown;
 const COMMANDS: Readonly<Record<string, Command>> = {
   ...chat,
   ...mcp,
+  ...panel,
   ...permissions,
   ...settings,
   answerApproval: (_, uri) => answerApproval(uri),

@@ -1,0 +1,5 @@
+import * as vscode from "vscode";
+
+export async function openPanel(): Promise<void> {
+  await vscode.commands.executeCommand("chatmd.panel.focus");
+}

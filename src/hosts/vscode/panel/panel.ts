@@ -1,0 +1,12 @@
+import type * as vscode from "vscode";
+import type { State } from "../../webview/protocol.ts";
+import type { Session } from "../session.ts";
+
+/** What the handlers of the page's requests draw on. It lives as long as its webview. */
+export interface Panel {
+  readonly session: Session;
+  readonly subscriptions: vscode.Disposable[];
+  push(state: Partial<State>): void;
+  /** Call after a change of settings: the language, the model line and the first start follow. */
+  refresh(): void;
+}

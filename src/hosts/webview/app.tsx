@@ -1,0 +1,38 @@
+import type { VNode } from "preact";
+import { act, failure, state } from "./bridge.ts";
+import { ChatPage } from "./chat/chat-page.tsx";
+import { ChatList } from "./chats/chat-list.tsx";
+import { FirstStart } from "./settings/first-start.tsx";
+import { SettingsPage } from "./settings/settings-page.tsx";
+import { strings } from "./strings.ts";
+import { Icon, IconButton } from "./ui/icon.tsx";
+
+export function App(): VNode {
+  return (
+    <main class="app">
+      {failure.value && (
+        <div class="notice error" role="alert">
+          <Icon name="error" />
+          <p>{failure.value}</p>
+          <IconButton icon="close" label={strings.dismiss} onClick={() => (failure.value = undefined)} />
+        </div>
+      )}
+      <CurrentPage />
+    </main>
+  );
+}
+
+function CurrentPage(): VNode | null {
+  const { page } = state;
+  if (!page) return null;
+  if (page === "chat") return state.hasModel ? <ChatPage /> : <FirstStart />;
+  return (
+    <>
+      <header class="page-header">
+        <IconButton icon="arrow-left" label={strings.back} onClick={() => act("showPage", "chat")} />
+        <h1>{strings[page]}</h1>
+      </header>
+      <div class="page">{page === "chats" ? <ChatList /> : <SettingsPage />}</div>
+    </>
+  );
+}

@@ -1,0 +1,12 @@
+import "./styles/base.css";
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { App } from "./app.tsx";
+import { connect } from "./bridge.ts";
+import { language } from "./language.ts";
+
+effect(() => {
+  document.documentElement.lang = language.value;
+});
+connect();
+render(<App />, document.body);

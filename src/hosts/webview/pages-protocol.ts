@@ -1,0 +1,3 @@
+export type PagesRequests = Record<never, never>;
+
+export type PagesState = Record<never, never>;

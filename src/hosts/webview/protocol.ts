@@ -1,0 +1,50 @@
+import type { Language } from "../../common/language.ts";
+import type { PagesRequests, PagesState } from "./pages-protocol.ts";
+
+export type Page = "chat" | "chats" | "settings";
+
+export interface ShellRequests {
+  /** The page has loaded, and needs all of the state. */
+  ready(): void;
+  showPage(page: Page): void;
+  /** Shows this chat on the chat page; with no path, a new one. */
+  openChat(path?: string): void;
+  /** A web address, or a path that may end in `:line`, `:line:column` or `#Lline`. */
+  openLink(target: string): void;
+  copy(text: string): void;
+  /** In place of the selection, in the editor that was last used. */
+  insertCode(text: string): void;
+}
+
+interface ShellState {
+  readonly language: Language;
+  readonly page: Page;
+  /** False until a model is configured. */
+  readonly hasModel: boolean;
+}
+
+/** What the page may ask of the extension. Arguments and answers cross as JSON. */
+export interface Requests extends ShellRequests, PagesRequests {}
+
+/** What the extension pushes. Each key is replaced as a whole. */
+export interface State extends ShellState, PagesState {}
+
+type Method = (...values: never[]) => unknown;
+
+/** The extension's side of a group of requests. */
+export type Handlers<Group extends Record<keyof Group, Method>> = {
+  readonly [Name in keyof Group]: (
+    ...values: Parameters<Group[Name]>
+  ) => ReturnType<Group[Name]> | PromiseLike<ReturnType<Group[Name]>>;
+};
+
+export interface ToExtension {
+  readonly id: number;
+  readonly name: keyof Requests;
+  readonly values: readonly unknown[];
+}
+
+export type ToPage =
+  | { readonly type: "state"; readonly state: Partial<State> }
+  | { readonly type: "answer"; readonly id: number; readonly value: unknown }
+  | { readonly type: "failure"; readonly id: number; readonly message: string };

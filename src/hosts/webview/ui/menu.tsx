@@ -1,0 +1,128 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Icon } from "./icon.tsx";
+
+const MARGIN = 6;
+
+export interface MenuItem {
+  readonly label: string;
+  readonly detail?: string;
+  readonly icon?: string;
+  /** Set, to true or false, on an item that is one of several choices. */
+  readonly checked?: boolean;
+  choose(): void;
+}
+
+interface MenuProps {
+  /** The button's name for a screen reader, and its tooltip. */
+  label: string;
+  /** What the button shows. */
+  children: ComponentChildren;
+  items: readonly MenuItem[];
+  class?: string;
+  /** Any number of items may be checked, and choosing one leaves the menu open. */
+  multiple?: boolean;
+  onOpen?(): void;
+}
+
+export function Menu({ label, children, onOpen, class: look = "chip", ...list }: MenuProps): VNode {
+  const open = useSignal(false);
+  const button = useRef<HTMLButtonElement>(null);
+  const toggle = (): void => {
+    open.value = !open.value;
+    if (open.value) onOpen?.();
+  };
+  return (
+    <>
+      <button
+        ref={button}
+        type="button"
+        class={look}
+        title={label}
+        aria-label={label}
+        aria-haspopup="menu"
+        aria-expanded={open.value}
+        onClick={toggle}
+      >
+        {children}
+      </button>
+      {open.value && button.current && (
+        <Popup {...list} label={label} anchor={button.current} close={() => (open.value = false)} />
+      )}
+    </>
+  );
+}
+
+type PopupProps = Pick<MenuProps, "label" | "items" | "multiple"> & { anchor: HTMLElement; close(): void };
+
+function Popup({ label, items, multiple, anchor, close }: PopupProps): VNode {
+  const menu = useRef<HTMLDivElement>(null);
+  const buttons = (): HTMLElement[] => [...(menu.current?.querySelectorAll("button") ?? [])];
+  useLayoutEffect(() => {
+    if (!menu.current) return;
+    menu.current.showPopover();
+    place(menu.current, anchor.getBoundingClientRect());
+    const current = multiple ? -1 : items.findIndex(({ checked }) => checked);
+    (buttons()[Math.max(current, 0)] ?? menu.current).focus();
+  }, [items.length]);
+
+  const leave = (): void => {
+    anchor.focus();
+    close();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const all = buttons();
+    const at = all.indexOf(document.activeElement as HTMLElement);
+    const next = { ArrowDown: (at + 1) % all.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    if (next !== undefined) all.at(next)?.focus();
+    else if (event.key === "Escape" || event.key === "Tab") leave();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  const onFocusOut = ({ relatedTarget }: FocusEvent): void => {
+    if (relatedTarget !== anchor && !menu.current?.contains(relatedTarget as Node | null)) close();
+  };
+  const choice = multiple ? "menuitemcheckbox" : "menuitemradio";
+  return (
+    <div
+      ref={menu}
+      class="menu"
+      role="menu"
+      popover="manual"
+      tabIndex={-1}
+      aria-label={label}
+      onKeyDown={onKeyDown}
+      onFocusOut={onFocusOut}
+    >
+      {items.map((item) => (
+        <button
+          key={item.label}
+          type="button"
+          class="menu-item"
+          {...(item.checked === undefined
+            ? { role: "menuitem" }
+            : { role: choice, "aria-checked": item.checked })}
+          onClick={() => {
+            if (!multiple) leave();
+            item.choose();
+          }}
+        >
+          <Icon name={item.checked ? "check" : (item.icon ?? "blank")} />
+          <span class="label">{item.label}</span>
+          {item.detail && <span class="detail">{item.detail}</span>}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+/** On the side of its button that has more room, and inside the panel. */
+function place({ style, offsetWidth }: HTMLElement, { left, top, bottom }: DOMRect): void {
+  const below = innerHeight - bottom > top;
+  style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - offsetWidth - MARGIN))}px`;
+  style.top = below ? `${bottom + 2}px` : "auto";
+  style.bottom = below ? "auto" : `${innerHeight - top + 2}px`;
+  style.maxHeight = `${(below ? innerHeight - bottom : top) - 2 * MARGIN}px`;
+}
