@@ -70,5 +70,7 @@ export function highlightLines(code: string, language: string): Piece[][] {
 function flatten(stream: Prism.TokenStream, kinds: string): Piece[] {
   if (typeof stream === "string") return [{ text: stream, kinds }];
   if (Array.isArray(stream)) return stream.flatMap((token) => flatten(token, kinds));
-  return flatten(stream.content, [stream.type, stream.alias ?? []].flat().join(" "));
+  // A diff's line is a token inside the one that says whether it was added.
+  const own = [stream.type, stream.alias ?? []].flat().join(" ");
+  return flatten(stream.content, stream.type === "line" ? kinds : own);
 }
