@@ -1,0 +1,33 @@
+import { times } from "./measure.ts";
+
+/** Files of 4 KB and 64 lines. Each ends with a `mark` of its own, which shows that all of it was read. */
+export function sourceFiles(count: number): {
+  paths: string[];
+  marks: string[];
+  files: Record<string, string>;
+} {
+  const path = (file: number): string => `src/file${file}.js`;
+  const mark = (file: number): string => `// The end of file ${file}.`;
+  const line = (index: number): string => `export const value${index} = compute("text", ${index}); //`;
+  const content = (file: number): string =>
+    [...times(63, line), mark(file)].map((text) => `${text.padEnd(63, ".")}\n`).join("");
+  return {
+    paths: times(count, path),
+    marks: times(count, mark),
+    files: Object.fromEntries(times(count, (file) => [path(file), content(file)])),
+  };
+}
+
+const TURN_BYTES = 2000;
+const ANSWER = `${"The function **reads** the `input`, checks each entry and returns what is left.\n".repeat(10)}
+\`\`\`js
+${'const kept = entries.filter((entry) => entry.name !== "");\n'.repeat(19)}\`\`\``;
+
+/** A chat of about that size, in turns of 2 KB, which ends with an empty user block. */
+export function chatOf(bytes: number): string {
+  const turn = (index: number): string =>
+    `# %% user\nQuestion ${index}: what does this do?\n\n# %% assistant\n${ANSWER}\n\n`;
+  return `${times(bytes / TURN_BYTES, turn).join("")}# %% user\n`;
+}
+
+export const questionsIn = (text: string): number => text.match(/Question \d+:/g)?.length ?? 0;
