@@ -8,14 +8,14 @@ const FILE_NAME = "chat.chat.md";
 
 /** Starts a chat in the data folder, and returns its path. */
 export function createOwnChat(roots: readonly string[], text: string): string {
-  const path = join(folderFor(roots), `chat-${timeStampedName()}`, FILE_NAME);
+  const path = join(ownChatsIn(roots), `chat-${timeStampedName()}`, FILE_NAME);
   writePrivateFile(path, text);
   return path;
 }
 
 /** The one that was changed last, of those started in this workspace. */
 export function latestOwnChat(roots: readonly string[]): string | undefined {
-  const folder = folderFor(roots);
+  const folder = ownChatsIn(roots);
   if (!statSync(folder, { throwIfNoEntry: false })) return undefined;
   const chats = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name, FILE_NAME);
@@ -25,6 +25,7 @@ export function latestOwnChat(roots: readonly string[]): string | undefined {
   return chats.sort((a, b) => b.changed - a.changed)[0]?.path;
 }
 
-function folderFor(roots: readonly string[]): string {
+/** Holds a folder for each chat that was started in this workspace. */
+export function ownChatsIn(roots: readonly string[]): string {
   return join(ownChatsFolder(), `${basename(roots[0] ?? "") || "none"}-${workspaceKey(roots).slice(0, 8)}`);
 }

@@ -11,7 +11,7 @@ const STALE_SECONDS = 15;
 
 /** Takes the lock that chat.md uses too, and returns what frees it. */
 export function lockChat(chatPath: string): () => void {
-  const path = join(dirname(chatPath), `.${basename(chatPath)}.lock`);
+  const path = lockPath(chatPath);
   const mine = { owner: "chatmd-agent", pid: process.pid, host: hostname(), startedAt: now() };
   const write = (flag: "wx" | "r+"): void =>
     writeFileSync(path, JSON.stringify({ ...mine, heartbeat: now() }), { flag });
@@ -45,6 +45,15 @@ export function lockChat(chatPath: string): () => void {
     clearInterval(heartbeat);
     if (isMine()) rmSync(path, { force: true });
   };
+}
+
+/** Whether a run, in any process, holds the chat. */
+export function isLocked(chatPath: string): boolean {
+  return liveHolder(lockPath(chatPath)) !== undefined;
+}
+
+function lockPath(chatPath: string): string {
+  return join(dirname(chatPath), `.${basename(chatPath)}.lock`);
 }
 
 function liveHolder(path: string): JsonObject | undefined {
