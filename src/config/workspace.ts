@@ -55,6 +55,8 @@ const HARMLESS = [
   "maxThinkingTokens",
   "reasoningEffort",
   "openaiApi",
+  "skillMode",
+  "alwaysLoadedSkills",
   "autoSaveAfterStreaming",
   "language",
 ];

@@ -1,0 +1,28 @@
+import { fenced, openFenceAfter } from "../../chat/fences.ts";
+
+export interface TemplateInput {
+  readonly name: string;
+  /** Absent when a value is required. */
+  readonly fallback?: string;
+}
+
+export type Values = ReadonlyMap<string, string>;
+
+const PLACEHOLDER = /(\\?)\{\{ ?([\p{L}_][\p{L}\p{N}_-]*) ?(?:\|([^{}\n]*))?\}\}/gu;
+
+export function placeholdersIn(text: string): TemplateInput[] {
+  return [...text.matchAll(PLACEHOLDER)].flatMap(([, escaped, name = "", fallback]) =>
+    escaped ? [] : { name, fallback: fallback?.trim() },
+  );
+}
+
+/** One pass, so a value that looks like a placeholder stays as it is. */
+export function substitute(text: string, values: Values): string {
+  return text.replace(PLACEHOLDER, (whole: string, escaped, name, fallback, at: number) => {
+    if (escaped) return whole.slice(1);
+    const value = values.get(name);
+    if (value === undefined) return fallback?.trim() ?? "";
+    const alone = (text[at - 1] ?? "\n") === "\n" && (text[at + whole.length] ?? "\n") === "\n";
+    return name === "selection" && alone && !openFenceAfter(text.slice(0, at)) ? fenced(value) : value;
+  });
+}

@@ -1,0 +1,49 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { isInsideAny, isInsideAnyCase } from "../../policy/names.ts";
+import { isSensitive } from "../../policy/sensitive.ts";
+import { configFolder, dataFolder } from "../../storage/folders.ts";
+import { realPath } from "../../storage/real-path.ts";
+import type { SkillSource } from "./skill.ts";
+import { strings } from "./strings.ts";
+
+export interface Place {
+  readonly folder: string;
+  readonly source: SkillSource;
+  /** Each Markdown file at its top is a skill too. */
+  readonly loose: boolean;
+}
+
+export function userSkillsFolder(): string {
+  return join(configFolder(), "skills");
+}
+
+/** Of two skills with one name, that in the earlier place counts. */
+export function skillPlaces(roots: readonly string[]): Place[] {
+  const inRoot = (root: string): Place[] => [
+    { folder: join(root, ".hwchat", "skills"), source: "workspace", loose: true },
+    { folder: join(root, ".agents", "skills"), source: "workspace", loose: false },
+    { folder: join(root, ".claude", "skills"), source: "workspace", loose: false },
+  ];
+  return [
+    ...roots.flatMap(inRoot),
+    { folder: userSkillsFolder(), source: "user", loose: true },
+    { folder: join(homedir(), ".copilot", "skills"), source: "copilot", loose: false },
+  ];
+}
+
+/**
+ * Why a link may not be followed to `real`. A project may come from anyone, so its links stay inside it.
+ * The user's own may lead anywhere but to a secret, or to a folder that holds the home or the product's data.
+ */
+export function linkRefusal(real: string, source: SkillSource, roots: readonly string[]): string | undefined {
+  const home = realPath(homedir());
+  const privateFolders = [configFolder(), dataFolder()].map(realPath);
+  if (source === "workspace" && !isInsideAny(roots.map(realPath), real))
+    return strings.leavesWorkspace(userSkillsFolder());
+  const readableFolders = [join(realPath(configFolder()), "skills")];
+  const unsafe =
+    isSensitive(real, { home, privateFolders, readableFolders }) ||
+    [home, ...privateFolders].some((folder) => isInsideAnyCase(real, folder));
+  return unsafe ? strings.unsafeLink : undefined;
+}
