@@ -5,26 +5,32 @@ import { PROVIDERS, type Provider } from "../../config/providers.ts";
 import type { ApiConfig } from "../../config/schema.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Host } from "../host.ts";
+import { createConfig } from "./configs.ts";
 import { testConnection } from "./connection.ts";
 import { failureMessage } from "./failure-message.ts";
-import { askKey, storeKey } from "./keys.ts";
+import { askKey } from "./keys.ts";
 import { askModel } from "./model-setup.ts";
 import { refreshModels } from "./models.ts";
 import { flow, type Outcome, type Questions, unusedName } from "./questions.ts";
 import { words } from "./setup-strings.ts";
-import { fileSource, writeSelection, writeSetting } from "./store.ts";
+import { fileSource } from "./store.ts";
 
 /** Pick a provider, paste the key, pick a model. Nothing is saved before the connection test. */
 export function addConfig(host: Host): Outcome {
   return flow(host, async (ask, settings) => setUp(host, ask, settings, await askProvider(ask)));
 }
 
-export async function askProvider(ask: Questions): Promise<Provider> {
-  const others: Provider[] = [
+/** The ready-made providers, then one of each type for any other address. */
+export function providerChoices(): Provider[] {
+  return [
+    ...PROVIDERS,
     { name: "", label: words.otherOpenAi, type: "openai" },
     { name: "", label: words.otherAnthropic, type: "anthropic" },
   ];
-  const choices = [...PROVIDERS, ...others].map((it) => ({ label: it.label, detail: it.baseUrl, it }));
+}
+
+export async function askProvider(ask: Questions): Promise<Provider> {
+  const choices = providerChoices().map((it) => ({ label: it.label, detail: it.baseUrl, it }));
   return (await ask.choose(words.whichProvider, choices)).it;
 }
 
@@ -63,7 +69,7 @@ export async function setUp(host: Host, ask: Questions, settings: Settings, prov
     const model_name = await askModel(ask, config);
     const test = await passes(testConnection(host, settings, draft({ apiKey, model_name })));
     if (test === "again") continue;
-    await saveConfig(host, draft({ model_name }), apiKey);
+    await createConfig(host, draft({ model_name }), apiKey);
     return test === "passed" ? words.addedAndTested(name, model_name) : words.added(name);
   }
 }
@@ -74,10 +80,4 @@ async function askAfterFault(ask: Questions, error: unknown): Promise<"failed" |
     { label: words.goOnAnyway, next: "failed" },
   ] as const;
   return (await ask.choose(failureMessage(error), choices)).next;
-}
-
-export async function saveConfig(host: Host, entry: Entry, key: string): Promise<void> {
-  await storeKey(host, readConfig(entry), key);
-  await writeSetting(host, entry.source, ["apiConfigs", entry.name], entry.value);
-  await writeSelection(host, entry);
 }

@@ -28,8 +28,14 @@ export function keysInEnvironment(): Found[] {
   });
 }
 
+/** The keys in the environment, or with none, a local server. */
+export async function lookAround(signal: AbortSignal): Promise<Found[]> {
+  const keys = keysInEnvironment();
+  return keys.length > 0 ? keys : localServer(signal);
+}
+
 /** All are asked at once. The first in order that has a model ends the wait for the rest. */
-export async function localServer(signal: AbortSignal): Promise<Found[]> {
+async function localServer(signal: AbortSignal): Promise<Found[]> {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), PROBE_TIMEOUT_MS);
   const deadline = AbortSignal.any([signal, stop.signal]);

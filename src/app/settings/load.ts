@@ -8,6 +8,7 @@ import { defaultSettings, type Merged, type Settings, withLayer } from "../../co
 import { type Proposal, splitWorkspaceLayer } from "../../config/workspace.ts";
 import { ruleProblem } from "../../policy/rules.ts";
 import type { Host } from "../host.ts";
+import { chosenPreset } from "./chosen-preset.ts";
 import { askConsent, consentTo } from "./consent.ts";
 import { failureMessage } from "./failure-message.ts";
 import { userLayers } from "./files.ts";
@@ -42,7 +43,8 @@ function gather(host: Host): { settings: Settings; unasked: Proposal[] } {
   }
 
   const unasked: Proposal[] = [];
-  for (const layer of workspaceLayers(host)) {
+  const layers = workspaceLayers(host);
+  for (const layer of layers) {
     checkRules(layer);
     const { free, proposals } = splitWorkspaceLayer(merged, layer);
     add(free);
@@ -54,6 +56,8 @@ function gather(host: Host): { settings: Settings; unasked: Proposal[] } {
         add({ warnings: [strings[consent](JSON.stringify(proposal.key), layer.source.label)] });
     }
   }
+  const preset = chosenPreset(host.roots(), layers);
+  if (preset) add({ values: { preset } });
   return { settings: withServers(merged, host), unasked };
 }
 

@@ -3,7 +3,8 @@ import type { Entry } from "../../config/layer.ts";
 import { configuredModel, readConfig } from "../../config/named-config.ts";
 import { PROVIDERS, type Provider } from "../../config/providers.ts";
 import type { Host } from "../host.ts";
-import { askProvider, saveConfig, setUp } from "./add-config.ts";
+import { askProvider, setUp } from "./add-config.ts";
+import { createConfig } from "./configs.ts";
 import { askKey, cleanKey, storeKey } from "./keys.ts";
 import { configChoices, flow, type Outcome, type Questions } from "./questions.ts";
 import { namedEntry } from "./selection.ts";
@@ -44,6 +45,6 @@ async function keyFor(host: Host, ask: Questions, entry: Entry, key?: string): O
 async function create(host: Host, { name, type, baseUrl, models }: Provider, key: string): Outcome {
   const entry = { name, source: fileSource(), value: { type, base_url: baseUrl, model_name: models?.[0] } };
   const config = readConfig(entry);
-  await saveConfig(host, entry, cleanKey(key, config));
+  await createConfig(host, entry, cleanKey(key, config));
   return configuredModel(config) ? words.added(name) : words.addedWithoutModel(name, entry.source.label);
 }

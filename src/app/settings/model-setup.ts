@@ -42,7 +42,7 @@ export async function askModel(
   problem?: string,
 ): Promise<string> {
   const choices = [
-    ...offeredModels(config).map((model) => ({ label: model.id, detail: summary(model), pick: model })),
+    ...offeredModels(config).map((model) => ({ label: model.id, detail: modelSummary(model), pick: model })),
     { label: words.typeModel, pick: "type" as const },
     ...(refresh ? [{ label: words.refreshList, pick: "refresh" as const }] : []),
   ];
@@ -107,7 +107,7 @@ async function entryOf(ask: Questions, settings: Settings, chat?: OpenChat): Pro
   return entry;
 }
 
-function summary({ displayName, contextWindow, prices }: ModelInfo): string {
+export function modelSummary({ displayName, contextWindow, prices }: ModelInfo): string {
   const price = (dollars: number): string => `$${Number(dollars.toPrecision(3))}`;
   const parts = [
     displayName,

@@ -79,6 +79,7 @@ interface ModelDescription {
   readonly effort?: Effort;
   /** What the endpoint's list says of it. */
   readonly info?: ModelInfo;
+  readonly contextWindow?: number;
 }
 
 /** For the status bar: undefined when no config is selected. A broken one is a `SettingsFailure`. */
@@ -88,7 +89,8 @@ export function describeModel(settings: Settings, chat: ChatSettings): ModelDesc
   const config = readConfig(entry);
   const model = chat.model ?? expectedModel(config);
   const info = model === undefined ? undefined : listedModel(config, model);
-  return { config: config.name, model, effort: effortOf(settings, config, chat), info };
+  const contextWindow = config.contextWindow ?? info?.contextWindow;
+  return { config: config.name, model, effort: effortOf(settings, config, chat), info, contextWindow };
 }
 
 /**

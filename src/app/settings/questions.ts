@@ -29,8 +29,6 @@ export interface Questions {
   text(question: string, options?: InputOptions): Promise<string>;
   /** Asks again, with the reason, until `read` takes the answer without a `Failure`. */
   valid<T>(question: string, read: (answer: string) => T, options?: InputOptions): Promise<T>;
-  /** Ends the flow on a no. */
-  confirm(question: string, detail: string): Promise<void>;
 }
 
 function questionsTo(host: Host): Questions {
@@ -48,9 +46,6 @@ function questionsTo(host: Host): Questions {
       } catch (error) {
         return ask.valid(failureMessage(error), read, options);
       }
-    },
-    confirm: async (question, detail) => {
-      if (!(await person().confirm(question, detail))) throw new Dismissed();
     },
   };
   return ask;

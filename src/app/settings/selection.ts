@@ -5,7 +5,7 @@ import type { Settings } from "../../config/settings.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { readIfPresent, writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";
-import { type Found, keysInEnvironment, localServer } from "./discover.ts";
+import { type Found, keysInEnvironment, lookAround } from "./discover.ts";
 import { configFilePath } from "./files.ts";
 import { strings } from "./strings.ts";
 
@@ -21,8 +21,11 @@ export interface Search {
 
 /** The named config, else the selected one, else the only one. */
 export function namedEntry(settings: Settings, name = settings.selectedConfig): Entry | undefined {
-  const { apiConfigs } = settings;
-  if (name === undefined) return apiConfigs.size === 1 ? [...apiConfigs.values()][0] : undefined;
+  if (name !== undefined) return entryNamed(settings, name);
+  return settings.apiConfigs.size === 1 ? [...settings.apiConfigs.values()][0] : undefined;
+}
+
+export function entryNamed({ apiConfigs }: Settings, name: string): Entry {
   // An accented letter has two spellings that look the same.
   const entry =
     apiConfigs.get(name) ?? [...apiConfigs.values()].find((it) => it.name.normalize() === name.normalize());
@@ -56,8 +59,7 @@ async function askWhich(host: Host, settings: Settings, { offline }: Search): Pr
 }
 
 async function discover(host: Host, { offline, signal, notify }: Search): Promise<Entry> {
-  const keys = keysInEnvironment();
-  const all = keys.length > 0 || offline ? keys : await localServer(signal);
+  const all = offline ? keysInEnvironment() : await lookAround(signal);
   if (host.editorSettings) {
     const accepted = offline ? undefined : await offerOnce(host, all);
     if (accepted) return accepted;
@@ -76,11 +78,7 @@ async function offerOnce(host: Host, all: readonly Found[]): Promise<Found | und
   if (!found || !host.person) return undefined;
   const detail = strings.offerDetail(found.value.model_name ?? "", configFilePath());
   const accepted = await host.person.confirm(strings.offerFound(found.description), detail);
-  if (accepted) {
-    const { fileSource, writeSelection, writeSetting } = await import("./store.ts");
-    await writeSetting(host, fileSource(), ["apiConfigs", found.name], found.value);
-    await writeSelection(host, found);
-  }
+  if (accepted) await (await import("./store.ts")).writeNewConfig(host, found);
   for (const it of all) writePrivateFile(mark(it), "");
   return accepted ? found : undefined;
 }

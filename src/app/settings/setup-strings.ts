@@ -46,6 +46,14 @@ export const words = translated(
     removeWhich: "Remove which config?",
     confirmRemove: (name: string) => `Remove "${name}"?`,
     removeDetail: "Its key is deleted too. Your chats are kept.",
+    removeServerDetail: "The server stops, and its entry leaves your settings.",
+    pickModel: "Pick a model, or type its name.",
+    needsAddress: "Enter the endpoint's address.",
+    badHeaderName: "A header's name is one word, such as X-Team. Correct it, or remove the header.",
+    secretHeader: (name: string) =>
+      `The header ${name} looks like a key, and headers are saved as plain text. Use the API key field, or write \${env:NAME}.`,
+    headerStaysBehind: (name: string) =>
+      `The header ${name} may hold a key, so it does not follow to another address. Give it a new value, or remove it.`,
     removed: (name: string) => `"${name}" is removed.`,
     noConfigAt: (position: number, count: number) =>
       `There is no config number ${position}: you have ${count}.`,
@@ -120,6 +128,13 @@ export const words = translated(
     removeWhich: "删除哪个配置？",
     confirmRemove: (name) => `要删除“${name}”吗？`,
     removeDetail: "其密钥也会一并删除，对话不受影响。",
+    removeServerDetail: "该服务器将停止，其条目会从设置中删除。",
+    pickModel: "请选择一个模型，或输入模型名称。",
+    needsAddress: "请输入端点地址。",
+    badHeaderName: "请求头名称须为一个单词，例如 X-Team。请更正或删除该请求头。",
+    secretHeader: (name) =>
+      `请求头 ${name} 看起来是密钥，而请求头以明文保存。请改用“API 密钥”一栏，或写成 \${env:NAME}。`,
+    headerStaysBehind: (name) => `请求头 ${name} 可能含有密钥，不会随之发往新地址。请重新填写或删除它。`,
     removed: (name) => `已删除“${name}”。`,
     noConfigAt: (position, count) => `没有第 ${position} 个配置，目前共有 ${count} 个。`,
     selected: (name) => `已选用“${name}”。`,

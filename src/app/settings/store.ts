@@ -30,9 +30,24 @@ export async function writeSetting(host: Host, source: Source, path: Path, value
 
 /** Goes to VS Code's settings where those would hide it, or where the terminal cannot see the config. */
 export async function writeSelection(host: Host, { name, source }: Omit<Entry, "value">): Promise<void> {
-  const hidden = source.kind === "file" && host.editorSettings?.().user[`${PREFIX}selectedConfig`];
-  const target: Source = hidden ? { kind: "editor", label: strings.userSettings } : source;
-  await writeSetting(host, target, ["selectedConfig"], name);
+  if (source.kind === "file") await writeUserSetting(host, "selectedConfig", name);
+  else await writeSetting(host, source, ["selectedConfig"], name);
+}
+
+/** Adds it to the config file, and selects it. */
+export async function writeNewConfig(host: Host, entry: Entry): Promise<void> {
+  await writeSetting(host, fileSource(), ["apiConfigs", entry.name], entry.value);
+  await writeSelection(host, entry);
+}
+
+/** To the config file that the terminal shares, unless VS Code's settings would hide it there. */
+export function writeUserSetting(host: Host, name: keyof SettingValues, value: unknown): Promise<void> {
+  const hidden = host.editorSettings?.().user[PREFIX + name] != null;
+  return writeSetting(host, hidden ? editorSource() : fileSource(), [name], value);
+}
+
+function editorSource(): Source {
+  return { kind: "editor", label: strings.userSettings };
 }
 
 function editConfigFile(path: readonly string[], value: unknown): void {

@@ -1,9 +1,7 @@
 import * as vscode from "vscode";
-import type { Host } from "../../../app/host.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
-import { fileSource, writeSetting } from "../../../app/settings/store.ts";
+import { writeUserSetting } from "../../../app/settings/store.ts";
 import { PRESETS } from "../../../common/modes.ts";
-import type { SettingValues } from "../../../config/schema.ts";
 import { permissionTable } from "../../../policy/table.ts";
 import { remembered } from "../../../storage/workspace-record.ts";
 import { pick } from "../person.ts";
@@ -64,11 +62,4 @@ export async function chooseBridgedTools({ host }: Session): Promise<string | un
   const elsewhere = bridgedTools.filter((name) => !tools.some((tool) => tool.name === name));
   await writeUserSetting(host, "bridgedTools", [...elsewhere, ...chosen.map(({ label }) => label)]);
   return strings.bridgedToolsChosen(chosen.length);
-}
-
-/** To the config file that the terminal shares, unless VS Code's settings would hide it there. */
-async function writeUserSetting(host: Host, name: keyof SettingValues, value: unknown): Promise<void> {
-  const key = `chatmd.${name}`;
-  if (host.editorSettings?.().user[key] === undefined) await writeSetting(host, fileSource(), [name], value);
-  else await host.updateEditorSetting?.(key, value);
 }

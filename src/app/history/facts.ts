@@ -1,0 +1,36 @@
+import { bodyOf, readProse } from "../../chat/body.ts";
+import type { Chat } from "../../chat/parse.ts";
+import { readHead } from "../../chat/preamble.ts";
+import type { TotalUsage } from "./listed-chat.ts";
+
+const FIRST_WORDS = /^.{0,100}/u;
+
+/** The preamble's `title`, else the first words that the user said. */
+export function titleOf({ head, blocks }: Chat): string {
+  const named = readHead(head).entries.findLast(({ key, value }) => key === "title" && value.trim());
+  const question = blocks.find((block) => block.role === "user" && readProse(block).trim());
+  const words = named?.value ?? (question ? withoutMarkup(readProse(question).trim().slice(0, 2000)) : "");
+  return FIRST_WORDS.exec(words.replace(/\s+/g, " ").trim())?.[0] ?? "";
+}
+
+function withoutMarkup(text: string): string {
+  return text.replace(/!?\[([^[\]\n]*)\]\([^()\n]*\)/g, "$1").replace(/^#+ /gm, "");
+}
+
+/** Of every block, since the result of a delegated task carries that chat's usage. */
+export function usageOf({ blocks }: Pick<Chat, "blocks">): TotalUsage {
+  const notes = blocks.map((block) => bodyOf(block).note);
+  const sum = (field: string): number =>
+    notes.reduce((total, { [field]: value }) => total + (isAmount(value) ? value : 0), 0);
+  return {
+    input: sum("in"),
+    cached: sum("cached"),
+    output: sum("out"),
+    reasoning: sum("reasoning"),
+    ...(notes.some(({ cost }) => isAmount(cost)) && { cost: sum("cost") }),
+  };
+}
+
+function isAmount(value: unknown): value is number {
+  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER;
+}

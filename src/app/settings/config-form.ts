@@ -1,0 +1,146 @@
+import { Failure } from "../../common/failure.ts";
+import { isJsonObject } from "../../common/json.ts";
+import { isLoopback } from "../../config/address.ts";
+import type { Entry } from "../../config/layer.ts";
+import { configuredModel, type NamedConfig, readConfig } from "../../config/named-config.ts";
+import type { ApiConfig } from "../../config/schema.ts";
+import { hasVariable, headerValue } from "../../config/variables.ts";
+import type { Host } from "../host.ts";
+import { createConfig, leavesOrigin, updateConfig, withChange } from "./configs.ts";
+import { testConnection } from "./connection.ts";
+import { providerKey, secretName } from "./endpoint.ts";
+import { failureMessage } from "./failure-message.ts";
+import { cleanKey, configIfReadable } from "./keys.ts";
+import { peekSettings } from "./load.ts";
+import { modelRecord, updateModelRecord } from "./model-cache.ts";
+import { modelSummary } from "./model-setup.ts";
+import { chatModels, knownModels, offeredModels, tryRefresh } from "./models.ts";
+import { unusedName } from "./questions.ts";
+import { entryNamed } from "./selection.ts";
+import { words } from "./setup-strings.ts";
+import { fileSource } from "./store.ts";
+import type { ConfigDraft, ConfigView, ModelChoice, Trial } from "./views.ts";
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const SECRET_HEADER = /auth|key|token|secret|password|cookie/i;
+
+export function configViews(host: Host): Promise<ConfigView[]> {
+  const { apiConfigs, selectedConfig } = peekSettings(host);
+  const view = async (entry: Entry): Promise<ConfigView> => {
+    const config = configIfReadable(entry);
+    return {
+      draft: draftOf(entry, config),
+      selected: entry.name === selectedConfig || (!selectedConfig && apiConfigs.size === 1),
+      workspaceFile: entry.source.kind === "workspace" ? entry.source.label : undefined,
+      keyPlace: config ? await keyPlace(host, config) : "none",
+      models: config ? modelChoices(config) : [],
+      problem: config ? undefined : problemOf(entry),
+    };
+  };
+  return Promise.all([...apiConfigs.values()].map(view));
+}
+
+/** Fetches the model list, and with `ask` has the model answer a word. No setting changes. */
+export async function tryDraft(host: Host, draft: ConfigDraft, ask: boolean): Promise<Trial> {
+  const { entry, change, key } = readDraft(host, draft);
+  const keepsKey = key === undefined && !leavesOrigin(entry, change);
+  const trial = withChange(entry, keepsKey ? change : { ...change, apiKey: key });
+  const config = readConfig(trial);
+  // A key that is about to be removed must not make the trial pass.
+  const trying = key === "" ? { ...host, secrets: { ...host.secrets, get: async () => undefined } } : host;
+  const unlisted = await tryRefresh(trying, config);
+  const models = modelChoices(config);
+  const model = configuredModel(config) ?? obviousModel(config) ?? "";
+  if (!ask) return { models, model, problem: unlisted };
+  if (!model) return { models, model, problem: unlisted ?? words.pickModel };
+  const test = testConnection(trying, peekSettings(host), withChange(trial, { model_name: model }));
+  return { models, model, problem: await test.then(() => undefined, failureMessage) };
+}
+
+export async function saveDraft(host: Host, draft: ConfigDraft): Promise<void> {
+  const { entry, change, key } = readDraft(host, draft);
+  const changed = withChange(entry, change);
+  if (draft.exists) await updateConfig(host, entry, change, key);
+  else await createConfig(host, changed, key ?? "");
+  updateModelRecord(readConfig(changed), { excluded: draft.excluded });
+}
+
+function readDraft(
+  host: Host,
+  draft: ConfigDraft,
+): { entry: Entry; change: Partial<ApiConfig>; key?: string } {
+  const settings = peekSettings(host);
+  const entry = draft.exists
+    ? entryNamed(settings, draft.name)
+    : { name: unusedName(settings.apiConfigs)(draft.name.trim()), source: fileSource(), value: {} };
+  const before = configIfReadable(entry);
+  const address = draft.address.trim();
+  // With no address the key would go to the official endpoint, which the person did not pick.
+  if (!address) throw new Failure(words.needsAddress);
+  const place = { type: draft.type, base_url: address === before?.baseUrl ? before.base_url : address };
+  const headers = readHeaders(draft, leavesOrigin(entry, place) ? {} : writtenHeaders(entry));
+  const change = { headers, ...place, model_name: draft.model.trim() || undefined };
+  return { entry, change, key: draft.key && cleanKey(draft.key, readConfig(withChange(entry, change))) };
+}
+
+function readHeaders(draft: ConfigDraft, kept: Record<string, string>): Record<string, string> | undefined {
+  const filled = draft.headers.filter(({ name, value }) => name.trim() || value?.trim());
+  const headers = filled.map(({ name: typed, value }) => {
+    const name = typed.trim();
+    if (!HEADER_NAME.test(name)) throw new Failure(words.badHeaderName);
+    if (value !== undefined && isSecret(name, value)) throw new Failure(words.secretHeader(name));
+    if (value !== undefined) return [name, headerValue(name, value, draft.name)];
+    if (!Object.hasOwn(kept, name)) throw new Failure(words.headerStaysBehind(name));
+    return [name, kept[name]];
+  });
+  return headers.length > 0 ? Object.fromEntries(headers) : undefined;
+}
+
+function isSecret(header: string, value: string): boolean {
+  return SECRET_HEADER.test(header) && !hasVariable(value);
+}
+
+/** From the entry as it was written, so that a broken config can be mended. */
+function draftOf(entry: Entry, config: NamedConfig | undefined): ConfigDraft {
+  const { type, base_url, model_name } = isJsonObject(entry.value) ? entry.value : {};
+  return {
+    name: entry.name,
+    exists: true,
+    type: type === "anthropic" ? type : "openai",
+    address: String(base_url || config?.baseUrl || "").replace(/(?<=\/\/)[^/]*@/, ""),
+    model: String(model_name ?? ""),
+    headers: Object.entries(writtenHeaders(entry)).map(([name, value]) =>
+      isSecret(name, value) ? { name } : { name, value },
+    ),
+    excluded: (config && modelRecord(config).excluded) ?? [],
+  };
+}
+
+function writtenHeaders({ value }: Entry): Record<string, string> {
+  const headers = isJsonObject(value) && isJsonObject(value.headers) ? value.headers : {};
+  return Object.fromEntries(Object.entries(headers).map(([name, text]) => [name, String(text)]));
+}
+
+async function keyPlace(host: Host, config: NamedConfig): Promise<ConfigView["keyPlace"]> {
+  if (config.apiKey) return hasVariable(config.apiKey) ? "environment" : "settings";
+  if (await host.secrets.get(secretName(config))) return "stored";
+  return providerKey(config.baseUrl) ? "environment" : "none";
+}
+
+function modelChoices(config: NamedConfig): ModelChoice[] {
+  return knownModels(config).map((model) => ({ id: model.id, summary: modelSummary(model) }));
+}
+
+/** Among several models that cost money, the choice is the person's. */
+function obviousModel(config: NamedConfig): string | undefined {
+  const models = chatModels(offeredModels(config));
+  return models.length === 1 || isLoopback(config.baseUrl) ? models[0]?.id : undefined;
+}
+
+function problemOf(entry: Entry): string | undefined {
+  try {
+    return void readConfig(entry);
+  } catch (error) {
+    return failureMessage(error);
+  }
+}
