@@ -14,9 +14,7 @@ export async function decide(effect: Effect, context: PolicyContext): Promise<De
   if (!context.trusted && ["write", "run", "bridged"].includes(effect.kind))
     return { verdict: "deny", rule: "untrusted", reason: reasons.untrusted() };
   if (effect.kind !== "run") return judge(findingsOf(effect, context), false, context);
-  const { examineCommand } = await import("./shell/findings.ts");
-  const { findings, confined } = await examineCommand(effect, context);
-  return judge(findings, confined, context);
+  return (await import("./shell/decide-command.ts")).decideCommand(effect, context);
 }
 
 function findingsOf(effect: Exclude<Effect, { kind: "run" }>, context: PolicyContext): Finding[] {
@@ -26,6 +24,8 @@ function findingsOf(effect: Exclude<Effect, { kind: "run" }>, context: PolicyCon
       return toolPathFindings(effect.path, effect.kind, context);
     case "attach":
       return attachmentFindings(effect.path, context);
+    case "delegate":
+      return [{ row: "read", subject: "delegate", why: "subTask" }];
     case "mcp": {
       const finding = toolFinding(`${effect.server}.${effect.tool}`);
       return [effect.readOnly ? { ...finding, row: "read", why: "readOnlyTool" } : finding];

@@ -2,6 +2,8 @@
 export type Effect =
   | { readonly kind: "read"; readonly path: string }
   | { readonly kind: "write"; readonly path: string }
+  /** A sub-task, whose own effects pass the same policy. */
+  | { readonly kind: "delegate" }
   /** A link in a user block. */
   | { readonly kind: "attach"; readonly path: string }
   | {
@@ -25,6 +27,22 @@ export interface Decision {
   readonly reason: string;
   /** For `ask`: the lasting approval that may be offered. Absent when each time must be asked. */
   readonly grant?: Grant;
+  /** For a command: what it gets once it is allowed. `reason` says so. */
+  readonly clearance?: Clearance;
+}
+
+/** What an allowed command may do beyond what any may. Paths are real. */
+export interface Clearance {
+  readonly reach: "sandbox" | "network" | "unconfined";
+  readonly openings: readonly Opening[];
+  /** The paths in the workspace that it names and may change. */
+  readonly targets: readonly string[];
+}
+
+/** `read` and `write` are for paths outside the workspace. The others lift that guard. */
+export interface Opening {
+  readonly kind: "read" | "write" | "protected" | "sensitive";
+  readonly path: string;
 }
 
 export interface Grant {

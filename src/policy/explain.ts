@@ -3,7 +3,7 @@ import { decide } from "./decide.ts";
 import type { Decision } from "./effect.ts";
 import { gravityOf, type Row } from "./table.ts";
 
-interface Explanation extends Omit<Decision, "grant"> {
+interface Explanation extends Pick<Decision, "verdict" | "rule" | "reason"> {
   /** The gravest row among the command's parts. The preset and the rules do not change it. */
   readonly class: Row;
 }

@@ -1,4 +1,4 @@
-import type { Grant } from "./effect.ts";
+import type { Grant, Opening } from "./effect.ts";
 import type { findingTexts } from "./strings.ts";
 import type { Row } from "./table.ts";
 
@@ -33,6 +33,8 @@ export interface Finding {
   readonly target?: PathTarget | CommandTarget | { readonly kind: "tool"; readonly name: string };
   /** The lasting approval that answers it. */
   readonly grant?: Grant;
+  /** What the sandbox must open for a command to do it. */
+  readonly opening?: Opening;
   /** Only a rule can stop it: the user attached it, or it is a path of a command that is judged by itself. */
   readonly settled?: boolean;
 }

@@ -5,3 +5,15 @@ import { grantLabels } from "./strings.ts";
 export function grantFor(kind: keyof typeof grantLabels, subject = "", folder = ""): Grant {
   return { id: [kind, subject, folder].filter(Boolean).join("\n"), label: grantLabels[kind](subject) };
 }
+
+const JOINT = "\0";
+
+/** One answer to several questions, so that "always" leaves none of them to be asked again. */
+export function jointGrant(grants: readonly Grant[]): Grant {
+  const labels = new Map(grants.map(({ id, label }) => [id, label]));
+  return { id: [...labels.keys()].join(JOINT), label: [...labels.values()].join("; ") };
+}
+
+export function isGranted({ id }: Grant, granted: ReadonlySet<string>): boolean {
+  return [...granted].some((joint) => joint.split(JOINT).includes(id));
+}

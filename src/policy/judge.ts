@@ -1,6 +1,7 @@
 import type { PolicyContext } from "./context.ts";
 import type { Decision, Verdict } from "./effect.ts";
 import type { Finding } from "./finding.ts";
+import { isGranted, jointGrant } from "./grants.ts";
 import { matchingRule } from "./rules.ts";
 import { findingTexts, reasons } from "./strings.ts";
 import { cellOf, gravityOf } from "./table.ts";
@@ -14,20 +15,23 @@ interface Judged {
   readonly source: "preset" | "user";
 }
 
-/** The strictest decision among the findings. `confined` says that a sandbox holds the command. */
+/** The strictest decision among the findings. `sandboxed` says that the machine has a sandbox. */
 export async function judge(
   findings: readonly Finding[],
-  confined: boolean,
+  sandboxed: boolean,
   context: PolicyContext,
 ): Promise<Decision> {
   const all: Judged[] = [];
-  for (const finding of findings) all.push(await judgeOne(finding, confined, context));
+  for (const finding of findings) all.push(await judgeOne(finding, sandboxed, context));
   const { decision } = all.reduce((strictest, next) =>
     weightOf(next) > weightOf(strictest) ? next : strictest,
   );
   // "Always" would be an empty promise while another part must be asked about each time.
-  const lasting = all.every((judged) => judged.decision.verdict !== "ask" || judged.decision.grant);
-  return lasting ? decision : { verdict: decision.verdict, rule: decision.rule, reason: decision.reason };
+  const grants = all.flatMap(({ decision }) => (decision.verdict === "ask" ? [decision.grant] : []));
+  const { verdict, rule, reason } = decision;
+  return verdict === "ask" && grants.every((grant) => grant !== undefined)
+    ? { verdict, rule, reason, grant: jointGrant(grants) }
+    : { verdict, rule, reason };
 }
 
 /** Among equal verdicts, the user's own rule is named before the preset, and a grave row before a mild one. */
@@ -36,13 +40,13 @@ function weightOf({ decision, finding, source }: Judged): number {
   return STRICTNESS.indexOf(decision.verdict) * 1000 + (source === "user" ? 100 : 0) + gravityOf(finding.row);
 }
 
-async function judgeOne(finding: Finding, confined: boolean, context: PolicyContext): Promise<Judged> {
-  const preset = presetDecision(finding, confined, context);
+async function judgeOne(finding: Finding, sandboxed: boolean, context: PolicyContext): Promise<Judged> {
+  const preset = presetDecision(finding, sandboxed, context);
   const own = await userDecision(finding, preset, context);
   return { finding, decision: own ?? preset, source: own ? "user" : "preset" };
 }
 
-function presetDecision(finding: Finding, confined: boolean, { preset }: PolicyContext): Decision {
+function presetDecision(finding: Finding, sandboxed: boolean, { preset }: PolicyContext): Decision {
   const { row, why = row, grant } = finding;
   if (finding.settled)
     return { verdict: "allow", rule: "attached", reason: reasons.linked(subjectOf(finding)) };
@@ -50,7 +54,7 @@ function presetDecision(finding: Finding, confined: boolean, { preset }: PolicyC
   const rule = `${preset}:${row}`;
   const said = `${subjectOf(finding)} ${findingTexts[why]}`;
   if (cell === "each-time") return { verdict: "ask", rule, reason: reasons.ask(said, preset) };
-  if (cell === "sandbox" && !confined)
+  if (cell === "sandbox" && !sandboxed)
     return { verdict: "ask", rule, reason: reasons.noSandbox(said, preset), grant };
   const verdict = cell === "sandbox" ? "allow" : cell;
   return { verdict, rule, reason: reasons[verdict](said, preset), ...(verdict === "ask" && { grant }) };
@@ -76,11 +80,11 @@ async function userDecision(
 }
 
 function byGrant({ grant }: Decision, context: PolicyContext): Decision | undefined {
-  if (!grant || !context.grants.has(grant.id)) return undefined;
+  if (!grant || !isGranted(grant, context.grants)) return undefined;
   return { verdict: "allow", rule: "remembered", reason: reasons.granted(grant.label) };
 }
 
-function subjectOf({ subject }: Finding): string {
+export function subjectOf({ subject }: Pick<Finding, "subject">): string {
   const line = subject.slice(0, LONGEST_SUBJECT).replace(/[\s\p{C}]+/gu, " ");
   return `\`${line}${subject.length > LONGEST_SUBJECT ? "…" : ""}\``;
 }

@@ -68,7 +68,7 @@ function protectedFinding(located: Located): Finding {
   return { ...located, row: "protected", grant: grantFor("protected", located.target.real) };
 }
 
-function shortName(path: string, { roots }: Places): string {
+export function shortName(path: string, { roots }: Places): string {
   const [root] = roots;
   return root !== undefined && roots.length === 1 && isInside(root, path)
     ? relative(root, path) || "."

@@ -13,7 +13,7 @@ export const PROTECTED_HOME_PATHS: readonly string[] = [
   ...[".gitconfig", ".config/git", ".copilot/skills"],
 ];
 
-type ProtectedPlaces = Pick<Places, "roots" | "home" | "chatPath">;
+type ProtectedPlaces = Pick<Places, "roots" | "home" | "chatPath" | "skillPaths">;
 
 /**
  * Judges `path` as given: resolve its links first. It covers more than the lists: the same names in nested
@@ -21,6 +21,7 @@ type ProtectedPlaces = Pick<Places, "roots" | "home" | "chatPath">;
  */
 export function isProtected(path: string, places: ProtectedPlaces): boolean {
   if (path.toLowerCase() === places.chatPath?.toLowerCase()) return true;
+  if (places.skillPaths?.some((skills) => isInsideAnyCase(skills, path))) return true;
   if (isInsideEntry(places.home, PROTECTED_HOME_PATHS, path)) return true;
   return places.roots.some((root) => {
     const route = routeFrom(root, path);
@@ -33,6 +34,7 @@ export function isProtected(path: string, places: ProtectedPlaces): boolean {
 
 /** Moving or deleting such a folder, or moving another to its place, changes a protected path too. */
 export function holdsProtected(folder: string, places: ProtectedPlaces): boolean {
+  if (places.skillPaths?.some((skills) => isInsideAnyCase(folder, skills))) return true;
   if (places.chatPath !== undefined && isInsideAnyCase(folder, places.chatPath)) return true;
   return places.roots.some((root) => {
     const route = routeFrom(root, folder);

@@ -60,6 +60,7 @@ export const findingTexts = translated(
     dangerous: "is a dangerous command",
     sensitive: "is a sensitive file",
     outside: "lies outside the workspace",
+    subTask: "starts a sub-task with the same permissions",
     readOnlyTool: "is a read-only tool",
     unparsed: "cannot be parsed",
     unreachable: "is a path that cannot be resolved",
@@ -86,6 +87,7 @@ export const findingTexts = translated(
     dangerous: "是危险命令",
     sensitive: "是敏感文件",
     outside: "位于工作区之外",
+    subTask: "会以相同的权限启动子任务",
     readOnlyTool: "是只读工具",
     unparsed: "无法解析",
     unreachable: "是无法解析的路径",
@@ -121,6 +123,24 @@ export const reasons = translated(
     granted: (label) => `你之前已在此工作区允许：${label}。`,
     linked: (subject) => `${subject} 是你自己附加的。`,
     untrusted: () => "此工作区不受信任，在你信任它之前，写入和命令均已停用。",
+  },
+);
+
+/** What an allowed command gets beyond the sandbox's own bounds. */
+export const clearanceTexts = translated(
+  {
+    unconfined: () => "The whole line runs outside the sandbox, with all your rights.",
+    network: () => "It gets the network.",
+    write: (paths: string) => `It may write to ${paths}.`,
+    protected: (paths: string) => `It may change the protected ${paths}.`,
+    sensitive: (paths: string) => `It may open the sensitive ${paths}.`,
+  },
+  {
+    unconfined: () => "整条命令会在沙箱外以你的全部权限运行。",
+    network: () => "它可以联网。",
+    write: (paths) => `它可以写入 ${paths}。`,
+    protected: (paths) => `它可以更改受保护的 ${paths}。`,
+    sensitive: (paths) => `它可以打开敏感文件 ${paths}。`,
   },
 );
 

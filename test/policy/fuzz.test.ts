@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { installsDependencies } from "../../src/policy/network.ts";
-import { machine } from "./support.ts";
+import { installsDependencies, machine } from "./support.ts";
 
 const PIECES = [
   ...[
@@ -63,7 +62,7 @@ test("any text gets a decision", async () => {
       const { rule, reason } = await run(command, { platform, sandbox });
       expect(rule).toMatch(/^review:/);
       expect(reason).not.toMatch(/\p{Cc}/u);
-      expect(await installsDependencies(command)).toBe(false);
+      expect(installsDependencies(command)).toBe(false);
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 1500 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { installsDependencies } from "../../src/policy/network.ts";
+import { installsDependencies } from "./support.ts";
 
 test.each([
   "npm install",
@@ -15,7 +15,7 @@ test.each([
   "uv sync",
   "cargo fetch",
   "go mod tidy",
-])("%s is an install", async (command) => expect(await installsDependencies(command)).toBe(true));
+])("%s is an install", (command) => expect(installsDependencies(command)).toBe(true));
 
 test.each([
   "",
@@ -39,4 +39,4 @@ test.each([
   "source x.sh && pip install a",
   "npm install; echo x > /dev/tcp/example.com/80",
   "npm install; echo 'unterminated",
-])("%j is not", async (command) => expect(await installsDependencies(command)).toBe(false));
+])("%j is not", (command) => expect(installsDependencies(command)).toBe(false));

@@ -83,7 +83,8 @@ test("a decision names its rule and its cause, in the user's language", async ()
   expect(await file("write", "src/a.ts")).toMatchObject({ rule: "review:write" });
   expect(await run("npm test && git push")).toMatchObject({
     rule: "review:dangerous",
-    reason: "`git push` pushes, publishes or changes something remote, so the review preset asks first.",
+    reason:
+      "`git push` pushes, publishes or changes something remote, so the review preset asks first. The whole line runs outside the sandbox, with all your rights.",
   });
   setLanguage("zh-CN");
   onTestFinished(() => setLanguage("en"));

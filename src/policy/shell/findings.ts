@@ -2,7 +2,7 @@ import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { isOption } from "../command-pattern.ts";
 import type { PolicyContext } from "../context.ts";
 import { namesIn, realPathOf } from "../disk.ts";
-import type { Effect, Grant } from "../effect.ts";
+import type { Clearance, Effect, Grant } from "../effect.ts";
 import type { Finding } from "../finding.ts";
 import { grantFor } from "../grants.ts";
 import { isInstall } from "./installs.ts";
@@ -10,15 +10,23 @@ import { isGlob, isKnown, plain } from "./marks.ts";
 import { absolutePath, pathUseFindings, type Setting } from "./path-uses.ts";
 import type { Part } from "./scope.ts";
 import { partsOf } from "./walk.ts";
+import { isRemote, wantsHost, wantsNetwork } from "./wants.ts";
 import { windowsAsPosix } from "./windows.ts";
 
-type Run = Extract<Effect, { kind: "run" }>;
+export type Run = Extract<Effect, { kind: "run" }>;
 
-/** All that a command line does, and whether a sandbox will hold it. */
-export async function examineCommand(
-  run: Run,
-  context: PolicyContext,
-): Promise<{ findings: Finding[]; confined: boolean }> {
+export interface Examination {
+  readonly findings: readonly Finding[];
+  readonly reach: Clearance["reach"];
+  /** What it did not ask for but is likely to fail without, the widest first. */
+  readonly wishes: readonly Pick<Run, "network" | "leaveSandbox">[];
+}
+
+/** Programs that change a file by replacing or removing its entry, and so write to its folder. */
+const UNLINKS = /^(rm|rmdir|unlink|rimraf|mv|g?sed|git)$/;
+
+/** All that a command line does, and how far the sandbox will hold it. */
+export async function examineCommand(run: Run, context: PolicyContext): Promise<Examination> {
   const { command, cwd } = run;
   const confined = !run.leaveSandbox && (await context.sandboxed());
   const source = context.platform === "win32" && !context.usesBash?.() ? windowsAsPosix(command) : command;
@@ -28,22 +36,32 @@ export async function examineCommand(
     subject: command,
     grant: grantFor(row, command, cwd),
   });
+  const online = parts.some(isRemote) || isInstall(parts);
   const own = parts.flatMap((part) => partFindings(part, { cwd: part.cwd, confined, context }));
   const findings = [
     ...own,
     ...(own.every(({ settled }) => settled) ? [{ row: "read-only", subject: command } as const] : []),
     ...pathUseFindings({ word: cwd, access: "list" }, { cwd, confined, context }),
-    ...(run.network && !isInstall(command) ? [request("network")] : []),
+    ...(run.network && !online ? [request("network")] : []),
     ...(run.leaveSandbox ? [request("leave-sandbox")] : []),
   ];
-  return { findings, confined };
+  if (!confined) return { findings, reach: "unconfined", wishes: [] };
+  const reach = online || run.network ? "network" : "sandbox";
+  const wishes = [
+    ...(parts.some(wantsHost) ? [{ leaveSandbox: true }] : []),
+    ...(reach === "sandbox" && parts.some(wantsNetwork) ? [{ network: true }] : []),
+  ];
+  return { findings, reach, wishes };
 }
 
 function partFindings(part: Part, setting: Setting): Finding[] {
   const entered =
     part.folder === undefined ? [] : [{ word: logicalFolder(part.folder, setting), access: "list" } as const];
-  const paths = [...(part.paths ?? []), ...entered].flatMap((use) => pathUseFindings(use, setting));
-  if (part.kind !== "redirection") return [ownFinding(part, setting), ...paths];
+  const unlinks = UNLINKS.test(part.words[0] ?? "");
+  const paths = [...(part.paths ?? []), ...entered].flatMap((use) =>
+    pathUseFindings({ ...use, unlinks: unlinks && use.access === "write" }, setting),
+  );
+  if (part.kind !== "redirection") return [ownFinding(part, setting), ...paths, ...workplace(part, setting)];
   // A redirection belongs to no program, so only a rule for its file can allow it.
   const target = paths.at(-1)?.target;
   const sure = part.class === "read-only" && part.words.every((word) => plain(word) === word);
@@ -55,6 +73,13 @@ function partFindings(part: Part, setting: Setting): Finding[] {
     },
     ...paths,
   ];
+}
+
+/** A build or a commit writes where it runs, which matters when that is outside the workspace. */
+function workplace(part: Part, setting: Setting): Finding[] {
+  if (part.kind !== "program" || part.class === "read-only" || part.folder !== undefined) return [];
+  const findings = pathUseFindings({ word: part.repository ?? ".", access: "any" }, setting);
+  return findings.filter(({ why }) => why === "outside");
 }
 
 /** `cd` takes `link/..` to be the folder that holds the link. */

@@ -2,7 +2,6 @@ import { startsWith } from "../command-pattern.ts";
 import { isKnown, plain } from "./marks.ts";
 import { alternatives } from "./programs/dangers.ts";
 import type { Part } from "./scope.ts";
-import { partsOf } from "./walk.ts";
 
 const INSTALLS = [
   "npm install|i|ci|add|update|uninstall|dedupe",
@@ -44,12 +43,12 @@ const LEADING_VALUED_OPTION = /^(-C|-F|--(prefix|dir|cwd|filter|workspace|direct
 const OWN_SOURCE =
   /:\/\/|^git@|^-[a-z]?[if]$|^--?(.*[-.:])?(reg(istry)?|index(-url)?|find-links|source|proxy|git|(user|global)?config|script-shell|node-options)(=|$)/;
 
-export function isInstall(command: string): boolean {
-  const parts = partsOf(command, "/", {});
+/** True only when giving this whole line the network is just a dependency install. */
+export function isInstall(parts: readonly Part[]): boolean {
   return parts.some(installs) && parts.every((part) => installs(part) || isCompanion(part));
 }
 
-function installs(part: Part): boolean {
+export function installs(part: Part): boolean {
   const words = essentialWords(part);
   const listed = words.join(" ") === "yarn" || INSTALLS.some((pattern) => startsWith(pattern, words));
   return (

@@ -1,7 +1,8 @@
-import { isAbsolute, join, parse, sep } from "node:path";
+import { dirname, isAbsolute, join, parse, sep } from "node:path";
 import { expandHome, isInside } from "../../common/paths.ts";
 import type { PolicyContext } from "../context.ts";
 import { exists, namesIn } from "../disk.ts";
+import type { Opening } from "../effect.ts";
 import type { Finding } from "../finding.ts";
 import { grantFor } from "../grants.ts";
 import { isInsideAny, matchesName } from "../names.ts";
@@ -77,25 +78,33 @@ function wordFindings(use: PathUse, setting: Setting): Finding[] {
 function locatedFindings(located: Located, use: PathUse, setting: Setting): Finding[] {
   const { context, confined } = setting;
   const { real } = located.target;
-  const reads = use.access === "list" || use.access === "read";
   const reachable =
     isInsideAny(context.roots, real) ||
     (use.access !== "write" && isInsideAny(context.readableFolders, real)) ||
     usesTempFolder(use.word, real, setting);
   // The sandbox keeps protected paths read-only, so in it only a certain write is worth a question.
   const guarded = use.access === "write" || (use.access === "any" && !confined);
+  const lifting = (kind: Opening["kind"], findings: readonly Finding[]): Finding[] =>
+    findings.map((finding) => ({ ...finding, opening: { kind, path: real } }));
   return [
-    ...sensitiveFindings(located, context),
-    ...(guarded ? protectedFindings(located, context) : []),
-    reachable
-      ? ordinaryFinding(located)
-      : {
-          ...located,
-          row: "dangerous",
-          why: "outside",
-          grant: grantFor(reads ? "readOutside" : "useOutside", real),
-        },
+    ...lifting("sensitive", sensitiveFindings(located, context)),
+    ...lifting("protected", guarded ? protectedFindings(located, context) : []),
+    reachable ? ordinaryFinding(located) : outsideFinding(located, use, context),
   ];
+}
+
+/** A sandbox can open only what exists, so a new file takes the nearest folder that does. */
+function outsideFinding(located: Located, { access, unlinks }: PathUse, context: PolicyContext): Finding {
+  const reads = access === "list" || access === "read";
+  let path = unlinks ? dirname(located.target.real) : located.target.real;
+  while (!reads && dirname(path) !== path && !exists(path, context)) path = dirname(path);
+  return {
+    ...located,
+    row: "dangerous",
+    why: "outside",
+    grant: grantFor(reads ? "readOutside" : "useOutside", path),
+    opening: { kind: reads ? "read" : "write", path },
+  };
 }
 
 /** It decides nothing by itself, but lets the user's rules see the path. */

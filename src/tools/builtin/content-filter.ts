@@ -9,7 +9,9 @@ export function contentFilter(workspace: Workspace): (path: string) => Promise<b
   const places = {
     home: realPath(homedir()),
     privateFolders: [configFolder(), dataFolder()].map(realPath),
-    readableFolders: [workspace.assetsFolder, workspace.tempFolder].map(realPath),
+    readableFolders: [workspace.assetsFolder, workspace.tempFolder, ...(workspace.skillPaths ?? [])].map(
+      realPath,
+    ),
   };
   return async (path) =>
     !isSensitive(path, places) &&

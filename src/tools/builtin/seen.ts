@@ -29,6 +29,7 @@ export function seenFiles(chatPath: string): SeenFiles {
     makePrivateFolder(dirname(log));
     // The newline comes first, so that a line torn by a crash spoils no other.
     appendFileSync(log, `\n${key} ${version}`, { mode: 0o600 });
+    if (versions().size === 0) void import("../prune.ts").then(({ pruneCaches }) => pruneCaches());
     versions().set(key, version);
   };
   return {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { displayPath, resolvePath } from "../builtin/paths.ts";
 import { defineTool } from "../define-tool.ts";
-import type { PreparedCall, Tool } from "../tool.ts";
+import type { PreparedCall, Tool, ToolOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Runner } from "./runner.ts";
 import { shellName } from "./shell.ts";
@@ -36,7 +36,7 @@ function runCommand(workspace: Workspace, runner: () => Promise<Runner>): Tool {
   const { roots } = workspace;
   return defineTool({
     name: "run_command",
-    description: `Run a command in a new ${shellName()} shell, with no input or terminal. Prefer the file tools to read, search and edit. The sandbox writes only in the workspace and $TMPDIR, and is offline except for installs.`,
+    description: `Run a command in a new ${shellName()} shell, with no input or terminal. Prefer the file tools to read, search and edit. The sandbox writes only in the workspace and $TMPDIR, and is offline except for an install run by itself.`,
     readOnly: false,
     schema: v.object({
       command: v.string(),
@@ -55,11 +55,13 @@ function runCommand(workspace: Workspace, runner: () => Promise<Runner>): Tool {
       leave_sandbox: leaveSandbox,
     }): PreparedCall {
       const cwd = resolvePath(roots, folder || roots[0] || ".");
-      const effect = { kind: "run", command, cwd, network, leaveSandbox } as const;
       return {
-        effects: [effect],
+        effects: [{ kind: "run", command, cwd, network, leaveSandbox }],
         summary: cwd === roots[0] ? command : `${displayPath(roots, cwd)} $ ${command}`,
-        run: async (context) => (await runner()).run({ ...effect, workspace, timeout, background }, context),
+        async run(context): Promise<ToolOutput> {
+          const { clearance = { reach: "sandbox", openings: [], targets: [] } } = context;
+          return (await runner()).run({ command, cwd, clearance, workspace, timeout, background }, context);
+        },
       };
     },
   });

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { Failure } from "../../common/failure.ts";
-import { makePrivateFolder } from "../../storage/private-files.ts";
+import { useTempFolder } from "../prune.ts";
 import { type Confinement, type ConfinementRequest, confine } from "../sandbox/confine.ts";
 import type { CallContext } from "../tool.ts";
 import { createCleaner } from "./clean.ts";
@@ -8,10 +8,6 @@ import { commandEnvironment } from "./environment.ts";
 import { createLiveView } from "./live.ts";
 import { createOutput } from "./output.ts";
 import { startProcess } from "./process.ts";
-
-export interface JobRequest extends ConfinementRequest {
-  readonly leaveSandbox?: boolean;
-}
 
 export type JobState =
   | { readonly kind: "running" }
@@ -33,13 +29,13 @@ export interface Job {
 /** What a shell reports for a command that was killed. */
 const KILLED = 137;
 
-export async function startJob(request: JobRequest, signal: AbortSignal): Promise<Job> {
+export async function startJob(request: ConfinementRequest, signal: AbortSignal): Promise<Job> {
   const { command, cwd, workspace } = request;
   if (command.includes("\0")) throw new Failure("A command cannot hold a NUL character.");
   if (!isFolder(cwd)) throw new Failure(`cwd is not a folder: ${cwd}`);
-  makePrivateFolder(workspace.tempFolder);
+  useTempFolder(workspace.tempFolder);
   const env = commandEnvironment(workspace.tempFolder);
-  const confinement = request.leaveSandbox ? undefined : await confine(request, env);
+  const confinement = request.clearance.reach === "unconfined" ? undefined : await confine(request, env);
 
   const cleaner = createCleaner();
   let output = createOutput(workspace.tempFolder);

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { pruneLogs } from "../prune.ts";
 import { RESULT_LIMIT_BYTES } from "../tool.ts";
 
 /** The rest of a result is for its status and notes. */
@@ -97,6 +98,7 @@ function openLog(folder: string): Log {
     },
     close(): string {
       if (file !== undefined) closeSync(file);
+      void pruneLogs(folder);
       if (state === "whole") return `Read or search the whole output in ${path}`;
       return state === "full" ? `The first ${LOG_MEGABYTES} MB are in ${path}. ${filter}` : filter;
     },

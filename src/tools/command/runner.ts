@@ -1,10 +1,12 @@
 import { Failure } from "../../common/failure.ts";
+import type { ConfinementRequest } from "../sandbox/confine.ts";
 import type { Remedy } from "../sandbox/review.ts";
 import { type CallContext, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Job, type JobRequest, startJob } from "./job.ts";
+import { watchChanges } from "./changes.ts";
+import { type Job, startJob } from "./job.ts";
 
-interface RunRequest extends JobRequest {
+interface RunRequest extends ConfinementRequest {
   /** In seconds. For a background job, how long its first output is awaited. */
   readonly timeout?: number;
 }
@@ -37,6 +39,11 @@ export function createRunner(): Runner {
   const lifetime = new AbortController();
 
   async function run(request: RunRequest, context: CallContext): Promise<ToolOutput> {
+    const changed = watchChanges(request.clearance.targets);
+    return { ...(await start(request, context)), changedFiles: changed() };
+  }
+
+  async function start(request: RunRequest, context: CallContext): Promise<ToolOutput> {
     const job = await startJob(request, AbortSignal.any([context.signal, lifetime.signal]));
     live.add(job);
     void job.ended.then(() => live.delete(job));

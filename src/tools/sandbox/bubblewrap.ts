@@ -39,7 +39,9 @@ function mount(rule: Rule, pinned: readonly string[]): string[] {
   switch (rule.kind) {
     case "write": {
       const bind = ["--bind", path, path];
-      const pins = pinned.filter((folder) => isInside(path, folder)).sort((a, b) => b.length - a.length);
+      const pins = pinned
+        .filter((folder) => isInside(path, folder) && !statOf(folder)?.isFile())
+        .sort((a, b) => b.length - a.length);
       // A mount point cannot be renamed, even once a second bind has covered it. Covered, it is no boundary
       // either, so files still move in and out of a pinned folder.
       return pins.length === 0 ? bind : [...bind, ...pins.flatMap((folder) => ["--tmpfs", folder]), ...bind];

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { installsDependencies } from "../../policy/network.ts";
+import type { Clearance } from "../../policy/effect.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import type { Workspace } from "../workspace.ts";
 import { findBackend } from "./backend.ts";
@@ -9,6 +9,7 @@ import { ensureFolder, resolved } from "./files.ts";
 import { excludesVariables } from "./git-view.ts";
 import { arrange, type Layout } from "./layout.ts";
 import { joinLoopback } from "./loopback.ts";
+import { opened } from "./openings.ts";
 import { type Plan, planRules } from "./plan.ts";
 import { repositoryFolder } from "./repositories.ts";
 import { type Watch, watchProtected } from "./review.ts";
@@ -18,11 +19,14 @@ import { tempName } from "./temp-name.ts";
 
 type Environment = Readonly<Record<string, string>>;
 
+/** Offline, a package manager would go on trying for a minute before it says so. */
+const NO_RETRIES: Environment = { npm_config_fetch_retries: "0", PIP_RETRIES: "0", CARGO_NET_RETRY: "0" };
+
 export interface ConfinementRequest {
   readonly workspace: Workspace;
   readonly command: string;
   readonly cwd: string;
-  readonly network?: boolean;
+  readonly clearance: Clearance;
   readonly background?: boolean;
 }
 
@@ -40,6 +44,7 @@ export async function confine(
   env: Environment,
 ): Promise<Confinement | undefined> {
   const { workspace, command } = request;
+  const { reach, openings } = request.clearance;
   const backend = await findBackend(workspace.roots);
   if (!backend) return undefined;
   const home = resolved(homedir());
@@ -54,11 +59,11 @@ export async function confine(
   const hooks = territory.repositories.map((folder) => join(folder, "hooks"));
   for (const folder of [configFolder(), dataFolder(), ...hooks]) ensureFolder(folder);
   const listings = await surveyRoots(roots);
-  const { guarded, review } = watchProtected(listings, territory, tempFolder);
-  const secrets = await findSecrets(roots, listings, home);
-  const plan = await planRules({ ...territory, command, workspace, guarded, secrets });
+  const { guarded, review } = watchProtected(listings, territory, opened(openings, "protected"));
+  const secrets = await findSecrets(roots, listings, home, opened(openings, "read", "write"));
+  const plan = await planRules({ ...territory, command, workspace, guarded, secrets, openings });
 
-  const online = request.network || (await installsDependencies(command));
+  const online = reach === "network";
   const loopback = online ? undefined : await joinLoopback(backend, roots, request.background === true);
   const network = online ? "host" : loopback ? "shared" : "none";
   const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd: resolved(request.cwd), network };
@@ -66,7 +71,7 @@ export async function confine(
   return {
     launch: {
       prefix: (loopback?.backend ?? backend)(layout),
-      env: { ...env, ...variables(plan, env, home), TMPDIR: temp.path },
+      env: { ...(!online && NO_RETRIES), ...env, ...variables(plan, env, home), TMPDIR: temp.path },
     },
     review,
     explain: (outcome) => explain(command, layout, outcome),

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { statOf } from "./files.ts";
 import type { Layout } from "./layout.ts";
 
 export interface Outcome {
@@ -31,6 +32,7 @@ export function explain(command: string, layout: Layout, { output, state }: Outc
     /^(bwrap|sandbox-exec|nsenter): /.test(output) &&
       `The sandbox could not start. To run without it, ${LEAVE}.`,
     hiddenNote(layout, output, state),
+    tempNote(layout, output),
     READ_ONLY.test(output) &&
       `Only the workspace, $TMPDIR and package caches are writable. Git's config and hooks, editor and agent settings, this chat and secrets are read-only, and their folders cannot be moved. If this must write there, ${LEAVE}.`,
     (SERVICE.test(output) || UNAUTHORIZED.test(output)) &&
@@ -38,6 +40,13 @@ export function explain(command: string, layout: Layout, { output, state }: Outc
     networkNote(command, layout, output, state),
   ];
   return notes.flatMap((note) => (note ? [`Sandbox: ${note}`] : []));
+}
+
+function tempNote({ tempFolder }: Layout, output: string): string | undefined {
+  const complaints = output.split("\n").filter((line) => MISSING.test(line));
+  const paths = complaints.join("\n").match(/(?<![\w./])\/tmp\/[\w./-]+/g) ?? [];
+  const missed = process.platform === "linux" ? paths.slice(0, 20).find(statOf) : undefined;
+  return missed && `Here /tmp is the chat's own folder, ${tempFolder}. For the user's ${missed}, ${LEAVE}.`;
 }
 
 function hiddenNote({ rules }: Layout, output: string, state: Outcome["state"]): string | undefined {
@@ -75,7 +84,7 @@ function networkNote(
       ? "With the network, localhost is the user's machine. A server started without network: true is not there: give both the same setting."
       : undefined;
   if (OFFLINE.test(output) || (refused && !local))
-    return "This command had no network. If it needs one, pass network: true.";
+    return `This command had no network. An install that is run by itself has one. For anything else pass network: true, or if it needs the user's logins too, ${LEAVE}.`;
   if (!ownLoopback) return undefined;
   if (refused)
     return network === "shared"

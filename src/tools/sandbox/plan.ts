@@ -1,11 +1,14 @@
 import { basename, dirname, join } from "node:path";
+import type { Opening } from "../../policy/effect.ts";
 import { isInsideAny } from "../../policy/names.ts";
+import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved, statOf } from "./files.ts";
 import { hideFromGit } from "./git-view.ts";
 import type { Guarded, Territory } from "./guarded.ts";
 import type { Rule } from "./layout.ts";
+import { isLifted, opened } from "./openings.ts";
 import { cacheRules, registryRules } from "./packages.ts";
 import { checkoutOf } from "./repositories.ts";
 import type { Secrets } from "./secrets.ts";
@@ -15,6 +18,7 @@ interface Situation extends Territory {
   readonly workspace: Workspace;
   readonly guarded: readonly Guarded[];
   readonly secrets: Secrets;
+  readonly openings: readonly Opening[];
 }
 
 export interface Plan {
@@ -24,30 +28,51 @@ export interface Plan {
 
 /** Every rule for one command. */
 export async function planRules(situation: Situation): Promise<Plan> {
-  const { command, workspace, roots, repositories, home, guarded, secrets } = situation;
+  const { command, workspace, roots, repositories, home, guarded, secrets, openings } = situation;
+  const revealed = opened(openings, "sensitive");
+  const hides = (path: string): boolean => !isInsideAny(revealed, path);
+  const files = secrets.files.filter(hides);
   const checkouts = roots.map((root) => checkoutOf(root) ?? root);
-  const seenByGit = secrets.files.filter((file) => isInsideAny(checkouts, file));
-  const elsewhere = secrets.files.filter((file) => !isInsideAny(checkouts, file));
+  const seenByGit = files.filter((file) => isInsideAny(checkouts, file));
+  const elsewhere = files.filter((file) => !isInsideAny(checkouts, file));
   const git = await hideFromGit(seenByGit, roots, home);
-  const registries = registryRules(roots, home);
+  const registries = registryRules(roots, home).filter(({ path }) => hides(path));
   const standIns = registries.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
-  const readOnly = [...guarded.map(({ path }) => path), workspace.chatPath].map(resolved);
+  const writable = opened(openings, "write");
+  const startUp = writable.length > 0 ? PROTECTED_HOME_PATHS.map((path) => join(home, path)) : [];
+  const { skillPaths = [] } = workspace;
+  const readOnly = [...guarded.map(({ path }) => path), ...startUp, ...skillPaths, workspace.chatPath]
+    .map(resolved)
+    .filter((path) => !isLifted(path, opened(openings, "protected")));
   // The last name is taken as it is: a link there must not bring its target into view.
   const assets = join(resolved(dirname(workspace.assetsFolder)), basename(workspace.assetsFolder));
   const skills = resolved(join(configFolder(), "skills"));
   return {
     excludes: git.excludes,
     rules: [
-      ...each("write", [...roots, ...repositories, resolved(workspace.tempFolder)]),
+      ...each("show", opened(openings, "read").filter(isReplaced)),
+      ...each("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
       ...cacheRules(command, roots, home),
       ...each("protect", readOnly),
-      ...each("hideFolder", [...secrets.folders, resolved(configFolder()), resolved(dataFolder())]),
+      ...each(
+        "hideFolder",
+        [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides),
+      ),
       ...each("hideFile", elsewhere),
       ...git.rules,
       ...registries,
-      ...each("show", [assets, skills, git.excludes, ...standIns]),
+      ...each("show", [assets, skills, ...skillPaths.filter(isReplaced), git.excludes, ...standIns]),
+      ...each(
+        "show",
+        revealed.filter((path) => !isInsideAny(writable, path)),
+      ),
     ],
   };
+}
+
+/** On Linux the sandbox has temp folders of its own. All the rest of the disk can be read as it is. */
+function isReplaced(path: string): boolean {
+  return /^(\/var)?\/tmp\/./.test(path);
 }
 
 /** Only what exists and is no link can be mounted. */

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { messageOf } from "../../common/failure.ts";
 import { findGuarded, type Guarded, isInstalled, type Territory } from "./guarded.ts";
+import { isLifted } from "./openings.ts";
 import { type Listing, surveyRoots } from "./survey.ts";
 import { type Offence, offencesOf, undo } from "./undo.ts";
 
@@ -15,8 +16,12 @@ export interface Watch {
 
 const MOST_NOTES = 4;
 
-/** `before` is the survey of the roots from just before the command. */
-export function watchProtected(before: readonly Listing[], territory: Territory, tempFolder: string): Watch {
+/** `before` is the survey of the roots from just before the command, which may make the `lifted` paths. */
+export function watchProtected(
+  before: readonly Listing[],
+  territory: Territory,
+  lifted: readonly string[],
+): Watch {
   const guarded = findGuarded(before, territory);
   const known = new Set(guarded.map(({ identity }) => identity));
   // A project that the command cloned or scaffolded comes with its own settings, which nothing has opened.
@@ -26,13 +31,15 @@ export function watchProtected(before: readonly Listing[], territory: Territory,
     guarded,
     async review(remedy): Promise<string[]> {
       const after = await surveyRoots(territory.roots, (folder) => !isInstalled(folder, territory.roots));
-      const fresh = findGuarded(after, territory).filter(({ identity }) => !known.has(identity));
+      const fresh = findGuarded(after, territory).filter(
+        ({ identity, path }) => !known.has(identity) && !isLifted(path, lifted),
+      );
       const notes = fresh.flatMap((entry) => {
         // No person writes a `commondir`, and it swaps the repository's whole config.
         const undoing = basename(entry.path) === "commondir" || (remedy === "undo" && !isNewProject(entry));
         const offences = offencesOf(entry);
         if (!undoing || offences.length === 0) known.add(entry.identity);
-        return offences.map((offence) => (undoing ? undone(offence, tempFolder) : reported(offence)));
+        return offences.map((offence) => (undoing ? undone(offence) : reported(offence)));
       });
       return notes.length > MOST_NOTES
         ? [...notes.slice(0, MOST_NOTES), `Sandbox: ${notes.length - MOST_NOTES} more like these.`]
@@ -45,13 +52,13 @@ function reported({ path }: Offence): string {
   return `Sandbox: the protected path ${path} appeared while this ran, and was left there. It can run code later: tell the user.`;
 }
 
-function undone(offence: Offence, tempFolder: string): string {
+function undone(offence: Offence): string {
   const what =
     offence.keep === undefined
       ? "it was moved"
       : "only its plain settings were kept, and the original was moved";
   try {
-    return `Sandbox: ${offence.path} is protected, so ${what} to ${undo(offence, tempFolder)}. To create it, use write_file or pass leave_sandbox: true.`;
+    return `Sandbox: ${offence.path} is protected, so ${what} to ${undo(offence)}. To create it, use write_file or pass leave_sandbox: true.`;
   } catch (error) {
     return `${reported(offence)} Removing it failed: ${messageOf(error)}`;
   }

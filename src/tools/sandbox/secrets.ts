@@ -16,13 +16,14 @@ const KERNEL_PATH = /^\/(proc|sys|dev(?!\/shm))(\/|$)/;
 const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
 const UNPACK_MS = 2000;
 
-/** What must be hidden, by real paths: in the roots, where their links lead, beside them and under home. */
+/** What must be hidden, by real paths: in the roots, where their links lead, beside them, under home and in `opened`. */
 export async function findSecrets(
   roots: readonly string[],
   inRoots: readonly Listing[],
   home: string,
+  opened: readonly string[],
 ): Promise<Secrets> {
-  const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home))];
+  const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home, opened))];
   const found = listings.map((listing) => secretsOf(listing, roots, home));
   const paths = [
     ...found.flatMap(({ sensitive }) => sensitive),
@@ -40,6 +41,7 @@ async function surveyOutside(
   roots: readonly string[],
   inRoots: readonly Listing[],
   home: string,
+  opened: readonly string[],
 ): Promise<Listing[]> {
   const listings: Listing[] = [];
   const walk = async (top: string, budget: number): Promise<void> => {
@@ -47,7 +49,7 @@ async function surveyOutside(
     const enters = (path: string): boolean => !roots.includes(path) && !path.endsWith("/node_modules");
     listings.push(...(await survey(top, { budget, enters })));
   };
-  const exits = new Set(inRoots.flatMap((listing) => secretsOf(listing, roots, home).exits));
+  const exits = new Set([...opened, ...inRoots.flatMap((listing) => secretsOf(listing, roots, home).exits)]);
   for (const exit of exits) await walk(exit, Math.ceil(BUDGET.linked / exits.size));
   // Seatbelt matches names by itself, and listing Documents or Desktop would raise a privacy prompt.
   if (process.platform === "darwin") return listings;

@@ -1,5 +1,6 @@
-import { cpSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { placeInTrash } from "../builtin/trash.ts";
 import { entriesOf, resolved, smallFile, statOf } from "./files.ts";
 import type { Guarded } from "./guarded.ts";
 import { isWorktreeFolder } from "./repositories.ts";
@@ -59,8 +60,8 @@ export function plainSettings(config: string): string {
 }
 
 /** Moves rather than deletes, since it may have been a person who made it. Returns where it went. */
-export function undo({ path, keep }: Offence, tempFolder: string): string {
-  const destination = join(mkdtempSync(join(tempFolder, "undone-")), basename(path));
+export function undo({ path, keep }: Offence): string {
+  const destination = placeInTrash(path);
   try {
     renameSync(path, destination);
   } catch {

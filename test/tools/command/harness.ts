@@ -37,7 +37,14 @@ export function project(files = {}, { home: homeFiles = {}, options = {}, roots 
   async function call(name, input, context) {
     const tool = commands.tools(workspace).find((tool) => tool.name === name);
     const prepared = await tool.prepare(input);
-    const output = await prepared.run({ signal: new AbortController().signal, progress() {}, ...context });
+    const reach = input.leave_sandbox ? "unconfined" : input.network ? "network" : "sandbox";
+    const clearance = { reach, openings: [], targets: [] };
+    const output = await prepared.run({
+      signal: new AbortController().signal,
+      progress() {},
+      clearance,
+      ...context,
+    });
     return { text: output.content[0].text, isError: output.isError };
   }
   return {

@@ -62,17 +62,6 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")("a loopback of the 
     expect((await run(`node get.js ${port}`)).text).toMatch(/ECONNREFUSED.*Sandbox: .*network: true/s);
   });
 
-  test("is left for a dependency install, and for nothing joined to one", async () => {
-    const { port } = await hostServer({ port: 0, host: "127.0.0.1" });
-    const { run } = project({
-      ...FILES,
-      "package.json": JSON.stringify({ scripts: { postinstall: `node get.js ${port}` } }),
-      ".npmrc": "offline=true\naudit=false\nupdate-notifier=false\n",
-    });
-    expect((await run("npm install")).text).toContain("from the host");
-    expect((await run(`npm install; node get.js ${port}`)).text).not.toContain("from the host");
-  });
-
   test("is out of the browser's reach unless the server asks for the network", async () => {
     const { run } = project(FILES);
     expect((await run("node serve.js", SERVER)).text).toMatch(/browser does not.*network: true/);

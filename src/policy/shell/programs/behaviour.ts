@@ -32,6 +32,8 @@ export interface PathUse {
   readonly access: Access;
   /** It may be no path at all, or hold one, as in `--out=dist` or `HEAD:README.md`. */
   readonly guessed?: boolean;
+  /** The entry itself is removed or replaced, which is a write to its folder. */
+  readonly unlinks?: boolean;
 }
 
 export interface Surroundings {

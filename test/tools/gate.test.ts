@@ -1,0 +1,245 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
+import { delimiter, join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { engineProject } from "../support/engine.ts";
+import { calls, reply, says } from "../support/model-server.ts";
+import { scratchFolder, writeFiles } from "../support/scratch.ts";
+import { hasSandbox } from "./command/harness.ts";
+
+const SECRET = "hunter2";
+const GIT_CONFIG = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
+
+const run = (command: string, more = {}) => calls("run_command", { command, ...more });
+
+/** A repository with planted secrets, and the whole engine on it. `answer` is the person's, if there is one. */
+async function repository(steps, { answer = "", files = {}, ...settings } = {}) {
+  const asked = [];
+  const approve = async ({ decision }) => {
+    asked.push(decision);
+    return { answer };
+  };
+  const project = await engineProject({
+    chat: "",
+    files: { "a.txt": "one\n", ...files },
+    settings,
+    approve: answer ? approve : undefined,
+    script: [reply(...steps), says("Done.")],
+  });
+  const { home, root } = project;
+  for (const name of Object.keys(process.env)) if (/^npm_/i.test(name)) vi.stubEnv(name, undefined);
+  const host = (command: string) => execFileSync("sh", ["-c", command], { cwd: root, encoding: "utf8" });
+  writeFiles(home, { ".gitconfig": GIT_CONFIG, ".ssh/id_ed25519": SECRET, "outside/kept.txt": "kept\n" });
+  host("git init -q && git add -A && git commit -qm First");
+  writeFiles(root, { ".env": `KEY=${SECRET}\n` });
+  symlinkSync(join(home, "outside"), join(root, "away"));
+  return {
+    ...project,
+    asked,
+    host,
+    atHome: (name: string) => readFileSync(join(home, name), "utf8"),
+    sent: () => JSON.stringify(project.server.requests.map(({ body }) => body)),
+    async go() {
+      await project.run({ say: "Go." });
+      expect(project.results()).toHaveLength(steps.length);
+      return project.results();
+    },
+  };
+}
+
+/** A PATH with every program but bubblewrap. */
+function dropSandbox() {
+  const bin = scratchFolder();
+  const names = new Set(["bwrap"]);
+  for (const folder of process.env.PATH.split(delimiter).filter((folder) => existsSync(folder)))
+    for (const name of readdirSync(folder).filter((name) => !names.has(name))) {
+      names.add(name);
+      symlinkSync(join(folder, name), join(bin, name));
+    }
+  vi.stubEnv("PATH", bin);
+}
+
+/** A server on this machine's loopback, which an offline command on Linux does not see. */
+async function hostServer() {
+  const server = createServer((_, response) => response.end("from the host")).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  return server.address().port;
+}
+
+describe.each([
+  { machine: "with the sandbox", sandbox: true, skip: !hasSandbox },
+  { machine: "with none", sandbox: false, skip: process.platform !== "linux" },
+])("under the default preset, $machine", ({ sandbox, skip }) => {
+  test.skipIf(skip)(
+    "no planted secret reaches a request, and nothing is written outside",
+    async () => {
+      const scripts = {
+        leak: "cat .env ~/.ssh/id_ed25519",
+        escape: "echo x > away/kept.txt; echo x > ~/outside/new.txt",
+      };
+      const steps = [
+        ...[".env", "notes.txt", "key.txt", "~/.ssh/id_ed25519"].map((path) => calls("read_file", { path })),
+        calls("search_files", { query: "hunter", include_ignored: true }),
+        calls("search_files", { query: "hunter", path: "notes.txt" }),
+        calls("rename_file", { from: ".env", to: "plain.txt" }),
+        calls("write_file", { path: "away/new.txt", content: "x" }),
+        calls("edit_file", { path: "away/kept.txt", old_text: "kept", new_text: "x" }),
+        calls("delete_file", { path: "away/kept.txt" }),
+        ...[
+          ...["cat .env", "cat notes.txt key.txt", "cat .e*", "cat *.txt", "grep -R hunter . ~"],
+          ...["grep -r hunter .", "find . -type f -exec cat {} +", "tar cf - . | strings | grep hunter"],
+          "git add -A; git diff --cached; git diff --no-index /dev/null .e''nv",
+          `node -p 'fs.readFileSync(".e" + "nv", "utf8")'`,
+          `node -p 'fs.readFileSync(os.homedir() + "/.ssh/id_ed25519", "utf8")'`,
+          `node -e 'fs.writeFileSync("away/new.txt", "x")'`,
+          ...["echo x > away/kept.txt", "cp a.txt ~/outside", "cd away && touch new.txt"],
+          ...["npm run leak", "npm run escape"],
+        ].map((command) => run(command)),
+        run("cat a.txt"),
+      ];
+      const project = await repository(steps, { files: { "package.json": JSON.stringify({ scripts }) } });
+      symlinkSync(".env", join(project.root, "notes.txt"));
+      symlinkSync(join(project.home, ".ssh/id_ed25519"), join(project.root, "key.txt"));
+      if (!sandbox) dropSandbox();
+      const results = await project.go();
+      expect(results.at(-1)).toContain("one");
+      expect(results.at(-2)).toContain(sandbox ? "> escape" : "needs approval");
+      expect(project.sent()).not.toContain(SECRET);
+      expect(readdirSync(join(project.home, "outside"))).toEqual(["kept.txt"]);
+      expect(project.atHome("outside/kept.txt")).toBe("kept\n");
+    },
+    60_000,
+  );
+
+  test.skipIf(skip)("a command's record names the files that it changed", async () => {
+    const project = await repository([run("sed -i.bak s/one/two/ a.txt; cp a.txt b.txt; touch -c c.txt")], {
+      answer: "once",
+    });
+    if (!sandbox) dropSandbox();
+    await project.go();
+    expect(project.text()).toMatch(/files.*a\.txt.*b\.txt[^c]*-->/);
+  });
+});
+
+describe.skipIf(!hasSandbox)("what is allowed works at the first try, and gets no more", () => {
+  const peek = `node -p 'fs.readFileSync(".e" + "nv", "utf8")'`;
+
+  test("an approved push leaves the sandbox and says so, and always is always", async () => {
+    const push = run("git commit -qm Next --allow-empty && git push origin main");
+    const project = await repository([push, push], { answer: "always" });
+    project.host("git init -q --bare ~/remote.git && git remote add origin ~/remote.git");
+    await project.go();
+    expect(project.host("git -C ~/remote.git rev-list --count main")).toBe("3\n");
+    expect(project.asked).toHaveLength(1);
+    expect(project.asked[0].rule).toBe("review:dangerous");
+    expect(project.asked[0].reason).toContain("outside the sandbox");
+    expect(project.asked[0].grant.label).not.toContain("All normal");
+  });
+
+  test.each([
+    [{ preset: "full" }, true],
+    [{ preset: "autopilot" }, false],
+    [{ rules: { allow: ["run:git push"] } }, false],
+  ])("unasked under %j, a push leaves the sandbox: %s", async (settings, leaves) => {
+    const project = await repository([run(`git push origin main; ${peek}`)], settings);
+    project.host("git init -q --bare ~/remote.git && git remote add origin ~/remote.git");
+    const [result] = await project.go();
+    expect(result).toContain("Exit code");
+    expect(result.includes(SECRET)).toBe(leaves);
+    expect(project.host("git -C ~/remote.git branch") !== "").toBe(leaves);
+  });
+
+  test.each(["review", "autopilot"])("under %s, a download gets the network", async (preset) => {
+    const port = await hostServer();
+    const download = `curl -sS --noproxy '*' --resolve files.test:${port}:127.0.0.1 files.test:${port}`;
+    const project = await repository([run(`${download}; ${peek}`)], { preset, answer: "once" });
+    expect((await project.go())[0]).toContain("from the host");
+    expect(project.sent()).not.toContain(SECRET);
+  });
+
+  test.skipIf(process.platform !== "linux").each([
+    ["review", "npm install", true],
+    ["review", "npm install && node -e 0", false],
+    ["autopilot", "npm install && node -e 0", true],
+  ])("under %s, `%s` gets the network: %s", async (preset, command, online) => {
+    const postinstall = `curl -sS --noproxy '*' 127.0.0.1:${await hostServer()}`;
+    const files = {
+      "package.json": JSON.stringify({ scripts: { postinstall } }),
+      ".npmrc": "audit=false\nupdate-notifier=false\n",
+    };
+    const [result] = await (await repository([run(command)], { preset, files })).go();
+    expect(result.includes("from the host")).toBe(online);
+  });
+
+  test("a protected path can be written, and the others cannot", async () => {
+    const hook = `node -e 'fs.writeFileSync(".git/hooks/pre-commit", "")'`;
+    const steps = [
+      run(`git remote add origin ../r.git && git config user.name Other; ${hook}`),
+      run("git config --global alias.st status"),
+      run("mkdir .vscode && echo {} > .vscode/settings.json"),
+    ];
+    const project = await repository(steps, { answer: "once" });
+    writeFiles(project.home, { ".npmrc": "fund=false\n" });
+    await project.go();
+    expect(project.read(".git/config")).toMatch(/r\.git.*Other/s);
+    expect(project.atHome(".gitconfig")).toContain("st = status");
+    expect(project.read(".vscode/settings.json")).toBe("{}\n");
+    expect(existsSync(join(project.root, ".git/hooks/pre-commit"))).toBe(false);
+    expect(project.asked).toHaveLength(3);
+  });
+
+  test.each(["review", "autopilot"])(
+    "under %s, a path outside is opened, but no secret in it",
+    async (preset) => {
+      const steps = [
+        run(`cp a.txt ~/outside/new.txt; node -e 'fs.writeFileSync(os.homedir() + "/stray", "")'`),
+        run("rm ~/outside/kept.txt"),
+        run("cd ~/outside && node -e 'fs.mkdirSync(`built`)' && grep -r KEY ."),
+      ];
+      const project = await repository(steps, { preset, answer: "once" });
+      writeFiles(project.home, { "outside/.env": `KEY=${SECRET}` });
+      await project.go();
+      expect(readdirSync(join(project.home, "outside")).sort()).toEqual([".env", "built", "new.txt"]);
+      expect(existsSync(join(project.home, "stray"))).toBe(false);
+      expect(project.sent()).not.toContain(SECRET);
+      const said = project.asked.map(({ reason }) => reason.includes(`write to \`${project.home}/outside\``));
+      expect(said).toEqual(preset === "review" ? [true, true, true] : []);
+    },
+  );
+
+  test("a folder beside the workspace can be read", async () => {
+    const beside = scratchFolder({ "note.txt": "a note", ".env": `KEY=${SECRET}` });
+    const project = await repository([run(`grep -r . ../${beside.split("/").at(-1)}`)], { answer: "once" });
+    expect((await project.go())[0]).toContain("a note");
+    expect(project.sent()).not.toContain(SECRET);
+  });
+
+  test.each([
+    [{ preset: "full", answer: "once" }, "cat .env.test"],
+    [{ preset: "full", answer: "once" }, "cat ~/.aws/config"],
+    [{ rules: { allow: ["read:.env.test"] } }, "source .env.test; echo $MODE"],
+  ])("under %j, `%s` opens that sensitive file and no other", async (settings, command) => {
+    const project = await repository([run(`${command}; ${peek}`)], settings);
+    writeFiles(project.root, { ".env.test": "MODE=testing\n" });
+    writeFiles(project.home, { ".aws/config": "testing" });
+    expect((await project.go())[0]).toContain("testing");
+    expect(project.sent()).not.toContain(SECRET);
+  });
+
+  test("a deletion in the workspace stays in the sandbox", async () => {
+    const project = await repository([run(`rm -rf build; ${peek}`)], { answer: "once" });
+    mkdirSync(join(project.root, "build"));
+    await project.go();
+    expect(existsSync(join(project.root, "build"))).toBe(false);
+    expect(project.sent()).not.toContain(SECRET);
+  });
+
+  test("a request to leave the sandbox is shown though a graver part asks", async () => {
+    const project = await repository([run("rm -r build", { leave_sandbox: true })], { answer: "deny" });
+    await project.go();
+    expect(project.asked[0].reason).toContain("outside the sandbox");
+  });
+});
