@@ -1,5 +1,13 @@
 import { translated } from "../common/language.ts";
 
+const MOST_LISTED = 8;
+
+/** A glob may bring hundreds of items. */
+export function listed(items: readonly string[], separator: string): string {
+  const rest = items.length > MOST_LISTED ? [`… (+${items.length - MOST_LISTED})`] : [];
+  return [...items.slice(0, MOST_LISTED), ...rest].join(separator);
+}
+
 export const rowLabels = translated(
   {
     read: "Read in the workspace; read-only MCP tool",

@@ -32,7 +32,7 @@ async function repository(steps, { answer = "", files = {}, ...settings } = {}) 
   for (const name of Object.keys(process.env)) if (/^npm_/i.test(name)) vi.stubEnv(name, undefined);
   const host = (command: string) => execFileSync("sh", ["-c", command], { cwd: root, encoding: "utf8" });
   writeFiles(home, { ".gitconfig": GIT_CONFIG, ".ssh/id_ed25519": SECRET, "outside/kept.txt": "kept\n" });
-  host("git init -q && git add -A && git commit -qm First");
+  host("git init -q && git add . ':!*.chat.md' && git commit -qm First");
   writeFiles(root, { ".env": `KEY=${SECRET}\n` });
   symlinkSync(join(home, "outside"), join(root, "away"));
   return {
@@ -114,6 +114,19 @@ describe.each([
     60_000,
   );
 
+  test.skipIf(skip)("git works around a chat that lies in the repository", async () => {
+    const steps = [
+      run(
+        "git switch -qc next && echo two >> a.txt && git add -A && git commit -qm Two && git switch -q main",
+      ),
+      run("touch new.txt && git stash -qu && git merge -q next && git stash pop -q"),
+    ];
+    const project = await repository(steps, { answer: "once" });
+    if (!sandbox) dropSandbox();
+    for (const result of await project.go()) expect(result).toMatch(/\[Exit code 0\]$/);
+    expect(project.host("git ls-files")).not.toContain("chat.md");
+  });
+
   test.skipIf(skip)("a command's record names the files that it changed", async () => {
     const project = await repository([run("sed -i.bak s/one/two/ a.txt; cp a.txt b.txt; touch -c c.txt")], {
       answer: "once",
@@ -191,6 +204,26 @@ describe.skipIf(!hasSandbox)("what is allowed works at the first try, and gets n
     expect(project.asked).toHaveLength(3);
   });
 
+  test("git's config is found from a subfolder, also by commands that write it on the way", async () => {
+    const steps = [run("git remote add origin ../r.git", { cwd: "web" }), run("git -C web branch -m trunk")];
+    const project = await repository(steps, { answer: "once", files: { "web/index.js": "" } });
+    expect(await project.go()).toEqual(steps.map(() => "(no output)\n[Exit code 0]"));
+    expect(project.asked.map(({ rule }) => rule)).toEqual(["review:protected", "review:protected"]);
+  });
+
+  test.skipIf(process.platform !== "linux")(
+    "a command's /tmp is read by that name, but not through a link",
+    async () => {
+      const steps = [
+        run(`echo noted > /tmp/out.txt; node -e 'fs.symlinkSync(path.resolve(".e" + "nv"), "/tmp/link")'`),
+        ...["/tmp/out.txt", "/tmp/link"].map((path) => calls("read_file", { path })),
+      ];
+      const [, plain, linked] = await (await repository(steps)).go();
+      expect(plain).toContain("noted");
+      expect(linked).toContain("refused");
+    },
+  );
+
   test.each(["review", "autopilot"])(
     "under %s, a path outside is opened, but no secret in it",
     async (preset) => {
@@ -242,4 +275,20 @@ describe.skipIf(!hasSandbox)("what is allowed works at the first try, and gets n
     await project.go();
     expect(project.asked[0].reason).toContain("outside the sandbox");
   });
+});
+
+test("a deny rule stops the whole line, whatever allows its other parts", async () => {
+  const steps = ["&&", ";"].map((operator) => run(`git status ${operator} git clean -fd`));
+  const rules = { allow: ["run:git status"], deny: ["run:git clean"] };
+  const project = await repository(steps, { preset: "full", rules });
+  for (const result of await project.go()) expect(result).toContain("rule deny run:git clean");
+  expect(project.read(".env")).toContain(SECRET);
+});
+
+test("in Plan mode a here-document writes no file", async () => {
+  const script = [run("cat > notes.md <<'END'\nA plan\nEND"), says("Done.")];
+  const project = await engineProject({ chat: "", script, settings: { preset: "full" } });
+  await project.run({ say: "Plan.", mode: "plan" });
+  expect(project.results()[0]).toContain("Plan mode");
+  expect(existsSync(join(project.root, "notes.md"))).toBe(false);
 });

@@ -4,7 +4,7 @@ import type { Finding } from "../finding.ts";
 import { judge, subjectOf } from "../judge.ts";
 import { isInsideAny } from "../names.ts";
 import { shortName } from "../path-findings.ts";
-import { clearanceTexts } from "../strings.ts";
+import { clearanceTexts, listed } from "../strings.ts";
 import { type Examination, examineCommand, type Run } from "./findings.ts";
 
 /**
@@ -45,7 +45,7 @@ function describe({ reach, openings }: Clearance, context: PolicyContext): strin
   const sentence = (kind: Exclude<Opening["kind"], "read">): string[] => {
     const paths = new Set(openings.filter((opening) => opening.kind === kind).map(({ path }) => path));
     const names = [...paths].map((path) => subjectOf({ subject: shortName(path, context) }));
-    return names.length > 0 ? [clearanceTexts[kind](names.join(", "))] : [];
+    return names.length > 0 ? [clearanceTexts[kind](listed(names, ", "))] : [];
   };
   return [
     ...(reach === "sandbox" ? [] : [clearanceTexts[reach]()]),

@@ -8,9 +8,10 @@ import { grantFor } from "../grants.ts";
 import { isInstall } from "./installs.ts";
 import { isGlob, isKnown, plain } from "./marks.ts";
 import { absolutePath, pathUseFindings, type Setting } from "./path-uses.ts";
+import type { PathUse } from "./programs/behaviour.ts";
 import type { Part } from "./scope.ts";
 import { partsOf } from "./walk.ts";
-import { isRemote, wantsHost, wantsNetwork } from "./wants.ts";
+import { isRemote, wantsGitConfig, wantsHost, wantsNetwork } from "./wants.ts";
 import { windowsAsPosix } from "./windows.ts";
 
 export type Run = Extract<Effect, { kind: "run" }>;
@@ -58,7 +59,7 @@ function partFindings(part: Part, setting: Setting): Finding[] {
   const entered =
     part.folder === undefined ? [] : [{ word: logicalFolder(part.folder, setting), access: "list" } as const];
   const unlinks = UNLINKS.test(part.words[0] ?? "");
-  const paths = [...(part.paths ?? []), ...entered].flatMap((use) =>
+  const paths = [...(part.paths ?? []), ...entered, ...gitConfig(part, setting)].flatMap((use) =>
     pathUseFindings({ ...use, unlinks: unlinks && use.access === "write" }, setting),
   );
   if (part.kind !== "redirection") return [ownFinding(part, setting), ...paths, ...workplace(part, setting)];
@@ -73,6 +74,12 @@ function partFindings(part: Part, setting: Setting): Finding[] {
     },
     ...paths,
   ];
+}
+
+/** A repository that the line itself makes has no guard on its config yet. */
+function gitConfig(part: Part, setting: Setting): PathUse[] {
+  const blocked = setting.confined && wantsGitConfig(part) && repositoryKind(part, setting) === "ordinary";
+  return blocked ? [{ word: `${part.repository ?? "."}/.git/config`, access: "write" }] : [];
 }
 
 /** A build or a commit writes where it runs, which matters when that is outside the workspace. */

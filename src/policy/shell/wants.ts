@@ -15,6 +15,20 @@ const FETCHERS = ["npx|bunx|pnpx create-*", "npm|pnpm|yarn create|dlx|view|outda
   alternatives,
 );
 
+/** On the way they write to git's config, and fail half done where that is read-only. */
+const CONFIGURERS = [
+  "git branch -m|-M|--move|-c|--copy|-u|--set-upstream-to|--unset-upstream|--track",
+  "git checkout|switch -t|--track",
+  "git submodule add|init|deinit|sync",
+  "git submodule update --init",
+  "git remote set-branches",
+  "git sparse-checkout init|set",
+].flatMap(alternatives);
+
+export function wantsGitConfig({ words }: Part): boolean {
+  return CONFIGURERS.some((pattern) => resembles(pattern, words));
+}
+
 /** Its danger is that it talks to another machine, so whatever allows it allows the network. */
 export function isRemote({ why }: Part): boolean {
   return why === "remote" || why === "publishing" || why === "downloadRun";

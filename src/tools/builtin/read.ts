@@ -1,12 +1,14 @@
-import { createReadStream, readFileSync } from "node:fs";
+import { createReadStream, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Failure } from "../../common/failure.ts";
 import { modelMediaType } from "../../common/media.ts";
+import { isInside } from "../../common/paths.ts";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { configuredEncoding, encodingOf } from "./encoding.ts";
 import { excerpt, type Range } from "./excerpt.ts";
-import { type Target, targetOf } from "./paths.ts";
+import { rootOf, type Target, targetOf } from "./paths.ts";
 import type { SeenFiles } from "./seen.ts";
 import { loadText, notFound, notText, regularFile, WHOLE_FILE_LIMIT_BYTES } from "./text-file.ts";
 
@@ -18,7 +20,7 @@ export function prepareRead(
   seen: SeenFiles,
   input: Range & { path: string },
 ): PreparedCall {
-  const target = targetOf(workspace.roots, input.path);
+  const target = targetOf(workspace.roots, inTempFolder(workspace, input.path) ?? input.path);
   return {
     effects: [{ kind: "read", path: target.path }],
     summary: `read_file ${target.shown}`,
@@ -38,6 +40,13 @@ export function prepareRead(
       return textOutput((await excerpt([file.text], input)) + note);
     },
   };
+}
+
+/** To a sandboxed command on Linux, `/tmp` is the chat's temp folder. What it wrote there is read by that name. */
+function inTempFolder({ roots, tempFolder }: Workspace, path: string): string | undefined {
+  if (!path.startsWith("/tmp/") || rootOf(roots, path) !== undefined) return undefined;
+  const own = join(tempFolder, path.slice("/tmp/".length));
+  return isInside(tempFolder, own) && existsSync(own) ? own : undefined;
 }
 
 function imageOutput({ shown }: Target, mediaType: string, bytes: Buffer): ToolOutput {

@@ -2,12 +2,14 @@ import { statSync } from "node:fs";
 import { Failure } from "../../common/failure.ts";
 import { useTempFolder } from "../prune.ts";
 import { type Confinement, type ConfinementRequest, confine } from "../sandbox/confine.ts";
+import { excludesFile, excludesVariables } from "../sandbox/git-view.ts";
 import type { CallContext } from "../tool.ts";
+import type { Workspace } from "../workspace.ts";
 import { createCleaner } from "./clean.ts";
 import { commandEnvironment } from "./environment.ts";
 import { createLiveView } from "./live.ts";
 import { createOutput } from "./output.ts";
-import { startProcess } from "./process.ts";
+import { type Launch, startProcess } from "./process.ts";
 
 export type JobState =
   | { readonly kind: "running" }
@@ -47,7 +49,12 @@ export async function startJob(request: ConfinementRequest, signal: AbortSignal)
     watcher?.(text);
   };
 
-  const launch = { command, cwd, roots: workspace.roots, env, prefix: [], ...confinement?.launch };
+  const launch = {
+    command,
+    cwd,
+    roots: workspace.roots,
+    ...(confinement?.launch ?? (await unconfined(workspace, env))),
+  };
   const starting = signal.aborted
     ? Promise.reject(new Failure("Cancelled before the command started."))
     : startProcess(launch, (chunk) => add(cleaner.write(chunk)));
@@ -97,6 +104,11 @@ export async function startJob(request: ConfinementRequest, signal: AbortSignal)
       return ended;
     },
   };
+}
+
+async function unconfined(workspace: Workspace, env: Launch["env"]): Promise<Confinement["launch"]> {
+  const excludes = await excludesFile([], workspace);
+  return { prefix: [], env: { ...env, ...(excludes && excludesVariables(env, excludes)) } };
 }
 
 function isFolder(path: string): boolean {

@@ -9,7 +9,7 @@ import { ensureFolder, resolved } from "./files.ts";
 import { excludesVariables } from "./git-view.ts";
 import { arrange, type Layout } from "./layout.ts";
 import { joinLoopback } from "./loopback.ts";
-import { opened } from "./openings.ts";
+import { liftedPaths, opened } from "./openings.ts";
 import { type Plan, planRules } from "./plan.ts";
 import { repositoryFolder } from "./repositories.ts";
 import { type Watch, watchProtected } from "./review.ts";
@@ -59,7 +59,7 @@ export async function confine(
   const hooks = territory.repositories.map((folder) => join(folder, "hooks"));
   for (const folder of [configFolder(), dataFolder(), ...hooks]) ensureFolder(folder);
   const listings = await surveyRoots(roots);
-  const { guarded, review } = watchProtected(listings, territory, opened(openings, "protected"));
+  const { guarded, review } = watchProtected(listings, territory, liftedPaths(openings, home));
   const secrets = await findSecrets(roots, listings, home, opened(openings, "read", "write"));
   const plan = await planRules({ ...territory, command, workspace, guarded, secrets, openings });
 

@@ -1,27 +1,20 @@
 import { execFile } from "node:child_process";
+import { homedir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { scrubEnvironment } from "../../policy/environment.ts";
-import { resolvedOutside, smallFile, statOf } from "./files.ts";
+import { isInsideAny } from "../../policy/names.ts";
+import type { Workspace } from "../workspace.ts";
+import { resolved, resolvedOutside, smallFile, statOf } from "./files.ts";
 import type { Rule } from "./layout.ts";
 import { findProgram } from "./programs.ts";
 import { checkoutOf, gitFolderOf } from "./repositories.ts";
 import { standIn } from "./stand-in.ts";
 
-export interface GitView {
-  readonly rules: readonly Rule[];
-  /** An excludes file that keeps `git add -A` away from the hidden files. */
-  readonly excludes?: string;
-}
-
 /**
  * Hides sensitive files in a way that git takes for no change. What git has staged, `git show` gives away in
- * any case, so a tracked file shows that content and never its local edits. An untracked one is ignored.
+ * any case, so a tracked file shows that content and never its local edits.
  */
-export async function hideFromGit(
-  files: readonly string[],
-  roots: readonly string[],
-  home: string,
-): Promise<GitView> {
+export async function hideFromGit(files: readonly string[], roots: readonly string[]): Promise<Rule[]> {
   const checkouts = new Map<string | undefined, string[]>();
   for (const file of files) {
     const checkout = checkoutOf(dirname(file));
@@ -30,11 +23,23 @@ export async function hideFromGit(
   const groups = [...checkouts].map(([checkout, files]) =>
     checkout ? rulesIn(checkout, files, roots) : files.map(hidden),
   );
-  const [own, ...found] = await Promise.all([files.length > 0 ? ownExcludes(roots, home) : "", ...groups]);
-  const rules = found.flat();
-  if (rules.length === 0) return { rules };
-  const patterns = rules.map(({ path }) => ignorePattern(path));
-  return { rules, excludes: standIn([own, ...new Set(patterns), ""].join("\n")) };
+  return (await Promise.all(groups)).flat();
+}
+
+/** An excludes file that keeps `git add -A` and `git stash -u` away from these files and the running chat. */
+export async function excludesFile(
+  hiddenFiles: readonly Rule[],
+  workspace: Workspace,
+): Promise<string | undefined> {
+  const patterns = [...hiddenFiles.map(({ path }) => ignorePattern(path)), ...chatPatterns(workspace)];
+  if (patterns.length === 0) return undefined;
+  return standIn([await ownExcludes(workspace.roots), ...new Set(patterns), ""].join("\n"));
+}
+
+/** The chat changes with every step, so once committed it would stand in the way of each checkout and rebase. */
+function chatPatterns({ chatPath, roots }: Workspace): string[] {
+  const inProject = isInsideAny(roots.map(resolved), chatPath);
+  return inProject ? [ignorePattern(chatPath), "*.chat.md.lock", "cmdassets/"] : [];
 }
 
 /** Makes git read `excludes` in place of the user's own file, without changing any config on disk. */
@@ -108,7 +113,8 @@ async function stagedContents(
 
 const excludesSettings = new Map<string, Promise<Buffer>>();
 
-async function ownExcludes(roots: readonly string[], home: string): Promise<string> {
+async function ownExcludes(roots: readonly string[]): Promise<string> {
+  const home = homedir();
   const setting =
     excludesSettings.get(home) ?? git(["-C", "/", "config", "--path", "core.excludesFile"], roots, "");
   excludesSettings.set(home, setting);

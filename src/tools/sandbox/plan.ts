@@ -5,10 +5,10 @@ import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved, statOf } from "./files.ts";
-import { hideFromGit } from "./git-view.ts";
+import { excludesFile, hideFromGit } from "./git-view.ts";
 import type { Guarded, Territory } from "./guarded.ts";
 import type { Rule } from "./layout.ts";
-import { isLifted, opened } from "./openings.ts";
+import { isLifted, liftedPaths, opened } from "./openings.ts";
 import { cacheRules, registryRules } from "./packages.ts";
 import { checkoutOf } from "./repositories.ts";
 import type { Secrets } from "./secrets.ts";
@@ -35,20 +35,24 @@ export async function planRules(situation: Situation): Promise<Plan> {
   const checkouts = roots.map((root) => checkoutOf(root) ?? root);
   const seenByGit = files.filter((file) => isInsideAny(checkouts, file));
   const elsewhere = files.filter((file) => !isInsideAny(checkouts, file));
-  const git = await hideFromGit(seenByGit, roots, home);
+  const hiddenFromGit = await hideFromGit(seenByGit, roots);
+  const excludes = await excludesFile(hiddenFromGit, workspace);
   const registries = registryRules(roots, home).filter(({ path }) => hides(path));
   const standIns = registries.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
+  const lifted = liftedPaths(openings, home);
   const writable = opened(openings, "write");
   const startUp = writable.length > 0 ? PROTECTED_HOME_PATHS.map((path) => join(home, path)) : [];
   const { skillPaths = [] } = workspace;
   const readOnly = [...guarded.map(({ path }) => path), ...startUp, ...skillPaths, workspace.chatPath]
     .map(resolved)
-    .filter((path) => !isLifted(path, opened(openings, "protected")));
+    .filter((path) => !isLifted(path, lifted));
   // The last name is taken as it is: a link there must not bring its target into view.
   const assets = join(resolved(dirname(workspace.assetsFolder)), basename(workspace.assetsFolder));
-  const skills = resolved(join(configFolder(), "skills"));
+  const skills = skillPaths.filter(
+    (path) => !isInsideAny(roots, path) && (isReplaced(path) || isInsideAny([resolved(configFolder())], path)),
+  );
   return {
-    excludes: git.excludes,
+    excludes,
     rules: [
       ...each("show", opened(openings, "read").filter(isReplaced)),
       ...each("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
@@ -59,9 +63,9 @@ export async function planRules(situation: Situation): Promise<Plan> {
         [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides),
       ),
       ...each("hideFile", elsewhere),
-      ...git.rules,
+      ...hiddenFromGit,
       ...registries,
-      ...each("show", [assets, skills, ...skillPaths.filter(isReplaced), git.excludes, ...standIns]),
+      ...each("show", [assets, ...skills, excludes, ...standIns]),
       ...each(
         "show",
         revealed.filter((path) => !isInsideAny(writable, path)),

@@ -18,6 +18,6 @@ export function trustedPath(roots: readonly string[]): string[] {
 
 export function findProgram(name: string, roots: readonly string[]): string | undefined {
   return trustedPath(roots)
-    .map((folder) => join(folder, name))
+    .map((folder) => join(folder, process.platform === "win32" ? `${name}.exe` : name))
     .find((path) => existsSync(path));
 }
