@@ -8,7 +8,7 @@ import type { FoundSkills } from "../../tools/skills/find.ts";
 import { instructionsOf, LOAD_SKILL, loadSkillTool } from "../../tools/skills/load-skill.ts";
 import { isWholeSelection, type Skill, skillNamed } from "../../tools/skills/skill.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { Situation } from "../means.ts";
+import type { Situation } from "../situation.ts";
 import { invocations } from "./invocations.ts";
 import { recordUse } from "./quick-launch.ts";
 import { selectedSkills } from "./selection.ts";

@@ -9,6 +9,7 @@ export interface TemplateInput {
 export type Values = ReadonlyMap<string, string>;
 
 const PLACEHOLDER = /(\\?)\{\{ ?([\p{L}_][\p{L}\p{N}_-]*) ?(?:\|([^{}\n]*))?\}\}/gu;
+const OPTIONAL_PARAGRAPH = /(?<=^|\n\n)\{\{([^\s{}|]+)\|\}\}\n\n/g;
 
 export function placeholdersIn(text: string): TemplateInput[] {
   return [...text.matchAll(PLACEHOLDER)].flatMap(([, escaped, name = "", fallback]) =>
@@ -18,11 +19,13 @@ export function placeholdersIn(text: string): TemplateInput[] {
 
 /** One pass, so a value that looks like a placeholder stays as it is. */
 export function substitute(text: string, values: Values): string {
-  return text.replace(PLACEHOLDER, (whole: string, escaped, name, fallback, at: number) => {
+  // A paragraph that is only an absent value leaves no gap.
+  const closed = text.replace(OPTIONAL_PARAGRAPH, (whole, name) => (values.has(name) ? whole : ""));
+  return closed.replace(PLACEHOLDER, (whole: string, escaped, name, fallback, at: number) => {
     if (escaped) return whole.slice(1);
     const value = values.get(name);
     if (value === undefined) return fallback?.trim() ?? "";
-    const alone = (text[at - 1] ?? "\n") === "\n" && (text[at + whole.length] ?? "\n") === "\n";
-    return name === "selection" && alone && !openFenceAfter(text.slice(0, at)) ? fenced(value) : value;
+    const alone = (closed[at - 1] ?? "\n") === "\n" && (closed[at + whole.length] ?? "\n") === "\n";
+    return name === "selection" && alone && !openFenceAfter(closed.slice(0, at)) ? fenced(value) : value;
   });
 }

@@ -27,8 +27,10 @@ export function findSkills(roots: readonly string[], trusted: boolean): FoundSki
   const problems: SkillProblem[] = [];
   const seen = new Set<string>();
   const paths = new Set<string>();
-  const broken = (path: string, message: string): void =>
-    void problems.push({ kind: "broken", path, message });
+  // One place is often a link to another, and what lies there is reported once.
+  const broken = (path: string, message: string): void => {
+    if (!problems.some((problem) => problem.path === path)) problems.push({ kind: "broken", path, message });
+  };
 
   for (const place of skillPlaces(roots).filter(({ folder }) => existsSync(folder))) {
     if (place.source === "workspace" && !trusted) {
