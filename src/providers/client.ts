@@ -8,12 +8,15 @@ import { DIALECTS, dropStaleThinking, outgoing, remedyFor, withRemedies } from "
 import { ProviderFailure, type Quirks, type ReplyEnd, type ReplyOptions } from "./reply.ts";
 import { backoffMs } from "./retry.ts";
 import { readReply, wholeCharacters } from "./stream.ts";
+import { strings } from "./strings.ts";
 
 const MOST_RETRIES = 6;
 const LONGEST_WAIT_MS = 120_000;
 
 /** The addresses that have replied since this process began. */
 const proven = new Set<string>();
+/** The chats whose last reply broke off, and which will ask to go on. */
+const interrupted = new Set<string>();
 
 export function requestBody(profile: Profile, request: ModelRequest, quirks: Quirks): string {
   return Buffer.concat(outgoing(profile, request, quirks).body).toString();
@@ -26,6 +29,10 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
   const quirks = withRemedies(options.quirks, trials);
   let retries = 0;
   let spoke = false;
+  // A person who has just sent a message learns of a dead address at once; a run under way sits it out.
+  const underWay =
+    interrupted.delete(request.cacheKey) ||
+    (request.messages.at(-1)?.role === "results" && proven.has(profile.baseUrl));
 
   /** A remedy is remembered only once it has worked, so that a misread complaint leaves no trace. */
   function accept(): void {
@@ -53,7 +60,11 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
     });
     try {
       const reader = DIALECTS[profile.protocol].reader(emit, options);
-      const end = await readReply({ ...outgoing(profile, request, quirks), signal }, reader);
+      const end = await readReply(
+        { ...outgoing(profile, request, quirks), signal },
+        reader,
+        profile.protocol,
+      );
       accept();
       return end;
     } catch (fault) {
@@ -66,20 +77,19 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
       if (diagnosis === "overflow" || diagnosis === "tools-refused")
         throw new ProviderFailure(diagnosis, message);
       if (diagnosis !== "passing") throw new ProviderFailure("final", message);
-      if (spoke) throw new ProviderFailure("interrupted", message);
+      if (spoke) {
+        interrupted.add(request.cacheKey);
+        throw new ProviderFailure("interrupted", message);
+      }
       const waitMs = fault.facts.waitMs ?? backoffMs(retries + 1);
-      if (++retries > retriesFor(fault, options) || waitMs > LONGEST_WAIT_MS)
-        throw new ProviderFailure("final", message);
+      if (waitMs > LONGEST_WAIT_MS)
+        throw new ProviderFailure("final", `${message} ${strings.askedToWait(Math.ceil(waitMs / 60_000))}`);
+      const isDead = fault.source === "unreachable" && retries === 0 && !underWay;
+      if (isDead || ++retries > MOST_RETRIES) throw new ProviderFailure("final", message);
       onEvent({ type: "retry", attempt: retries, waitMs, reason: causeOf(fault, profile) });
       await wait(waitMs, signal);
     }
   }
-}
-
-/** A person who has just sent a message learns of a dead address at once; a run under way sits it out. */
-function retriesFor(fault: WireFault, { profile, request }: ReplyOptions): number {
-  const underWay = request.messages.at(-1)?.role === "results" && proven.has(profile.baseUrl);
-  return fault.source === "unreachable" && !underWay ? 0 : MOST_RETRIES;
 }
 
 async function wait(ms: number, signal: AbortSignal): Promise<void> {

@@ -27,7 +27,7 @@ export interface Draft {
 
 /** A change of the request that answers a complaint. The draft makes it when the quirk is known. */
 export interface Remedy {
-  readonly complaint: RegExp;
+  readonly complaint: { test(complaint: string): boolean };
   readonly quirk: string;
   /** For a change that sets aside what the user asked for. */
   readonly warning?: string;

@@ -4,7 +4,7 @@ import { at, isOffered, modelInfo, objectsOf } from "./catalog/entry.ts";
 import { fetchJson } from "./catalog/fetch-json.ts";
 import { completerFor } from "./catalog/native.ts";
 import { diagnose } from "./faults/diagnose.ts";
-import { explain } from "./faults/explain.ts";
+import { causeOf, explain } from "./faults/explain.ts";
 import { reportedFault, WireFault } from "./faults/wire-fault.ts";
 import type { ModelInfo } from "./model-info.ts";
 import { ProviderFailure } from "./reply.ts";
@@ -16,9 +16,7 @@ const MOST_PAGES = 100;
 /** The models that can be used now, in the endpoint's order. Rejects like `streamReply`, but never retries. */
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelInfo[]> {
   const entries = await allEntries(endpoint, signal).catch((fault) => {
-    throw fault instanceof WireFault
-      ? new ProviderFailure("final", explain(fault, diagnose(fault, false), endpoint))
-      : fault;
+    throw fault instanceof WireFault ? new ProviderFailure("final", whyNoList(fault, endpoint)) : fault;
   });
   const models = entries.filter(isOffered).map(modelInfo);
   try {
@@ -28,6 +26,13 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
     if (fault instanceof WireFault) return models;
     throw fault;
   }
+}
+
+function whyNoList(fault: WireFault, endpoint: Endpoint): string {
+  const diagnosis = diagnose(fault, false);
+  return diagnosis === "not-found"
+    ? strings.inConfig(endpoint.name, strings.noModelList(causeOf(fault, endpoint)))
+    : explain(fault, diagnosis, endpoint);
 }
 
 async function allEntries(endpoint: Endpoint, signal: AbortSignal): Promise<JsonObject[]> {

@@ -3,6 +3,7 @@ import type { Message, ModelRequest } from "../prompt/request.ts";
 import { anthropic } from "./anthropic/dialect.ts";
 import { encodeBody } from "./body.ts";
 import type { Dialect, Remedy } from "./dialect.ts";
+import { droppingMedia, withAcceptedMedia } from "./media.ts";
 import { openaiChat } from "./openai-chat/dialect.ts";
 import { openaiResponses } from "./openai-responses/dialect.ts";
 import type { Quirks } from "./reply.ts";
@@ -28,7 +29,9 @@ export interface Outgoing {
 
 export function outgoing(profile: Profile, request: ModelRequest, quirks: Quirks): Outgoing {
   const dialect = DIALECTS[profile.protocol];
-  const messages = request.messages.map((message) => thoughtless.get(message) ?? message);
+  const messages = request.messages.map(
+    (message) => thoughtless.get(message) ?? withAcceptedMedia(message, quirks),
+  );
   const draft = dialect.draft(profile, { ...request, messages }, quirks);
   return {
     url: urlOf(profile, dialect.path),
@@ -45,8 +48,7 @@ export function remedyFor(
   quirks: Quirks,
 ): Remedy | undefined {
   const bodyUnder = (some: Quirks): Buffer => Buffer.concat(outgoing(profile, request, some).body);
-  return DIALECTS[profile.protocol]
-    .remedies(profile, quirks)
+  return [...droppingMedia(profile), ...DIALECTS[profile.protocol].remedies(profile, quirks)]
     .filter((remedy) => remedy.complaint.test(complaint))
     .find((remedy) => !bodyUnder(quirks).equals(bodyUnder(withRemedies(quirks, [remedy]))));
 }

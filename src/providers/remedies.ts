@@ -31,13 +31,15 @@ export function acceptedEffort(
   return quirks.has(`no effort ${effort}`) ? undefined : effort;
 }
 
-/** The model's own limit is lower than the cap, so no cap is needed. */
+const CAP_TOO_LARGE =
+  /max_(completion_|output_)?tokens.{0,60}(too large|valid range|less than or equal|cannot be greater|should be \[)/i;
+
+/** The model's own limit is lower than the cap, or the cap takes up most of its window, so no cap is needed. */
 export function droppingCap({ maxTokens }: Profile): Remedy {
-  return {
-    complaint:
-      /max_(completion_|output_)?tokens.{0,60}(too large|valid range|less than or equal|cannot be greater|should be \[)/i,
-    quirk: `no cap ${maxTokens}`,
-  };
+  const test = (complaint: string): boolean =>
+    CAP_TOO_LARGE.test(complaint) ||
+    Number(/maximum context length is (\d+)/.exec(complaint)?.[1]) < 2 * maxTokens;
+  return { complaint: { test }, quirk: `no cap ${maxTokens}` };
 }
 
 export function acceptedCap({ maxTokens }: Profile, quirks: Quirks): number | undefined {

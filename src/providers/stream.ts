@@ -1,5 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { isJsonObject, type Json, parseJson } from "../common/json.ts";
+import type { Protocol } from "../config/profile.ts";
 import type { Emit, Reader } from "./dialect.ts";
 import { reportedFault, WireFault } from "./faults/wire-fault.ts";
 import type { ReplyEnd } from "./reply.ts";
@@ -16,17 +17,26 @@ const LAST_EVENTS: readonly unknown[] = ["message_stop", "response.completed", "
 export async function readReply(
   request: Omit<Exchange, "idleMs" | "onText">,
   reader: Reader,
+  protocol: Protocol,
 ): Promise<ReplyEnd> {
   let closed = false;
+  let foreign = false;
   let plainBody: string | undefined = "";
 
-  const isOver = (): boolean => closed || reader.stopped();
+  // Gateways add `[DONE]` to a stream of any protocol, even one that broke off behind them.
+  const isOver = (): boolean => reader.stopped() || (closed && protocol === "openai-chat");
 
   function take(event: Json | undefined, name?: string): void {
     if (name === "error" || Array.isArray(event)) throw reportedFault(event);
     if (!isJsonObject(event)) return;
     if (event.error || event.type === "error" || event.object === "error") throw reportedFault(event);
-    reader.read(event);
+    foreign = protocol !== "openai-chat" && "choices" in event;
+    try {
+      reader.read(event);
+    } catch (error) {
+      // Readers trust the protocol's types, which an odd server may not keep to.
+      throw error instanceof TypeError ? new WireFault("unusable", strings.oddEvent(error.message)) : error;
+    }
     closed = LAST_EVENTS.includes(event.type);
   }
 
@@ -57,18 +67,31 @@ export async function readReply(
   try {
     const contentType = await exchange({ ...request, idleMs: IDLE_MS, onText });
     const whole = plainBody === undefined ? undefined : parseJson(plainBody);
-    take(whole);
+    const isStream = !plainBody || (whole === undefined && contentType.includes("event-stream"));
+    // Some servers leave out the blank line after their last event.
+    if (isStream) parser.feed("\n\n");
+    else take(whole);
     if (!isOver()) {
-      const isStream = !plainBody || (whole === undefined && contentType.includes("event-stream"));
+      if (foreign) throw new WireFault("unusable", strings.speaksChat);
       throw isStream
         ? new WireFault("broken", strings.endedEarly)
-        : new WireFault("unusable", strings.notAnApi(contentType));
+        : new WireFault("unusable", strings.notAnApi(remarkIn(whole) ?? contentType));
     }
   } catch (error) {
     // Once the reply has said why it stopped, a lost connection loses only the usage.
     if (!(error instanceof WireFault && error.source === "broken" && isOver())) throw error;
   }
-  return withFinishedCalls(reader.end());
+  const { stop, calls } = reader.end();
+  // With no reason given, a call that has no arguments may have been cut off before them.
+  if (!reader.stopped() && calls.at(-1)?.argumentsText === "")
+    throw new WireFault("broken", strings.endedEarly);
+  return withFinishedCalls({ stop, calls });
+}
+
+/** Some gateways answer a wrong path with 200 and a remark. */
+function remarkIn(body: Json | undefined): string | undefined {
+  const remark = isJsonObject(body) && (body.msg ?? body.message);
+  return typeof remark === "string" ? JSON.stringify(remark) : undefined;
 }
 
 /** No arguments mean `{}`, unless the reply was cut before they began. */

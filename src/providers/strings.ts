@@ -19,6 +19,8 @@ export const strings = translated(
       `the model takes no tools (${cause}). Set toolProtocol to "auto" or "text", or choose another model.`,
     notFound: (host: string, cause: string) =>
       `${host} has no such model or path (${cause}). Check model_name, base_url and openaiApi; "chatmd models" lists the models.`,
+    noModelList: (cause: string) =>
+      `the address has no list of models (${cause}). Check base_url. If it is right, put the model's name in model_name.`,
     busy: (host: string, cause: string) => `${host} is busy or failing (${cause}). Try again later.`,
     refused: (host: string, cause: string) =>
       `${host} refused the request (${cause}). Check the config's model and settings.`,
@@ -30,6 +32,13 @@ export const strings = translated(
       `the server redirects to ${target}, and the key was not sent there. If you trust that address, put it in base_url.`,
     notAnApi: (type: string) =>
       `the address did not answer as a model API does (it sent ${type || "no content type"}). Check base_url, type and openaiApi.`,
+    speaksChat:
+      'the server answered in the Chat Completions protocol. Set type to "openai" and openaiApi to "chat".',
+    oddEvent: (cause: string) =>
+      `the server sent an event that its protocol does not allow (${cause}). Check type and openaiApi, or update the server.`,
+    askedToWait: (minutes: number) => `It asks for a wait of ${minutes} minutes.`,
+    imagesDropped: (model: string) => `${model} takes no images, so it is only told that one was there.`,
+    pdfsDropped: (model: string) => `${model} takes no PDFs, so it is only told that one was there.`,
     badHeader: (cause: string) =>
       `the key or a header holds a character that HTTP does not allow (${cause}). Enter it again.`,
     proxyLogin:
@@ -62,6 +71,8 @@ export const strings = translated(
       `该模型不支持工具（${cause}）。请将 toolProtocol 设为 "auto" 或 "text"，或改用其他模型。`,
     notFound: (host, cause) =>
       `${host} 上没有该模型或路径（${cause}）。请检查 model_name、base_url 和 openaiApi；“chatmd models”可列出模型。`,
+    noModelList: (cause) =>
+      `该地址没有模型列表（${cause}）。请检查 base_url；如果无误，请在 model_name 中填写模型名称。`,
     busy: (host, cause) => `${host} 繁忙或出现故障（${cause}）。请稍后重试。`,
     refused: (host, cause) => `${host} 拒绝了请求（${cause}）。请检查此配置的模型和设置。`,
     untrusted: (cause) =>
@@ -72,6 +83,11 @@ export const strings = translated(
       `服务器重定向到 ${target}，密钥未发往该地址。如果信任该地址，请将其填入 base_url。`,
     notAnApi: (type) =>
       `该地址的响应不像模型 API（内容类型：${type || "无"}）。请检查 base_url、type 和 openaiApi。`,
+    speaksChat: '服务器以 Chat Completions 协议应答。请将 type 设为 "openai"，并将 openaiApi 设为 "chat"。',
+    oddEvent: (cause) => `服务器发送了不符合协议的事件（${cause}）。请检查 type 和 openaiApi，或升级服务器。`,
+    askedToWait: (minutes) => `对方要求等待 ${minutes} 分钟。`,
+    imagesDropped: (model) => `${model} 不接受图片，因此只会告知它此处有一张图片。`,
+    pdfsDropped: (model) => `${model} 不接受 PDF，因此只会告知它此处有一个 PDF。`,
     badHeader: (cause) => `密钥或请求头含有 HTTP 不允许的字符（${cause}）。请重新输入。`,
     proxyLogin: "代理需要有效的登录信息（HTTP 407）。请将 HTTPS_PROXY 设为 http://user:password@host:port。",
     throughProxy: (cause, host) => `${cause}，经由代理 ${host}`,

@@ -191,7 +191,7 @@ describe("faults that are not retried", () => {
     [400, "prompt too long; exceeded max context length by 100 tokens"],
     [400, "Your input exceeds the context window of this model."],
     [400, "context_length_exceeded"],
-    [400, "This endpoint's maximum context length is 8192 tokens. Lower max_completion_tokens."],
+    [400, "This endpoint's maximum context length is 32768 tokens. Lower max_completion_tokens."],
     [400, "The input token count (1196265) exceeds the maximum number of tokens allowed (1048575)"],
     [400, "Please reduce the length of the messages or completion"],
     [400, "The input (9000 tokens) is longer than the model's context length (8192 tokens)."],

@@ -123,7 +123,11 @@ describe("keys and addresses", () => {
     ["openai-chat", { baseUrl: azure }, { "api-key": KEY }],
     ["openai-chat", { baseUrl: azure, apiKey: "eyJ0.token" }, { authorization: "Bearer eyJ0.token" }],
   ] as const)("headers for %s with %j", (protocol, profile, expected) => {
-    expect(headersOf(profileOf(protocol, profile))).toEqual({ "user-agent": "chatmd-agent", ...expected });
+    expect(headersOf(profileOf(protocol, profile))).toEqual({
+      "user-agent": "chatmd-agent",
+      "accept-encoding": "identity",
+      ...expected,
+    });
   });
 
   test("a route goes before the query", () => {

@@ -14,9 +14,13 @@ export const anthropic: Dialect = { path: "/messages", draft, remedies, reader: 
 
 const BINDS_THINKING = "binds thinking";
 const DROP_UNBOUND: Anthropic.Beta.BetaThinkingBlockBinding = { prefix_mismatch_behavior: "drop_block" };
+/** The limits on output that models have. The cap cannot be left out, so it is lowered to the one that is named. */
+const OUTPUT_LIMITS = [4096, 8192, 16_384, 32_000, 32_768, 64_000, 65_536, 128_000];
 
 function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
-  const { config, effort, room } = thinkingFor(profile, quirks);
+  const limit =
+    OUTPUT_LIMITS.find((tokens) => quirks.has(`output limit ${tokens}`)) ?? Number.POSITIVE_INFINITY;
+  const { config, effort, room } = thinkingFor(profile, quirks, limit);
   const thinking = config?.type === "enabled" && isInUnthoughtTurn(request.messages) ? undefined : config;
   const binds = thinking !== undefined && thinking.type !== "disabled" && quirks.has(BINDS_THINKING);
   const cached = accepted({ cache_control: { type: "ephemeral" } } as const, quirks);
@@ -28,7 +32,7 @@ function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
   const settings: Omit<Anthropic.MessageCreateParams, "messages"> = {
     model: profile.model,
     stream: true,
-    max_tokens: profile.maxTokens + room,
+    max_tokens: Math.min(profile.maxTokens + room, limit),
     thinking: thinking && { ...thinking, ...(binds && { block_binding: DROP_UNBOUND }) },
     output_config: effort ? { effort } : undefined,
     // The outer mark follows the end of the history. The one on the system prompt serves other chats too.
@@ -55,6 +59,10 @@ function remedies(profile: Profile, quirks: Quirks): Remedy[] {
   const mode = thinkingMode(profile, quirks);
   return [
     { complaint: /bound to a different conversation/, quirk: BINDS_THINKING },
+    ...OUTPUT_LIMITS.map((tokens) => ({
+      complaint: new RegExp(`max_tokens: \\d+ > ${tokens}\\b`),
+      quirk: `output limit ${tokens}`,
+    })),
     dropping("cache_control"),
     dropping("display"),
     {

@@ -14,7 +14,8 @@ const STOPS: Partial<Record<Anthropic.StopReason, ReplyEnd["stop"]>> = {
 type Counts = Partial<Anthropic.MessageDeltaUsage>;
 
 export function anthropicReader(emit: Emit): Reader {
-  const calls = new Map<number, { name: string; input: unknown; json: string }>();
+  /** Some gateways give every block the same index. */
+  const calls: { index: number; name: string; input: unknown; json: string }[] = [];
   let signature: string | undefined;
   let counts: Counts = {};
   let reason: Anthropic.StopReason | undefined;
@@ -34,7 +35,7 @@ export function anthropicReader(emit: Emit): Reader {
     } else if (block.type === "redacted_thinking") {
       emit({ type: "seal", seal: { kind: "anthropic_redacted", data: block.data } });
     } else if (block.type === "tool_use") {
-      calls.set(index, { name: block.name, input: block.input, json: "" });
+      calls.push({ index, name: block.name, input: block.input, json: "" });
       emit({ type: "callStarted", name: block.name });
     }
   }
@@ -45,7 +46,7 @@ export function anthropicReader(emit: Emit): Reader {
     else if (delta.type === "signature_delta" && delta.signature)
       signature = (signature ?? "") + delta.signature;
     else if (delta.type === "input_json_delta") {
-      const call = calls.get(index);
+      const call = calls.findLast((known) => known.index === index);
       if (call) call.json += delta.partial_json;
     }
   }
@@ -65,7 +66,7 @@ export function anthropicReader(emit: Emit): Reader {
       if (event.type === "content_block_delta") add(event.index, event.delta);
       else if (event.type === "content_block_start") start(event.index, event.content_block);
       else if (event.type === "content_block_stop") sealThinking();
-      else if (event.type === "message_start") count(event.message.usage);
+      else if (event.type === "message_start") count(event.message?.usage);
       else if (event.type === "message_stop") reason ??= "end_turn";
       else if (event.type === "message_delta") {
         count(event.usage);
@@ -77,7 +78,7 @@ export function anthropicReader(emit: Emit): Reader {
     stopped: () => reason !== undefined,
     end: () => ({
       stop: (reason && STOPS[reason]) ?? "done",
-      calls: [...calls.values()].map(({ name, input, json }) => ({
+      calls: calls.map(({ name, input, json }) => ({
         name,
         argumentsText: json || wholeInput(input),
       })),

@@ -27,7 +27,8 @@ export interface Thinking {
   readonly room: number;
 }
 
-export function thinkingFor(profile: Profile, quirks: Quirks): Thinking {
+/** `limit` is the most that the model can write, thinking included. */
+export function thinkingFor(profile: Profile, quirks: Quirks, limit: number): Thinking {
   const type = thinkingMode(profile, quirks);
   if (type === undefined) return { room: 0 };
   if (type === "disabled") return { config: { type }, room: 0 };
@@ -35,7 +36,8 @@ export function thinkingFor(profile: Profile, quirks: Quirks): Thinking {
   const share =
     reasoningEffort && Math.min(Math.floor(maxTokens * SHARES[reasoningEffort]), MOST_FROM_EFFORT);
   if (type === "enabled") {
-    const budget = Math.max(chosen ?? share ?? DEFAULT_BUDGET, LEAST_BUDGET);
+    const most = Math.max(limit - maxTokens, limit / 2);
+    const budget = Math.max(Math.min(chosen ?? share ?? DEFAULT_BUDGET, most), LEAST_BUDGET);
     return { config: { type, budget_tokens: budget }, room: budget };
   }
   const effort = acceptedEffort(profile, quirks);

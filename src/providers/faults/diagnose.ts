@@ -1,3 +1,4 @@
+import { refusesMedia } from "../media.ts";
 import type { WireFault } from "./wire-fault.ts";
 
 export type Diagnosis =
@@ -62,6 +63,8 @@ export function diagnose(fault: WireFault, sentTools: boolean): Diagnosis {
     return (shouldRetry ?? status !== 413) ? "passing" : "other";
   if (status === 413 || OVERFLOW.test(complaint)) return "overflow";
   if (sentTools && TOOLS_REFUSED.test(complaint)) return "tools-refused";
+  // llama.cpp and Ollama answer this with 500, and OpenRouter with 404.
+  if (refusesMedia(complaint)) return "rejected";
   if (shouldRetry ?? isPassing(status, complaint)) return "passing";
   if (status === 404) return "not-found";
   return status === undefined || status === 400 || status === 422 ? "rejected" : "other";

@@ -9,8 +9,8 @@ export interface CallFragment {
 
 interface GrowingCall {
   readonly index: CallFragment["index"];
-  /** True when only a repeated name began it, which may be the echo of the call before. */
-  readonly doubtful: boolean;
+  /** The call before, when only a repeated name began this one, which may be its echo. */
+  readonly after?: GrowingCall;
   id: string;
   name: string;
   argumentsText: string;
@@ -31,8 +31,8 @@ export function assembleCalls(onNamed: (name: string) => void): CallAssembler {
     const known = peers.findLast((call) => call.id === id) ?? peers.at(-1);
     if (known && !(piece?.name && known.name)) return known;
     const differs = !known || known.name !== piece?.name || Boolean(id && known.id && id !== known.id);
-    if (known && !differs && !isWhole(known.argumentsText)) return known;
-    const call = { index, doubtful: !differs, id: "", name: "", argumentsText: "" };
+    if (known && !differs && !(mayBegin(piece?.arguments) && isWhole(known.argumentsText))) return known;
+    const call = { index, after: differs ? undefined : known, id: "", name: "", argumentsText: "" };
     calls.push(call);
     return call;
   }
@@ -49,8 +49,19 @@ export function assembleCalls(onNamed: (name: string) => void): CallAssembler {
         onNamed(name);
       }
     },
-    calls: () => calls.filter((call) => call.argumentsText || (call.name && !call.doubtful)),
+    calls: () => calls.filter((call) => (call.name || call.argumentsText) && !isEcho(call)),
   };
+}
+
+/** Some gateways end a stream by sending the whole call once more, spelled their own way. */
+function isEcho({ after, argumentsText }: GrowingCall): boolean {
+  if (!after) return false;
+  const plain = (json: string): string | undefined => JSON.stringify(parseJson(json));
+  return !argumentsText.trim() || plain(argumentsText) === plain(after.argumentsText);
+}
+
+function mayBegin(piece: string | object | null | undefined): boolean {
+  return typeof piece !== "string" || /^\s*(?:\{|$)/.test(piece);
 }
 
 function isWhole(json: string): boolean {

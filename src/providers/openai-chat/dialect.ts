@@ -16,6 +16,7 @@ const NEEDS_REASONING = "needs reasoning back";
 const REFUSES_REASONING = "takes no reasoning back";
 const NEEDS_SIGNATURES = "needs signed calls";
 const TOOLS_WITHOUT_EFFORT = "takes tools only without effort";
+const NO_SYSTEM_ROLE = "no system role";
 const OTHER_CAP_NAME = "names the cap otherwise";
 
 const OLD_CAP_NAME: readonly (Vendor | undefined)[] = ["deepseek", "kimi", "glm", "together"];
@@ -50,10 +51,18 @@ function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
       tools: tools.length > 0 ? tools : undefined,
     },
     historyKey: "messages",
-    opening: request.system ? [{ role: "system", content: request.system }] : [],
+    opening: request.system ? instructions(request.system, quirks) : [],
     style: JSON.stringify(replay),
     items: (message) => chatMessages(message, replay),
   };
+}
+
+function instructions(content: string, quirks: Quirks): OpenAI.ChatCompletionMessageParam[] {
+  if (!quirks.has(NO_SYSTEM_ROLE)) return [{ role: "system", content }];
+  return [
+    { role: "user", content },
+    { role: "assistant", content: "Understood." },
+  ];
 }
 
 function capName(profile: Profile, quirks: Quirks): string {
@@ -108,6 +117,11 @@ function remedies(profile: Profile, quirks: Quirks): Remedy[] {
       complaint: /tools with reasoning_effort/i,
       quirk: TOOLS_WITHOUT_EFFORT,
       warning: strings.toolsWithoutEffort(profile.model),
+    },
+    {
+      complaint:
+        /system role (is )?not supported|developer instruction is not enabled|does not support 'system'/i,
+      quirk: NO_SYSTEM_ROLE,
     },
     droppingCap(profile),
     {

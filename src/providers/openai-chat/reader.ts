@@ -32,10 +32,12 @@ interface Chunk {
 const STOPS: Record<string, ReplyEnd["stop"]> = {
   length: "length",
   model_length: "length",
+  max_tokens: "length",
+  model_context_window_exceeded: "length",
   content_filter: "refusal",
   sensitive: "refusal",
 };
-const FAULTS = ["error", "network_error", "insufficient_system_resource"];
+const FAULTS = ["error", "abort", "network_error", "insufficient_system_resource"];
 
 /** Prose has about 4 characters a token, and code fewer. */
 const MOST_CHARACTERS_A_TOKEN = 6;
@@ -45,6 +47,7 @@ export function chatReader(emit: Emit, { request }: Asked): Reader {
   let details: JsonObject[] = [];
   let finish: string | undefined;
   let refused = false;
+  let streamed = false;
 
   function think(text: string, field?: string): void {
     unsealed ??= { field };
@@ -105,7 +108,9 @@ export function chatReader(emit: Emit, { request }: Asked): Reader {
     read(data): void {
       const chunk = data as Chunk;
       const choice = chunk.choices?.[0];
-      if (choice) add(choice.delta ?? choice.message ?? {});
+      // After deltas, a whole message only repeats them.
+      streamed ||= Boolean(choice?.delta);
+      add((streamed ? choice?.delta : choice?.message) ?? {});
       const counts = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage;
       if (counts) count(usageOf(counts), chunk.system_fingerprint);
       if (choice?.finish_reason && FAULTS.includes(choice.finish_reason))

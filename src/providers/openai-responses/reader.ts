@@ -14,6 +14,8 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
   let rawThinking = false;
   let summaryPart: string | undefined;
   let refused = false;
+  let spoke = false;
+  const finished: OutputItem[] = [];
   let stop: ReplyEnd["stop"] | undefined;
 
   /** llama.cpp gives no `output_index`, and some builds no `id`. Some gateways change the id in each event. */
@@ -50,7 +52,22 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     emit({ type: "callStarted", name: item.name });
   }
 
+  function say(text: string, isRefusal: boolean): void {
+    refused ||= isRefusal;
+    spoke ||= Boolean(text);
+    sealRaw();
+    emit({ type: "text", text });
+  }
+
+  /** For a gateway that streams no words. */
+  function sayWhole(items: readonly OutputItem[]): void {
+    if (spoke) return;
+    for (const part of items.flatMap((item) => (item.type === "message" && item.content) || []))
+      say(part.type === "refusal" ? part.refusal : part.text, part.type === "refusal");
+  }
+
   function finishItem(item: OutputItem, position: number | undefined): void {
+    finished.push(item);
     if (item.type === "reasoning") {
       sealEncrypted(item);
       sealRaw();
@@ -68,8 +85,11 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     sealRaw();
     // Azure gives the encrypted reasoning only here, after the text that it came before.
     if (!encrypted) for (const item of output ?? []) sealEncrypted(item, { late: true });
-    if (calls.length === 0)
-      for (const item of output ?? []) if (item.type === "function_call") addCall(item, undefined);
+    sayWhole(output?.length ? output : finished);
+    const listed = (output ?? []).filter((item) => item.type === "function_call");
+    if (calls.length === 0) for (const item of listed) addCall(item, undefined);
+    for (const call of calls)
+      call.arguments ||= listed.find((item) => item.call_id === call.call_id)?.arguments ?? "";
     if (usage) emit({ type: "usage", usage: usageOf(usage) });
     // llama.cpp calls a reply complete even when the cap cut it.
     const atCap = usage?.output_tokens === profile.maxTokens;
@@ -81,9 +101,7 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     switch (event.type) {
       case "response.output_text.delta":
       case "response.refusal.delta":
-        refused ||= event.type === "response.refusal.delta";
-        sealRaw();
-        emit({ type: "text", text: event.delta });
+        say(event.delta, event.type === "response.refusal.delta");
         break;
       case "response.reasoning_summary_text.delta": {
         const part = `${event.output_index}.${event.summary_index}`;

@@ -14,6 +14,8 @@ export function urlOf(endpoint: Endpoint, path: string): URL {
 export function headersOf(endpoint: Endpoint, extra: Headers = {}): Headers {
   const headers: Record<string, string> = {
     "user-agent": "chatmd-agent",
+    // With no such header a server may compress as it likes.
+    "accept-encoding": "identity",
     ...protocolHeaders(endpoint),
     ...extra,
   };

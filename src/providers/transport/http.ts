@@ -92,7 +92,9 @@ function converse(request: ClientRequest, options: Exchange, proxy?: Tunnel): Pr
     signal.addEventListener("abort", abort);
     after(CONNECT_MS, () => fail(new WireFault("unreachable", via(proxy, "ETIMEDOUT"))));
     request.on("socket", (socket) =>
-      socket.connecting ? socket.once("connect", watchSilence) : watchSilence(),
+      socket.connecting
+        ? socket.once("encrypted" in socket ? "secureConnect" : "connect", watchSilence)
+        : watchSilence(),
     );
     request.on("error", (error) => {
       // The server may close a kept connection just as it is used again.
