@@ -80,6 +80,7 @@ await Promise.all([
 // CommonJS starts a few milliseconds sooner than an ES module, and VS Code loads it everywhere.
 fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 fs.cpSync("examples/demo", "dist/demo", { recursive: true });
+fs.cpSync("templates", "dist/templates", { recursive: true });
 
 const host = `${process.platform}-${process.arch}`;
 if (fs.existsSync(`node_modules/@vscode/ripgrep-${host}`)) copyRipgrep("node_modules", host);

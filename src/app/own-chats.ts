@@ -3,13 +3,14 @@ import { basename, join } from "node:path";
 import { ownChatsFolder, timeStampedName } from "../storage/chat-folders.ts";
 import { writePrivateFile } from "../storage/private-files.ts";
 import { workspaceKey } from "../storage/workspace-record.ts";
+import { withDefaultSkills } from "./skills/selection.ts";
 
 const FILE_NAME = "chat.chat.md";
 
 /** Starts a chat in the data folder, and returns its path. */
 export function createOwnChat(roots: readonly string[], text: string): string {
   const path = join(ownChatsIn(roots), `chat-${timeStampedName()}`, FILE_NAME);
-  writePrivateFile(path, text);
+  writePrivateFile(path, withDefaultSkills(roots, text));
   return path;
 }
 

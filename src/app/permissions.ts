@@ -14,7 +14,7 @@ import type { Workspace } from "../tools/workspace.ts";
 import type { Host } from "./host.ts";
 import type { Settings } from "./settings/load.ts";
 
-type ChatPlaces = Pick<Workspace, "chatPath" | "assetsFolder" | "tempFolder">;
+type ChatPlaces = Pick<Workspace, "chatPath" | "assetsFolder" | "tempFolder" | "skillPaths">;
 
 /** The policy as it stands for this host, and for one chat if given. */
 export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?: ChatPlaces): PolicyContext {
@@ -28,6 +28,7 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     readableFolders: chat ? readableFolders(chat) : [],
     privateFolders: [configFolder(), dataFolder()].map(realPath),
     chatPath: chat?.chatPath,
+    skillPaths: chat?.skillPaths,
     platform: process.platform,
     trusted: host.trusted(),
     // An approval that is revoked in mid-run counts at once.
@@ -52,9 +53,9 @@ export function gateFor(host: Host, policy: PolicyContext): Gate {
 }
 
 /** One of the product's own chats has a folder to itself, where pasted images land. */
-function readableFolders({ chatPath, assetsFolder, tempFolder }: ChatPlaces): string[] {
+function readableFolders({ chatPath, assetsFolder, tempFolder, skillPaths = [] }: ChatPlaces): string[] {
   const isOwn = isInside(realPath(ownChatsFolder()), chatPath);
-  return [assetsFolder, tempFolder, ...(isOwn ? [dirname(chatPath)] : [])];
+  return [assetsFolder, tempFolder, ...skillPaths, ...(isOwn ? [dirname(chatPath)] : [])];
 }
 
 /** On macOS the system's own is not `/tmp`, which commands use all the same. */

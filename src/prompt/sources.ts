@@ -10,6 +10,8 @@ export type Attachment = Content | { readonly type: "absent"; readonly reason: s
 export interface Sources {
   /** Undefined for a link that is only text. */
   attachment(block: Block, link: Link): Attachment | undefined;
+  /** The instructions of the skill that a message invokes by `/name`. */
+  skill?(block: Block): string | undefined;
   /** Undefined for a link that does not lead to a file in the assets folder. */
   asset(target: string): ResultContent | undefined;
   /** Undefined too when the seal was made for other words. */

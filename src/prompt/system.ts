@@ -6,6 +6,8 @@ export interface Surroundings {
   readonly platform: string;
   /** Each root's `AGENTS.md` or `CLAUDE.md`. */
   readonly instructions: readonly { readonly path: string; readonly text: string }[];
+  /** The table of skills, and those that are always loaded. */
+  readonly skills?: readonly string[];
 }
 
 const STYLE = `Be direct and brief. Write Markdown in the user's language, and cite code as path:line. Say so when you are unsure.`;
@@ -30,11 +32,12 @@ ${CAUTION}`,
 };
 
 /** It holds no date or other changing fact, since a change here costs the provider's whole cache. */
-export function systemPrompt({ mode, roots, platform, instructions }: Surroundings): string {
+export function systemPrompt({ mode, roots, platform, instructions, skills = [] }: Surroundings): string {
   const place = `Platform: ${platform}. Workspace: ${roots.join(", ")}`;
   return [
     `${ROLES[mode]}\n${STYLE}`,
     ...(mode === "chat" || roots.length === 0 ? [] : [place]),
     ...instructions.map(({ path, text }) => `Project instructions from ${path}:\n\n${text}`),
+    ...skills,
   ].join("\n\n");
 }

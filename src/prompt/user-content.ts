@@ -36,6 +36,7 @@ export function userContent(block: Block, sources: Sources): Content[] {
     }
   }
   endWords();
+  parts.push({ type: "text", text: sources.skill?.(block) ?? "" });
   return [...parts, ...files.values()].filter((part) => part.type !== "text" || part.text.trim() !== "");
 }
 

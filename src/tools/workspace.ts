@@ -8,6 +8,8 @@ export interface Workspace {
   readonly assetsFolder: string;
   /** This chat's own scratch space. It may not exist yet. */
   readonly tempFolder: string;
+  /** The real folders and files that hold skills: readable, and protected. */
+  readonly skillPaths?: readonly string[];
   readonly editor?: EditorPort;
   /** Whether the policy lets this file be read without asking. A search shows lines only of those. */
   readonly mayRead?: (path: string) => Promise<boolean>;

@@ -9,6 +9,8 @@ export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, {
     ...RUN_FLAGS,
     message: { type: "string", short: "m" },
+    template: { type: "string" },
+    input: { type: "string", multiple: true },
     resume: { type: "boolean" },
     "run-plan": { type: "boolean" },
   });
@@ -18,7 +20,16 @@ export const command: Command = async (args) => {
   const text = values.message === "-" ? await readStandardInput() : values.message;
   if (text?.trim() === "" && !values.attach) throw usageError(strings.emptyMessage);
   const message = text === undefined && !values.attach ? undefined : messageWith(text ?? "", values.attach);
-  ensureChat(path);
+  const opening =
+    values.template === undefined && !values.input
+      ? undefined
+      : await (await import("../template.ts")).templateText(
+          path,
+          host.roots(),
+          values.template,
+          values.input,
+        );
+  ensureChat(path, host.roots(), opening);
   const turn = {
     ...overrides,
     message,
