@@ -8,6 +8,7 @@ const factsSchema = v.object({
   size: v.number(),
   changed: v.number(),
   title: v.string(),
+  delegated: v.boolean(),
   usage: v.object({
     input: v.number(),
     cached: v.number(),

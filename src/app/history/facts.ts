@@ -13,6 +13,11 @@ export function titleOf({ head, blocks }: Chat): string {
   return FIRST_WORDS.exec(words.replace(/\s+/g, " ").trim())?.[0] ?? "";
 }
 
+/** A delegated task is reached through the chat that gave it, and counted there. */
+export function isDelegated({ blocks: [first] }: Chat): boolean {
+  return first !== undefined && bodyOf(first).note.parent !== undefined;
+}
+
 function withoutMarkup(text: string): string {
   return text.replace(/!?\[([^[\]\n]*)\]\([^()\n]*\)/g, "$1").replace(/^#+ /gm, "");
 }

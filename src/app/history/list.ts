@@ -7,7 +7,7 @@ import { readChatText } from "../../storage/disk-file.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { readChat } from "../chat-settings.ts";
-import { titleOf, usageOf } from "./facts.ts";
+import { isDelegated, titleOf, usageOf } from "./facts.ts";
 import { cachedFacts, cacheFacts, type Facts } from "./facts-cache.ts";
 import { findChats } from "./find.ts";
 import type { ListedChat } from "./listed-chat.ts";
@@ -30,6 +30,7 @@ export async function listChats(roots: readonly string[]): Promise<ListedChat[]>
       const isCurrent = kept?.size === stats.size && kept.changed === changed;
       const facts = isCurrent ? kept : { size: stats.size, changed, ...(await readFacts(path)) };
       known.set(path, facts);
+      if (facts.delegated) continue;
       chats.push({ ...chat, changed, title: facts.title, usage: facts.usage, running: isLocked(path) });
     } catch (error) {
       if (codeOf(error) !== "ENOENT") chats.push({ ...chat, changed, problem: messageOf(error) });
@@ -40,9 +41,9 @@ export async function listChats(roots: readonly string[]): Promise<ListedChat[]>
   return chats.sort((a, b) => b.changed - a.changed);
 }
 
-async function readFacts(path: string): Promise<Pick<Facts, "title" | "usage">> {
+async function readFacts(path: string): Promise<Omit<Facts, "size" | "changed">> {
   // A first listing reads every chat, and the editor's other work goes on between them.
   await setImmediate();
   const chat = readChat(readChatText(path));
-  return { title: titleOf(chat), usage: usageOf(chat) };
+  return { title: titleOf(chat), usage: usageOf(chat), delegated: isDelegated(chat) };
 }

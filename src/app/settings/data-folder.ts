@@ -1,7 +1,6 @@
 import { lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { dataFolder } from "../../storage/folders.ts";
-import { configFilePath } from "./files.ts";
 import type { DataKind, StorageView } from "./views.ts";
 
 /** Made again when they are needed. The model lists are not here: they hold the user's exclusions. */
@@ -18,7 +17,7 @@ export async function storageView(): Promise<StorageView> {
   const folder = dataFolder();
   const bytes = { chats: 0, records: 0, recovery: 0, caches: 0 };
   for (const name of await namesIn(folder)) bytes[kindOf(name)] += await sizeOf(join(folder, name));
-  return { folder, configFile: configFilePath(), bytes };
+  return { folder, bytes };
 }
 
 export async function clearCaches(): Promise<void> {

@@ -1,5 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { PRESETS } from "../../common/modes.ts";
+import { DEFAULTS } from "../../config/schema.ts";
 import type { Verdict } from "../../policy/effect.ts";
 import { ruleProblem } from "../../policy/rules.ts";
 import { cellOf, permissionTable } from "../../policy/table.ts";
@@ -16,6 +17,7 @@ export async function permissionsView(host: Host): Promise<PermissionsView> {
   const layers = userLayers(host);
   return {
     preset: settings.preset,
+    defaultPreset: layers.findLast(({ values }) => values.preset)?.values.preset ?? DEFAULTS.preset,
     table: permissionTable().map(({ row, label, cells }) => ({
       label,
       cells: PRESETS.map((preset, index) => ({ kind: cellOf(row, preset), label: cells[index] ?? "" })),

@@ -146,7 +146,7 @@ export const words = translated(
     modelName: "模型名称（Azure 请填部署名称）",
     modelChosen: (model) => `模型已改为 ${model}。`,
     contextSize: (thousands) => `${thousands}K 上下文`,
-    perMillion: (input, output) => `每百万词元输入 ${input}、输出 ${output}`,
+    perMillion: (input, output) => `每百万 token 输入 ${input}、输出 ${output}`,
     toggleModels: "选择模型以隐藏或恢复",
     hidden: "已隐藏",
     done: "完成",

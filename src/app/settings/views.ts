@@ -47,8 +47,10 @@ export interface Trial {
 }
 
 export interface PermissionsView {
-  /** The one that the settings name. */
+  /** The one in effect in this workspace. */
   readonly preset: Preset;
+  /** The user's own, for workspaces where no other is chosen. */
+  readonly defaultPreset: Preset;
   /** Cells follow the order of `PRESETS`. */
   readonly table: readonly { label: string; cells: { kind: string; label: string }[] }[];
   readonly sandboxed: boolean;
@@ -61,6 +63,5 @@ export type DataKind = "chats" | "records" | "recovery" | "caches";
 
 export interface StorageView {
   readonly folder: string;
-  readonly configFile: string;
   readonly bytes: Readonly<Record<DataKind, number>>;
 }

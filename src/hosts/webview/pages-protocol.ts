@@ -1,3 +1,86 @@
-export type PagesRequests = Record<never, never>;
+import type { ListedChat } from "../../app/history/listed-chat.ts";
+import type {
+  ConfigDraft,
+  ConfigView,
+  PermissionsView,
+  StorageView,
+  Trial,
+} from "../../app/settings/views.ts";
+import type { Language } from "../../common/language.ts";
+import type { Preset } from "../../common/modes.ts";
+import type { Provider } from "../../config/providers.ts";
+import type { Verdict } from "../../policy/effect.ts";
 
-export type PagesState = Record<never, never>;
+export interface ProviderChoice extends Provider {
+  readonly needsKey: boolean;
+}
+
+export interface ConfigRequests {
+  configs(): ConfigView[];
+  providers(): ProviderChoice[];
+  /** Keys in the environment, or a local server. Nothing once a config exists. */
+  findModels(): { name: string; description: string; model?: string }[];
+  useFoundModel(name: string): void;
+  /** With `ask`, the model is asked for a word. Otherwise only the list is fetched. */
+  tryConfig(draft: ConfigDraft, ask: boolean): Trial;
+  saveConfig(draft: ConfigDraft): void;
+  removeConfig(name: string): void;
+  makeDefaultConfig(name: string): void;
+  moveKeys(): void;
+}
+
+export interface ServerView {
+  readonly name: string;
+  readonly state: "idle" | "starting" | "running" | "signed-out" | "failed" | "disabled";
+  readonly transport?: string;
+  readonly tools: readonly string[];
+  readonly problem?: string;
+  readonly removable: boolean;
+}
+
+export interface SkillsView {
+  readonly skills: readonly {
+    name: string;
+    description: string;
+    path: string;
+    source: "workspace" | "user" | "copilot";
+  }[];
+  readonly problems: readonly { path: string; message: string }[];
+}
+
+export interface SettingsRequests {
+  /** It fails, saying why, when the settings cannot be read. */
+  generalSettings(): { language: Language | "auto"; warnings: readonly string[] };
+  setLanguage(language: Language | "auto"): void;
+  openConfigFile(): void;
+  permissions(): PermissionsView;
+  setDefaultPreset(preset: Preset): void;
+  addRule(verdict: Verdict, rule: string): void;
+  removeRule(verdict: Verdict, rule: string): void;
+  revokeApproval(id: string): void;
+  servers(): ServerView[];
+  refreshServers(): void;
+  /** `line` is a command or an address. */
+  addServer(name: string, line: string): void;
+  removeServer(name: string): void;
+  installedSkills(): SkillsView;
+  storage(): StorageView;
+  openDataFolder(): void;
+  clearCaches(): void;
+}
+
+export interface HistoryRequests {
+  /** `place` is where a chat in the workspace lies. */
+  listChats(): (ListedChat & { place?: string })[];
+  openChatFile(path: string): void;
+  /** Resolves to the path of a new chat that starts from a summary of this one. */
+  handOffChat(path: string): string;
+}
+
+export interface PagesRequests extends ConfigRequests, SettingsRequests, HistoryRequests {}
+
+/** Each changes when what a page has asked for may have changed. */
+export interface PagesState {
+  readonly settingsVersion: number;
+  readonly chatsVersion: number;
+}

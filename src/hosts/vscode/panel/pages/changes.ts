@@ -1,0 +1,34 @@
+import * as vscode from "vscode";
+import { configFolder } from "../../../../storage/folders.ts";
+import { makePrivateFolder } from "../../../../storage/private-files.ts";
+import type { Panel } from "../panel.ts";
+
+/** Waits for a change to the settings, then has the panel show it, even one that failed half way. */
+export type Changing = (change: unknown) => Promise<void>;
+
+/** Changes made by hand or in the terminal reach the pages too. */
+export function followSettings(panel: Panel): Changing {
+  let settingsVersion = 0;
+  const announce = (): void => {
+    panel.push({ settingsVersion: ++settingsVersion });
+    panel.refresh();
+  };
+  panel.subscriptions.push(
+    watch(within(configFolder(), "config.json"), announce),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("chatmd") && announce()),
+    vscode.workspace.onDidGrantWorkspaceTrust(announce),
+  );
+  return async (change) => void (await Promise.resolve(change).finally(announce));
+}
+
+/** For one of the product's own folders, which must exist to be watched. */
+export function within(folder: string, glob: string): vscode.RelativePattern {
+  makePrivateFolder(folder);
+  return new vscode.RelativePattern(vscode.Uri.file(folder), glob);
+}
+
+export function watch(pattern: vscode.GlobPattern, changed: () => void): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+  for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) on(changed);
+  return watcher;
+}

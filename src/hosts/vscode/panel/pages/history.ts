@@ -1,0 +1,47 @@
+import * as vscode from "vscode";
+import { listChats } from "../../../../app/history/list.ts";
+import { handOff } from "../../../../app/long-work/handoff.ts";
+import { ownChatsIn } from "../../../../app/own-chats.ts";
+import type { HistoryRequests } from "../../../webview/pages-protocol.ts";
+import type { Handlers } from "../../../webview/protocol.ts";
+import { statusChanged } from "../../activity.ts";
+import { chatTextAt } from "../../buffer/chat-at.ts";
+import type { Panel } from "../panel.ts";
+import { watch, within } from "./changes.ts";
+
+const CHATS_AND_LOCKS = "**/{*.chat.md,.*.chat.md.lock}";
+/** A running chat changes with every word. */
+const SETTLE_MS = 500;
+
+export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
+  const { host } = panel.session;
+  let chatsVersion = 0;
+  let watching = false;
+  // One notice for each listing: a list that is no longer shown does not ask again, and so costs nothing.
+  let listed = false;
+  const changed = (): void => {
+    if (listed) setTimeout(() => panel.push({ chatsVersion: ++chatsVersion }), SETTLE_MS);
+    listed = false;
+  };
+  const startWatching = (): void => {
+    panel.subscriptions.push(
+      watch(CHATS_AND_LOCKS, changed),
+      watch(within(ownChatsIn(host.roots()), CHATS_AND_LOCKS), changed),
+      statusChanged.event(changed),
+      vscode.workspace.onDidChangeWorkspaceFolders(changed),
+    );
+    watching = true;
+  };
+  return {
+    async listChats(): Promise<ReturnType<HistoryRequests["listChats"]>> {
+      if (!watching) startWatching();
+      listed = true;
+      return (await listChats(host.roots())).map((chat) => ({
+        ...chat,
+        place: chat.own ? undefined : vscode.workspace.asRelativePath(chat.path),
+      }));
+    },
+    openChatFile: async (path) => void (await vscode.window.showTextDocument(vscode.Uri.file(path))),
+    handOffChat: (path) => handOff(host.roots(), path, chatTextAt(path)),
+  };
+}

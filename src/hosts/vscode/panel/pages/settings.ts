@@ -1,0 +1,68 @@
+import * as vscode from "vscode";
+import { createServer, deleteServer } from "../../../../app/settings/add-server.ts";
+import { clearCaches, storageView } from "../../../../app/settings/data-folder.ts";
+import { peekSettings } from "../../../../app/settings/load.ts";
+import { addRule, permissionsView, removeRule } from "../../../../app/settings/permissions-form.ts";
+import { writeUserSetting } from "../../../../app/settings/store.ts";
+import { listSkills } from "../../../../app/skills/selection.ts";
+import { dataFolder } from "../../../../storage/folders.ts";
+import { makePrivateFolder } from "../../../../storage/private-files.ts";
+import { remembered } from "../../../../storage/workspace-record.ts";
+import type { ServerView, SettingsRequests } from "../../../webview/pages-protocol.ts";
+import type { Handlers } from "../../../webview/protocol.ts";
+import { openConfigFile } from "../../commands/settings.ts";
+import type { Session } from "../../session.ts";
+import type { Changing } from "./changes.ts";
+
+export function settingsHandlers(session: Session, changing: Changing): Handlers<SettingsRequests> {
+  const { host } = session;
+  return {
+    generalSettings(): ReturnType<SettingsRequests["generalSettings"]> {
+      const { language, warnings } = peekSettings(host);
+      return { language, warnings };
+    },
+    setLanguage: (language) => changing(writeUserSetting(host, "language", language)),
+    openConfigFile,
+    permissions: () => permissionsView(host),
+    setDefaultPreset: (preset) => changing(writeUserSetting(host, "preset", preset)),
+    addRule: (verdict, rule) => changing(addRule(host, verdict, rule)),
+    removeRule: (verdict, rule) => changing(removeRule(host, verdict, rule)),
+    revokeApproval: (id) => changing(remembered(host.roots(), "approvals").remove(id)),
+    servers: () => serverViews(session),
+    refreshServers: async () => changing((await (await session.engine()).mcp()).refresh()),
+    addServer: (name, line) => changing(createServer(host, name, line)),
+    removeServer: (name) => changing(deleteServer(host, name)),
+    installedSkills: () => listSkills(host),
+    storage: storageView,
+    openDataFolder,
+    clearCaches,
+  };
+}
+
+/** It starts none of them. */
+async function serverViews({ host, engine }: Session): Promise<ServerView[]> {
+  if (peekSettings(host).serverEntries.size === 0) return [];
+  const statuses = (await (await engine()).mcp()).status();
+  const { serverEntries, mcpProblems } = peekSettings(host);
+  return [...serverEntries.values()].map(({ name, source }) => {
+    const status = statuses.find((it) => it.name === name);
+    const problem = status?.lastError ?? mcpProblems[name];
+    return {
+      name,
+      state: status?.state ?? (problem ? "failed" : "disabled"),
+      transport: status?.transport === "auto" ? undefined : status?.transport,
+      tools: status?.tools.map((tool) => tool.name) ?? [],
+      problem,
+      removable: source.kind === "file" || source.kind === "editor",
+    };
+  });
+}
+
+/** The file manager of this machine cannot show a remote folder, so that one opens in a window. */
+async function openDataFolder(): Promise<void> {
+  makePrivateFolder(dataFolder());
+  const uri = vscode.Uri.file(dataFolder());
+  if (vscode.env.remoteName)
+    await vscode.commands.executeCommand("vscode.openFolder", uri, { forceNewWindow: true });
+  else await vscode.commands.executeCommand("revealFileInOS", uri);
+}

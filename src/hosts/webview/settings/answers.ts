@@ -1,0 +1,67 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { messageOf } from "../../../common/failure.ts";
+import { request, state } from "../bridge.ts";
+import { language } from "../language.ts";
+import type { Requests } from "../protocol.ts";
+
+type Question = {
+  [Name in keyof Requests]: Parameters<Requests[Name]> extends [] ? Name : never;
+}[keyof Requests];
+
+interface Answer<Name extends Question> {
+  readonly value?: ReturnType<Requests[Name]>;
+  readonly problem?: string;
+}
+
+/** Asks again when `version` or the language changes. Until then the last answer stands. */
+export function useAnswer<Name extends Question>(name: Name, version = state.settingsVersion): Answer<Name> {
+  const answer = useSignal<Answer<Name>>({});
+  useEffect(() => {
+    let latest = true;
+    void request<Question>(name)
+      .then(
+        (value) => ({ value }) as Answer<Name>,
+        (error) => ({ problem: messageOf(error) }),
+      )
+      .then((fresh) => {
+        if (latest) answer.value = fresh;
+      });
+    return () => {
+      latest = false;
+    };
+  }, [version, language.value]);
+  return answer.value;
+}
+
+export type Progress =
+  { readonly kind: "idle" } | { readonly kind: "working" | "done" | "failed"; readonly message: string };
+
+export interface Task {
+  readonly progress: Progress;
+  /** One at a time. `work` may resolve to what to tell the person. */
+  run(message: string, work: () => Promise<unknown>): Promise<void>;
+  reset(): void;
+}
+
+/** Work that a button starts, whose progress and fault are shown beside it. */
+export function useTask(): Task {
+  const progress = useSignal<Progress>({ kind: "idle" });
+  const isWorking = (): boolean => progress.peek().kind === "working";
+  return {
+    progress: progress.value,
+    async run(message, work): Promise<void> {
+      if (isWorking()) return;
+      progress.value = { kind: "working", message };
+      try {
+        const told = await work();
+        progress.value = typeof told === "string" ? { kind: "done", message: told } : { kind: "idle" };
+      } catch (error) {
+        progress.value = { kind: "failed", message: messageOf(error) };
+      }
+    },
+    reset(): void {
+      if (!isWorking()) progress.value = { kind: "idle" };
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { VNode } from "preact";
+import type { ConfigView } from "../../../app/settings/views.ts";
+import { act } from "../bridge.ts";
+import { useAnswer } from "./answers.ts";
+import { EditConfig, NewConfig } from "./config-form.tsx";
+import { Button, Fold, Problem, Section } from "./parts.tsx";
+import { strings } from "./strings.ts";
+
+export function Configs(): VNode {
+  const { value: configs = [], problem } = useAnswer("configs");
+  return (
+    <Section title={strings.models} problem={problem}>
+      {configs.map((config) => (
+        <ConfigCard key={config.draft.name} config={config} />
+      ))}
+      <Fold key="" summary={strings.addConfig}>
+        {(close) => <NewConfig taken={configs.map(({ draft }) => draft.name)} saved={close} />}
+      </Fold>
+    </Section>
+  );
+}
+
+function ConfigCard({ config }: { config: ConfigView }): VNode {
+  const { draft, selected, workspaceFile, problem } = config;
+  const place = [draft.model, URL.parse(draft.address)?.host].filter(Boolean).join(" · ");
+  const summary = (
+    <>
+      <span class="split">
+        <strong class="ellipsis">{draft.name}</strong>
+        {selected && <span class="tag">{strings.default}</span>}
+      </span>
+      <span class={problem ? "hint failed" : "hint ellipsis"}>{problem ? strings.needsFixing : place}</span>
+    </>
+  );
+  return (
+    <Fold card summary={summary}>
+      {(close) => (
+        <>
+          <Problem text={problem} />
+          {!selected && !workspaceFile && (
+            <div class="row">
+              <Button onClick={() => act("makeDefaultConfig", draft.name)}>{strings.makeDefault}</Button>
+            </div>
+          )}
+          {workspaceFile ? (
+            <p class="muted">{strings.changeItThere(workspaceFile)}</p>
+          ) : (
+            <EditConfig config={config} saved={close} />
+          )}
+        </>
+      )}
+    </Fold>
+  );
+}
