@@ -1,4 +1,5 @@
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
+import { isJsonObject } from "../src/common/json.ts";
 import { withValue } from "../src/config/jsonc-edit.ts";
 import { PREFIX } from "../src/config/layer.ts";
 import { apiConfigSchema, DEFAULTS, serverSchema, settingsSchema } from "../src/config/schema.ts";
@@ -9,8 +10,8 @@ function propertiesOf(schema: Parameters<typeof toJsonSchema>[0]): [string, Json
   return Object.entries(toJsonSchema(schema).properties as Record<string, JsonSchema>);
 }
 
-/** VS Code shows `description` as plain text, and would show 0 for a number that has no default. */
-function configuration(): unknown {
+/** VS Code would show 0 for a number that has no default. */
+function describedSettings(): unknown {
   const properties = propertiesOf(settingsSchema).map(([name, schema]) => {
     const unset = schema.type === "integer" || schema.enum;
     const optional = unset &&
@@ -21,10 +22,42 @@ function configuration(): unknown {
       };
     return [PREFIX + name, { ...schema, default: defaults[name], ...optional }];
   });
-  const json = JSON.stringify({ title: "ChatMD Agent", properties: Object.fromEntries(properties) });
-  const tidy = (key: string, value: unknown): unknown =>
-    key === "propertyNames" || (key === "required" && String(value) === "") ? undefined : value;
-  return JSON.parse(json.replaceAll('"description":', '"markdownDescription":'), tidy);
+  return { title: "ChatMD Agent", properties: Object.fromEntries(properties) };
+}
+
+/**
+ * The manifest's settings, where each description is a key into `package.nls*.json`, and the English texts
+ * of those keys. VS Code would show a `description` as plain text.
+ */
+function configuration(): { settings: unknown; texts: Record<string, string> } {
+  const keysByText = new Map<string, string>();
+  const localised = (value: unknown, path: readonly string[]): unknown => {
+    if (!isJsonObject(value)) return value;
+    const entries = Object.entries(value).flatMap(([key, inner]) => {
+      if (key === "propertyNames" || (key === "required" && String(inner) === "")) return [];
+      if (key !== "description" || typeof inner !== "string")
+        return [[key, localised(inner, /^(additionalP|p)roperties$/.test(key) ? path : [...path, key])]];
+      if (!keysByText.has(inner)) keysByText.set(inner, path.join("."));
+      return [["markdownDescription", `%${keysByText.get(inner)}%`]];
+    });
+    return Object.fromEntries(entries);
+  };
+  const settings = JSON.parse(JSON.stringify(localised(describedSettings(), [])));
+  return { settings, texts: Object.fromEntries([...keysByText].map(([text, key]) => [key, text])) };
+}
+
+/** Keeps the titles, and puts `describe`'s text under the key of each setting. */
+function withDescriptions(file: string, describe: (key: string, english: string) => string): string {
+  const titles = Object.entries(JSON.parse(file)).filter(([key]) => !key.startsWith(PREFIX));
+  const described = Object.entries(configuration().texts).map(([key, text]) => [key, describe(key, text)]);
+  return `${JSON.stringify(Object.fromEntries([...titles, ...described]), null, 2)}\n`;
+}
+
+function withChinese(file: string): string {
+  const written: Record<string, string | undefined> = JSON.parse(file);
+  const missing = Object.keys(configuration().texts).filter((key) => !written[key]);
+  if (missing.length > 0) throw new Error(`Translate these in package.nls.zh-cn.json: ${missing.join(", ")}`);
+  return withDescriptions(file, (key) => written[key] ?? "");
 }
 
 function table(schema: Parameters<typeof toJsonSchema>[0], prefix = ""): string {
@@ -50,7 +83,7 @@ function withTables(page: string): string {
 }
 
 function withConfiguration(manifest: string): string {
-  const wanted = configuration();
+  const wanted = configuration().settings;
   // The formatter may have laid an up-to-date value out in its own way.
   if (JSON.stringify(JSON.parse(manifest).contributes?.configuration) === JSON.stringify(wanted))
     return manifest;
@@ -58,4 +91,9 @@ function withConfiguration(manifest: string): string {
 }
 
 /** From each file's text to its up-to-date text. */
-export const generatedFiles = { "package.json": withConfiguration, "docs/settings.md": withTables };
+export const generatedFiles = {
+  "package.json": withConfiguration,
+  "docs/settings.md": withTables,
+  "package.nls.json": (file: string) => withDescriptions(file, (_, english) => english),
+  "package.nls.zh-cn.json": withChinese,
+};

@@ -1,4 +1,5 @@
-// Rewrites the settings in package.json and the tables in docs/settings.md: npx tsx scripts/manifest.ts
+// Rewrites the settings in package.json and package.nls*.json, and the tables in docs/settings.md:
+// npx tsx scripts/manifest.ts
 import { readFileSync, writeFileSync } from "node:fs";
 import { generatedFiles } from "./manifest-files.ts";
 
