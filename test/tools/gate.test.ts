@@ -243,6 +243,22 @@ describe.skipIf(!hasSandbox)("what is allowed works at the first try, and gets n
     },
   );
 
+  test("an opened home keeps its start-up files and its programs", async () => {
+    const plant = (name: string) => `node -e 'fs.writeFileSync(os.homedir() + "/${name}", "x")'`;
+    const steps = [run(`touch ~/new.txt; ${plant(".bashrc")}; ${plant("bin/tool")}`)];
+    const project = await repository(steps, { preset: "autopilot" });
+    writeFiles(project.home, { ".bashrc": "", "bin/tool": "" });
+    vi.stubEnv("PATH", `${process.env.PATH}:${project.home}/bin`);
+    await project.go();
+    expect(["new.txt", ".bashrc", "bin/tool"].map(project.atHome)).toEqual(["", "", ""]);
+  });
+
+  test("deleting a branch is not made to look like a failure", async () => {
+    const [result] = await (await repository([run("git branch old && git branch -d old")])).go();
+    expect(result.includes("error:")).toBe(result.includes("does no harm"));
+    expect(result).toContain("Deleted branch old");
+  });
+
   test("a folder beside the workspace can be read", async () => {
     const beside = scratchFolder({ "note.txt": "a note", ".env": `KEY=${SECRET}` });
     const project = await repository([run(`grep -r . ../${beside.split("/").at(-1)}`)], { answer: "once" });

@@ -10,6 +10,7 @@ import type { Guarded, Territory } from "./guarded.ts";
 import type { Rule } from "./layout.ts";
 import { isLifted, liftedPaths, opened } from "./openings.ts";
 import { cacheRules, registryRules } from "./packages.ts";
+import { trustedPath } from "./programs.ts";
 import { checkoutOf } from "./repositories.ts";
 import type { Secrets } from "./secrets.ts";
 
@@ -41,7 +42,11 @@ export async function planRules(situation: Situation): Promise<Plan> {
   const standIns = registries.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const lifted = liftedPaths(openings, home);
   const writable = opened(openings, "write");
-  const startUp = writable.length > 0 ? PROTECTED_HOME_PATHS.map((path) => join(home, path)) : [];
+  // An opened folder may hold what runs outside the sandbox: start-up files, and the sandbox's own programs.
+  const startUp =
+    writable.length > 0
+      ? [...PROTECTED_HOME_PATHS.map((path) => join(home, path)), ...trustedPath(roots)]
+      : [];
   const { skillPaths = [] } = workspace;
   const readOnly = [...guarded.map(({ path }) => path), ...startUp, ...skillPaths, workspace.chatPath]
     .map(resolved)
@@ -49,7 +54,8 @@ export async function planRules(situation: Situation): Promise<Plan> {
   // The last name is taken as it is: a link there must not bring its target into view.
   const assets = join(resolved(dirname(workspace.assetsFolder)), basename(workspace.assetsFolder));
   const skills = skillPaths.filter(
-    (path) => !isInsideAny(roots, path) && (isReplaced(path) || isInsideAny([resolved(configFolder())], path)),
+    (path) =>
+      !isInsideAny(roots, path) && (isReplaced(path) || isInsideAny([resolved(configFolder())], path)),
   );
   return {
     excludes,
