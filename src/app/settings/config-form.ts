@@ -1,6 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { isJsonObject } from "../../common/json.ts";
-import { isLoopback } from "../../config/address.ts";
+import { baseUrlOf, isLoopback } from "../../config/address.ts";
 import type { Entry } from "../../config/layer.ts";
 import { configuredModel, type NamedConfig, readConfig } from "../../config/named-config.ts";
 import type { ApiConfig } from "../../config/schema.ts";
@@ -77,6 +77,7 @@ function readDraft(
   const address = draft.address.trim();
   // With no address the key would go to the official endpoint, which the person did not pick.
   if (!address) throw new Failure(words.needsAddress);
+  baseUrlOf(draft.type, address, entry.name);
   const place = { type: draft.type, base_url: address === before?.baseUrl ? before.base_url : address };
   const headers = readHeaders(draft, leavesOrigin(entry, place) ? {} : writtenHeaders(entry));
   const change = { headers, ...place, model_name: draft.model.trim() || undefined };

@@ -1,0 +1,111 @@
+import { appendFileSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, test } from "vitest";
+import { listChats } from "../../src/app/history/list.ts";
+import { millionsOf } from "../../src/app/history/tokens.ts";
+import { createOwnChat } from "../../src/app/own-chats.ts";
+import { userBlock } from "../../src/chat/blocks.ts";
+import { dataFolder } from "../../src/storage/folders.ts";
+import { lockChat } from "../../src/storage/lock.ts";
+import { scratchFolder, scratchHome } from "../support/scratch.ts";
+
+function workspace(files: Record<string, string | Buffer>) {
+  scratchHome();
+  const root = scratchFolder(files);
+  const list = () => listChats([root]);
+  return { root, list, titles: async () => (await list()).map(({ title }) => title) };
+}
+
+test("own chats and the workspace's are listed, newest first", async () => {
+  const { root, list } = workspace({
+    ".gitignore": "node_modules/\n*.chat.md\n",
+    "old.chat.md": userBlock("Old"),
+    ".notes/新.chat.md": userBlock("Hidden folder"),
+    "node_modules/x/a.chat.md": userBlock("A dependency's"),
+    "cmdassets/task.chat.md": userBlock("Delegated", { parent: "../old.chat.md" }),
+    "notes.md": userBlock("Not a chat"),
+  });
+  createOwnChat([root], userBlock("Own"));
+  createOwnChat([scratchFolder()], userBlock("Another workspace's"));
+  utimesSync(join(root, "old.chat.md"), 1000, 1000);
+  utimesSync(join(root, ".notes/新.chat.md"), 2000, 2000);
+  expect(await list()).toMatchObject([
+    { title: "Own", own: true },
+    { title: "Hidden folder", own: false, changed: 2_000_000 },
+    { title: "Old", path: join(root, "old.chat.md") },
+  ]);
+});
+
+test.each([
+  ['title="Named"\n# %% user\nHi', "Named"],
+  [
+    'title=""\nmode=nonsense\n# %% system\nBe brief\n# %% user\n\n# %% user\n## Fix\n[a.ts](src/a.ts)  now',
+    "Fix a.ts now",
+  ],
+  ["A question with no marker?", "A question with no marker?"],
+  [`# %% user\n${"😀".repeat(200)}`, "😀".repeat(100)],
+  ["# %% user\n", ""],
+])("the title of %j", async (text, title) => {
+  expect(await workspace({ "a.chat.md": text }).titles()).toEqual([title]);
+});
+
+test("usage is the sum of every block's note, and what is no amount counts for nothing", async () => {
+  const { list } = workspace({
+    "a.chat.md": [
+      "# %% user\nHi",
+      "# %% assistant\nA\n<!-- chatmd in=10000 cached=8000 out=500 reasoning=100 cost=0.25 -->",
+      "# %% tool_execute\n<tool_result>\nB\n</tool_result>\n<!-- chatmd in=1000 out=500 cost=0.5 -->",
+      "# %% assistant\nC\n<!-- chatmd in=lots out=-5 cached=1e999 cost=[] -->",
+    ].join("\n"),
+  });
+  const [{ usage }] = await list();
+  expect(usage).toEqual({ input: 11_000, cached: 8000, output: 1000, reasoning: 100, cost: 0.75 });
+  expect([usage, { ...usage, input: 3, output: 1 }].map(millionsOf)).toEqual(["0.012M", "<0.001M"]);
+});
+
+test("a chat is running while its lock is held", async () => {
+  const { root, list } = workspace({ "a.chat.md": userBlock("Hi") });
+  const unlock = lockChat(join(root, "a.chat.md"));
+  expect(await list()).toMatchObject([{ running: true }]);
+  unlock();
+  expect(await list()).toMatchObject([{ running: false }]);
+});
+
+test("a chat is read again only when its size or time has changed", async () => {
+  const { root, titles } = workspace({});
+  const path = join(root, "a.chat.md");
+  const write = (text: string, time: number) => {
+    writeFileSync(path, `# %% user\n${text}`);
+    utimesSync(path, time, time);
+  };
+  write("one", 1000);
+  expect(await titles()).toEqual(["one"]);
+  write("two", 1000);
+  expect(await titles()).toEqual(["one"]);
+  write("two", 2000);
+  expect(await titles()).toEqual(["two"]);
+  write("three", 2000);
+  expect(await titles()).toEqual(["three"]);
+  rmSync(path);
+  expect(await titles()).toEqual([]);
+});
+
+test.each<[string, (path: string) => void]>([
+  ["is gone", rmSync],
+  ["is not JSON", (path) => appendFileSync(path, "{")],
+  ["has another shape", (path) => writeFileSync(path, '[["a", null]]')],
+])("a cache that %s is rebuilt", async (_, damage) => {
+  const { list } = workspace({ "a.chat.md": userBlock("Hi") });
+  const before = await list();
+  const folder = join(dataFolder(), "history");
+  damage(join(folder, readdirSync(folder)[0]));
+  expect(await list()).toEqual(before);
+  expect(readdirSync(folder)).toHaveLength(1);
+});
+
+test("a damaged chat says why, and harms no other", async () => {
+  const { list } = workspace({ "bad.chat.md": Buffer.of(0xc3, 0x28, 0xff), "good.chat.md": userBlock("Hi") });
+  const chats = Object.fromEntries((await list()).map((chat) => [basename(chat.path), chat]));
+  expect(chats["bad.chat.md"].problem).toContain("UTF-8");
+  expect(chats["good.chat.md"]).toMatchObject({ title: "Hi" });
+});
