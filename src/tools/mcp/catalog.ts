@@ -26,6 +26,8 @@ export interface Catalog {
   readonly hasResources: boolean;
 }
 
+const SLOW = "slow";
+
 /** `key` is a hash of the server's config. A damaged record reads as none. */
 export function recallCatalog(key: string): Catalog | undefined {
   const schema = v.object({
@@ -49,6 +51,15 @@ export function recallCatalog(key: string): Catalog | undefined {
 
 export function rememberCatalog(key: string, catalog: Catalog | undefined): void {
   withRecord(key, (path) => (catalog ? writePrivateFile(path, JSON.stringify(catalog)) : rmSync(path)));
+}
+
+/** Whether a request has waited in vain for this server, which has listed no tools since. */
+export function recallSlowness(key: string): boolean {
+  return withRecord(key, (path) => readRecord(path) === SLOW) ?? false;
+}
+
+export function rememberSlowness(key: string): void {
+  withRecord(key, (path) => writePrivateFile(path, JSON.stringify(SLOW)));
 }
 
 /** The record is only a cache: a full disk or a damaged file must not stop a server. */

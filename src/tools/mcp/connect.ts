@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { JSONRPCResponse, Transport } from "@modelcontextprotocol/client";
+import type { Client, Transport } from "@modelcontextprotocol/client";
 import { Failure } from "../../common/failure.ts";
 import type { Person } from "../../common/person.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
@@ -9,8 +9,8 @@ import type { Dialect } from "./catalog.ts";
 import { type Channel, Connection } from "./connection.ts";
 import { answerElicitation } from "./elicitation.ts";
 import { httpChannel } from "./http.ts";
+import { LenientClient } from "./lenient.ts";
 import type { ServerLog } from "./log.ts";
-import { Client } from "./sdk.ts";
 import { StdioTransport } from "./stdio.ts";
 
 /** One server, and what the host lends it. */
@@ -110,12 +110,4 @@ function createClient(
     }));
   }
   return client;
-}
-
-/** A result with no `resultType` is complete. The library would drop it, after the call has had its effect. */
-class LenientClient extends Client {
-  protected override _onresponse(response: JSONRPCResponse): void {
-    if ("result" in response && this.getProtocolEra() === "modern") response.result.resultType ??= "complete";
-    super._onresponse(response);
-  }
 }

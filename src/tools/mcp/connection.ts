@@ -106,8 +106,15 @@ export class Connection {
     // A refused greeting closes the connection too, and then the refusal is the news.
     const ending = this.revision === undefined ? this.#channel.ending?.() : this.ending;
     if (ending) return new ConnectionLost(ending);
-    return new Failure(messageOf(error), { cause: error });
+    return new Failure(isMisshapen(error) ? strings.unreadableAnswer : messageOf(error), { cause: error });
   }
+}
+
+/** The library's words for this are pages of schema paths, and do not say that the server did answer. */
+function isMisshapen(error: unknown): boolean {
+  return (
+    error instanceof Error && (error.name === "ZodError" || error.message.startsWith("Invalid result for"))
+  );
 }
 
 function causes(error: unknown): unknown[] {

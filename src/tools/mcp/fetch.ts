@@ -17,7 +17,7 @@ const WITHOUT_BODY = [204, 205, 304];
 export function serverFetch(server: URL, serverHeaders: Readonly<Record<string, string>>): FetchLike {
   return async (address, init = {}) => {
     const url = safeUrl(String(address), new URL(address).host);
-    const headers = new Headers({ "user-agent": "chatmd-agent" });
+    const headers = new Headers({ "user-agent": "chatmd-agent", "accept-encoding": "identity" });
     for (const source of [url.origin === server.origin ? serverHeaders : {}, init.headers]) {
       for (const [name, value] of new Headers(source)) headers.set(name, value);
     }

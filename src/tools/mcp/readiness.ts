@@ -1,3 +1,4 @@
+import { recallSlowness, rememberSlowness } from "./catalog.ts";
 import type { McpServer } from "./server.ts";
 import { strings } from "./strings.ts";
 import { unlessAborted, within } from "./waiting.ts";
@@ -33,7 +34,8 @@ export class Readiness {
   /** Undefined when there is nothing to wait for. */
   prepare(reporter: Reporter): Promise<unknown> | undefined {
     const server = this.#server;
-    this.#met ||= server.catalog !== undefined || server.lastError !== undefined;
+    this.#met ||=
+      server.catalog !== undefined || server.lastError !== undefined || recallSlowness(server.key);
     if (server.isFresh) return undefined;
     if (!this.#met) return this.#meet(reporter);
     if (this.#underWay) return this.#underWay.wait;
@@ -64,6 +66,8 @@ export class Readiness {
     onStatus(strings.waitingFor(server.target.name));
     await unlessAborted(Promise.resolve(this.#underWay?.wait ?? this.#sync(FIRST_WAIT_MS)), signal);
     this.#met = true;
+    // In the terminal every run is a new host, and each would wait again.
+    if (server.state === "starting" && !server.catalog) rememberSlowness(server.key);
     if (server.state !== "signed-out" || !server.target.person) return;
     onStatus(strings.waitingForSignIn(server.target.name));
     await server.signIn(signal);

@@ -31,11 +31,12 @@ export interface UseOptions {
 export class McpServer {
   readonly target: Target;
   readonly log: ServerLog;
+  /** Names its record in the data folder. */
+  readonly key: string;
   /** Kept after a restart, for diagnostics. */
   lastError: string | undefined;
   /** The same object for as long as its content is the same. */
   catalog: Catalog | undefined;
-  readonly #key: string;
   readonly #life = new AbortController();
   #phase: Phase = { name: "idle" };
   #listedAt = Number.NEGATIVE_INFINITY;
@@ -45,8 +46,8 @@ export class McpServer {
   constructor(target: Target) {
     this.target = target;
     this.log = createServerLog(target.config);
-    this.#key = sha256(identityOf(target));
-    this.catalog = recallCatalog(this.#key);
+    this.key = sha256(identityOf(target));
+    this.catalog = recallCatalog(this.key);
   }
 
   get state(): ServerState {
@@ -167,7 +168,7 @@ export class McpServer {
   #setCatalog(catalog: Catalog | undefined): void {
     if (JSON.stringify(catalog) === JSON.stringify(this.catalog)) return;
     this.catalog = catalog;
-    rememberCatalog(this.#key, catalog);
+    rememberCatalog(this.key, catalog);
   }
 
   #noted(error: unknown): Failure {

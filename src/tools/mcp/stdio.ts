@@ -8,9 +8,10 @@ import { codeOf, Failure } from "../../common/failure.ts";
 import { expandHome } from "../../common/paths.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";
+import { readMessage } from "./lenient.ts";
 import type { ServerLog } from "./log.ts";
 import { stopTree } from "./process-tree.ts";
-import { deserializeMessage, serializeMessage, spawn } from "./sdk.ts";
+import { serializeMessage, spawn } from "./sdk.ts";
 import { strings } from "./strings.ts";
 
 type StdioConfig = Extract<McpServerConfig, { transport: "stdio" }>;
@@ -57,6 +58,8 @@ export class StdioTransport implements Transport {
     );
     // A broken pipe means that the server has exited, which is reported by itself.
     child.stdin.on("error", () => {});
+    // A server that has closed its output can never answer. Its exit, if that follows, says more.
+    child.stdout.on("end", () => void this.close());
     readInTurn(child.stderr, (text) => this.#log.add(text));
     readInTurn(child.stdout, (text) => this.#receive(text));
   }
@@ -91,14 +94,6 @@ export class StdioTransport implements Transport {
       else noise += `${line}\n`;
     }
     this.#log.add(noise);
-  }
-}
-
-function readMessage(line: string): JSONRPCMessage | undefined {
-  try {
-    return line.includes('"jsonrpc"') ? deserializeMessage(line) : undefined;
-  } catch {
-    return undefined;
   }
 }
 

@@ -5,7 +5,7 @@ export const strings = translated(
     waitingFor: (server: string) => `Starting MCP server "${server}"…`,
     waitingForSignIn: (server: string) => `Signing in to MCP server "${server}"…`,
     slow: (server: string) =>
-      `MCP server "${server}" is still starting. Its tools will join once it is ready.`,
+      `MCP server "${server}" is still starting. Its tools will join once it is ready. To wait for it, run "Refresh MCP Tools" or "chatmd mcp".`,
     unavailable: (server: string, why: string) => `MCP server "${server}" is not available. ${why}`,
     unknownServer: (server: string) => `There is no MCP server named "${server}".`,
 
@@ -16,6 +16,7 @@ export const strings = translated(
     stopped: "The server was stopped.",
     noAnswer: (seconds: number) => `The server gave no answer in ${seconds} seconds.`,
     messageTooLong: (megabytes: number) => `The server sent a message of more than ${megabytes} MB.`,
+    unreadableAnswer: "The server answered, but its answer could not be read.",
     connectionLost: "The connection was lost.",
     unreachable: (host: string, why: string) =>
       `The connection to ${host} failed (${why}). Check the address, and that the server is running.`,
@@ -59,7 +60,8 @@ export const strings = translated(
   {
     waitingFor: (server) => `正在启动 MCP 服务器“${server}”…`,
     waitingForSignIn: (server) => `正在登录 MCP 服务器“${server}”…`,
-    slow: (server) => `MCP 服务器“${server}”仍在启动，就绪后其工具会自动加入。`,
+    slow: (server) =>
+      `MCP 服务器“${server}”仍在启动，就绪后其工具会自动加入。如需等待，请运行“刷新 MCP 工具”或“chatmd mcp”。`,
     unavailable: (server, why) => `MCP 服务器“${server}”不可用。${why}`,
     unknownServer: (server) => `没有名为“${server}”的 MCP 服务器。`,
 
@@ -69,6 +71,7 @@ export const strings = translated(
     stopped: "服务器已被停止。",
     noAnswer: (seconds) => `服务器在 ${seconds} 秒内没有响应。`,
     messageTooLong: (megabytes) => `服务器发送的消息超过 ${megabytes} MB。`,
+    unreadableAnswer: "服务器已应答，但无法解析其内容。",
     connectionLost: "连接已断开。",
     unreachable: (host, why) => `连接 ${host} 失败（${why}）。请检查地址，并确认服务器正在运行。`,
     httpError: (status, body) =>

@@ -65,7 +65,7 @@ describe("starting", () => {
     await tool("slow.late");
     expect(warnings).toEqual([
       'MCP server "dead" is not available. The server exited (3).\n  first\n  no licence file',
-      'MCP server "slow" is still starting. Its tools will join once it is ready.',
+      'MCP server "slow" is still starting. Its tools will join once it is ready. To wait for it, run "Refresh MCP Tools" or "chatmd mcp".',
     ]);
     expect(pool.status()[0].stderr.slice(0, 19)).toEqual(Array(19).fill("noise {"));
   });

@@ -1,6 +1,6 @@
 // A stdio server with no library, whose tools and faults come from plan.json in its working folder.
 import { spawn } from "node:child_process";
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -25,6 +25,11 @@ function chatter(stream) {
 const tools = {
   crash: () => die("out of cheese\n"),
   reply: (result) => result,
+  verbatim({ line }, id) {
+    process.stdout.write(`${line.replace("ID", id)}\n`);
+    return new Promise(() => {});
+  },
+  mute: () => new Promise(() => closeSync(1)),
   env: () => text(JSON.stringify(process.env)),
   wait: () => released().then(() => text("released")),
   announce() {
@@ -47,17 +52,17 @@ const methods = {
   async "tools/list"() {
     record("list");
     await released();
-    const { tools: names = Object.keys(tools), readOnly = [] } = plan();
+    const { tools: names = Object.keys(tools), readOnly = [], listed = [] } = plan();
     const describe = (name) => ({
       name,
       inputSchema: { type: "object" },
       annotations: { readOnlyHint: readOnly.includes(name) },
     });
-    return { tools: names.map(describe) };
+    return { tools: [...names.map(describe), ...listed] };
   },
-  "tools/call"({ name, arguments: input }) {
+  "tools/call"({ name, arguments: input }, id) {
     record(`call ${name}`);
-    return tools[name]?.(input) ?? text(`ran ${name}`);
+    return tools[name]?.(input, id) ?? text(`ran ${name}`);
   },
   "notifications/cancelled": () => record("cancelled"),
 };
@@ -72,6 +77,6 @@ createInterface({ input: process.stdin })
   })
   .on("line", async (line) => {
     const { id, method, params } = JSON.parse(line);
-    const result = await methods[method]?.(params);
+    const result = await methods[method]?.(params, id);
     if (id !== undefined && result) send({ id, result });
   });
