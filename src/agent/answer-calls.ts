@@ -8,35 +8,57 @@ import { spellResult } from "../chat/results.ts";
 import { sha256 } from "../common/hash.ts";
 import type { Verdict } from "../policy/effect.ts";
 import { rescueText } from "../storage/journal.ts";
-import { type Answer, CANCELLED, clearCall, INTERRUPTED, performCall } from "./perform-call.ts";
+import {
+  type Answer,
+  CANCELLED,
+  type Cleared,
+  clearCall,
+  INTERRUPTED,
+  performCall,
+  SKIPPED,
+} from "./perform-call.ts";
 import type { Run, Tools } from "./run.ts";
-import { inlineOutput, storeOutput, textOf } from "./stored-results.ts";
+import type { Steering } from "./steering.ts";
+import { storeOutput, textOf } from "./stored-results.ts";
 import { strings } from "./strings.ts";
 
 type Recorder = Pick<Run, "live" | "signal" | "emit"> & Partial<Pick<Run, "assets">>;
 
 /** Answers the first waiting call, and with it those next to it that only read, side by side. */
-export async function answerCalls(run: Run, waiting: readonly Call[]): Promise<"goOn" | "edited"> {
+export async function answerCalls(
+  run: Run,
+  steering: Steering,
+  waiting: readonly Call[],
+): Promise<"goOn" | "edited"> {
   const tools = await run.tools(run.live.chat);
   const batch = waiting.slice(0, batchSize(tools, waiting));
   const answers: Promise<Answer>[] = [];
   for (const [index, call] of batch.entries()) {
-    const cleared = await clearCall(run, tools, call);
+    const cleared = await clearCall(run, tools, call, steering.steered);
+    // A message such as "don't delete that" must come in time.
+    if ("tool" in cleared && !cleared.tool.readOnly) await steering.sorted();
     // A person may have changed the call while it waited for their approval.
     if (!isWaiting(run.live.chat, call, index)) break;
-    if ("output" in cleared || run.signal.aborted) {
-      answers.push(Promise.resolve("output" in cleared ? cleared : CANCELLED));
-      continue;
-    }
-    // Written first: after a crash, a call that may have run must not run twice.
-    run.journal.add({ started: journalKey(call, waiting.length - index) });
-    if (!cleared.tool.readOnly) run.journal.sync();
-    answers.push(performCall(run, cleared));
+    if ("output" in cleared) answers.push(Promise.resolve(cleared));
+    else if (run.signal.aborted) answers.push(Promise.resolve(CANCELLED));
+    else if (steering.steered.aborted) answers.push(Promise.resolve(SKIPPED));
+    else answers.push(start(run, cleared, journalKey(call, waiting.length - index)));
   }
   let placed = answers.length === batch.length;
-  for (const [index, call] of batch.slice(0, answers.length).entries())
-    placed = (await record(run, call, (await answers[index]) ?? CANCELLED, "assistant")) && placed;
+  for (const [index, call] of batch.slice(0, answers.length).entries()) {
+    const answer = (await answers[index]) ?? CANCELLED;
+    placed = (await record(run, call, answer, "assistant")) && placed;
+    if (answer.note.stop === undefined)
+      run.guards.countCall(call, answer.output, tools.find(call.name)?.readOnly);
+  }
   return placed ? "goOn" : "edited";
+}
+
+function start(run: Run, cleared: Cleared, key: string): Promise<Answer> {
+  // Written first: after a crash, a call that may have run must not run twice.
+  if (!cleared.tool.repeatable) run.journal.add({ started: key });
+  if (!cleared.tool.readOnly) run.journal.sync();
+  return performCall(run, cleared);
 }
 
 /** Gives every waiting call a result that says it never ran. */
@@ -61,8 +83,10 @@ export function markWaiting(chat: Chat): Edit | undefined {
 }
 
 function batchSize(tools: Tools, waiting: readonly Call[]): number {
-  const firstWriter = waiting.findIndex((call) => !tools.find(call.name)?.readOnly);
-  return firstWriter < 0 ? waiting.length : Math.max(firstWriter, 1);
+  const found = waiting.map((call) => tools.find(call.name));
+  const trait = found[0]?.readOnly ? "readOnly" : "independent";
+  const end = found.findIndex((tool) => !tool?.[trait]);
+  return end < 0 ? waiting.length : Math.max(end, 1);
 }
 
 /** `following` opens the block after the reply's last result in the same edit. False if the call is gone. */
@@ -73,10 +97,7 @@ async function record(
   following: Role | undefined,
 ): Promise<boolean> {
   const { output, note } = answer;
-  const body = spellResult(
-    run.assets ? storeOutput(call.name, output, run.assets) : inlineOutput(output),
-    note,
-  );
+  const body = spellResult(storeOutput(call.name, output, run.assets), note);
   const next = run.signal.aborted && following ? "user" : following;
   let placed = false;
   await run.live.change((chat) => {

@@ -6,8 +6,10 @@ import type { Block, Chat } from "../chat/parse.ts";
 import { readReply } from "../chat/reply.ts";
 import { ReplySpeller } from "../chat/reply-speller.ts";
 import { lastTurn } from "../chat/turns.ts";
+import { requestTokens } from "../prompt/size.ts";
 import { ProviderFailure, type ReplyEnd } from "../providers/reply.ts";
 import { rescueText } from "../storage/journal.ts";
+import type { ContextWindow } from "./context-window.ts";
 import { Draft, EDITED, type Opening } from "./draft.ts";
 import type { RunOutcome } from "./events.ts";
 import { type Beginning, ReplySink } from "./reply-sink.ts";
@@ -17,14 +19,20 @@ import { strings } from "./strings.ts";
 type AskStep = Extract<Step, { kind: "ask" | "continue" }>;
 
 /** `goOn`: the file has a next step. A failure: the stream broke, and it is worth asking to go on. */
-export type Asked = Exclude<RunOutcome, "idle"> | "goOn" | ProviderFailure;
+export type Asked = Exclude<RunOutcome, "idle" | "paused"> | "goOn" | ProviderFailure;
 
 const INVITATION = `\n${blockMarker("user")}`;
 
 /** Streams one reply into the file. However that ends, what came is kept. */
-export async function askModel(run: Run, step: AskStep, mayRetry: boolean): Promise<Asked> {
+export async function askModel(
+  run: Run,
+  window: ContextWindow,
+  step: AskStep,
+  mayRetry: boolean,
+): Promise<Asked> {
   const { live, profile, quirks } = run;
   const prompt = await run.prompt(live.chat);
+  if (await window.makeRoom(prompt.request)) return "goOn";
   run.signal.throwIfAborted();
   const draft = new Draft(live);
   const sink = new ReplySink(run, prompt, draft, await begin(run, draft, step));
@@ -36,12 +44,17 @@ export async function askModel(run: Run, step: AskStep, mayRetry: boolean): Prom
     const onEvent = sink.take.bind(sink);
     const end = await run.streamReply({ profile, request: prompt.request, quirks, signal, onEvent });
     const calls = sink.finish(end.calls, end.stop === "done" ? undefined : end.stop);
+    run.guards.countStep();
+    window.accepted(prompt.request, sink.usage);
     outcome = calls.length > 0 || end.stop === "pause" ? "goOn" : "done";
+    // A pause that brings nothing must not be asked again at once, for ever.
+    if (end.stop === "pause" && calls.length === 0 && !sink.heard)
+      outcome = mayRetry ? new ProviderFailure("interrupted", strings.emptyReply) : "done";
     if (outcome === "done") warnOfEnd(run, end, sink.heard);
   } catch (error) {
-    outcome = run.signal.aborted
-      ? "cancelled"
-      : (remedyFor(run, error, prompt.textProtocol, mayRetry) ?? { error });
+    if (run.signal.aborted) outcome = "cancelled";
+    else if (window.overflowed(requestTokens(prompt.request), error)) outcome = "goOn";
+    else outcome = remedyFor(run, error, prompt.textProtocol, mayRetry) ?? { error };
     sink.abandon(outcome === "cancelled" ? "cancelled" : "interrupted");
   }
   const continues = outcome === "goOn" || outcome instanceof ProviderFailure;
@@ -57,7 +70,10 @@ async function begin({ live }: Run, draft: Draft, step: AskStep): Promise<Beginn
   let reopened: Block | undefined;
   await draft.open((chat): Opening => {
     const turn = lastTurn(chat);
-    reopened = step.kind === "continue" && turn?.block === step.reply ? step.reply : undefined;
+    reopened =
+      step.kind === "continue" && turn?.block.raw.trimEnd() === step.reply.raw.trimEnd()
+        ? turn.block
+        : undefined;
     return reopened && turn
       ? { edit: reopenReply(chat, turn.index, reopened), index: turn.index }
       : newBlock(chat);

@@ -5,6 +5,7 @@ import { unescape as decodePercents } from "node:querystring";
 import { bodyOf, isBlank, tidy } from "../chat/body.ts";
 import type { Link } from "../chat/links.ts";
 import type { Block, Chat } from "../chat/parse.ts";
+import { inContext } from "../chat/turns.ts";
 import { Failure, messageOf } from "../common/failure.ts";
 import { sha256 } from "../common/hash.ts";
 import { modelMediaType } from "../common/media.ts";
@@ -42,18 +43,21 @@ export class Attachments {
   }
 
   /** Rejects when a file that the last turn links cannot be sent. */
-  async load({ blocks }: Chat): Promise<void> {
+  async load(chat: Chat): Promise<void> {
+    const { blocks } = chat;
+    const firstSent = blocks.length - inContext(chat).blocks.length;
+    const isSettled = (block: Block, index: number): boolean => index < firstSent || this.loaded.has(block);
     const lastReply = blocks.findLastIndex((block) => block.role === "assistant" && !isBlank(block));
     const lastTurn = blocks.findLastIndex((block) => block.role === "user" && !isBlank(block));
     const linking = blocks.flatMap((block, index) =>
       block.role === "user" && linksOf(block).length > 0 ? { block, index } : [],
     );
-    if (linking.every(({ block }) => this.loaded.has(block))) return;
+    if (linking.every(({ block, index }) => isSettled(block, index))) return;
     const repeats = new Map<string, number>();
     for (const { block, index } of linking) {
       const words = sha256(tidy(bodyOf(block).text));
       repeats.set(words, (repeats.get(words) ?? 0) + 1);
-      if (this.loaded.has(block)) continue;
+      if (isSettled(block, index)) continue;
       const age = index < lastReply ? "answered" : index < lastTurn ? "unanswered" : "sending";
       const files = new Map<string, Attachment | undefined>();
       for (const link of linksOf(block)) {

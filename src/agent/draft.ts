@@ -75,7 +75,8 @@ export class Draft {
       while (this.queued !== "" && !this.stopped.aborted) {
         const text = this.queued;
         const spelled = this.lineEnd === "\n" ? text : text.replaceAll("\n", this.lineEnd);
-        if (await this.live.extend(this.cursor, spelled)) this.queued = this.queued.slice(text.length);
+        const position = (): number | undefined => (this.stopped.aborted ? undefined : this.cursor);
+        if (await this.live.extend(position, spelled)) this.queued = this.queued.slice(text.length);
       }
     } catch (error) {
       this.wasCut = true;

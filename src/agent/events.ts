@@ -1,6 +1,7 @@
 import type { JsonObject } from "../common/json.ts";
 import type { Verdict } from "../policy/effect.ts";
 import type { ReplyEvent, Usage } from "../providers/reply.ts";
+import type { Todo } from "./todos.ts";
 
 /** What a run tells its host. `chatmd run --json` prints these, one a line. */
 export type RunEvent =
@@ -17,8 +18,16 @@ export type RunEvent =
       readonly verdict?: Verdict;
       readonly rule?: string;
     }
+  /** The list as it now stands. */
+  | { readonly type: "todos"; readonly todos: readonly Todo[] }
+  /** Where a message that was sent during the run has gone. `admitted`: it is being answered now. */
+  | { readonly type: "queue"; readonly text: string; readonly lane: "steer" | "later" | "admitted" }
+  /** A sub-task has begun in a chat of its own. */
+  | { readonly type: "delegated"; readonly path: string; readonly task: string }
+  /** A guard has stopped the run, which can be resumed. */
+  | { readonly type: "paused"; readonly message: string }
   /** What the run is waiting for, such as a server that is starting. */
   | { readonly type: "status"; readonly message: string };
 
 /** `idle`: the file asked for nothing. `edited`: a person changed the growing reply. */
-export type RunOutcome = "done" | "idle" | "cancelled" | "edited";
+export type RunOutcome = "done" | "idle" | "cancelled" | "edited" | "paused";

@@ -1,6 +1,7 @@
 import type { PolicyContext } from "../policy/context.ts";
 import { decide } from "../policy/decide.ts";
 import type { Decision, Effect, Grant } from "../policy/effect.ts";
+import { jointGrant } from "../policy/grants.ts";
 import type { PreparedCall } from "../tools/tool.ts";
 import type { Approver } from "./approval.ts";
 
@@ -25,14 +26,15 @@ export interface Ruling {
 export async function passGate(
   gate: Gate,
   intent: Pick<PreparedCall, "effects" | "summary" | "preview">,
-  signal: AbortSignal,
+  ...signals: AbortSignal[]
 ): Promise<Ruling> {
   const decisions = await decideAll(gate, intent.effects);
   const denied = decisions.find(({ verdict }) => verdict === "deny");
   if (denied) return { allowed: false, decision: denied };
   const asks = decisions.filter(({ verdict }) => verdict === "ask");
   // One that cannot be granted for good leads, so that "always" is never offered in vain.
-  const decision = asks.find(({ grant }) => !grant) ?? asks[0];
+  const grants = asks.flatMap(({ grant }) => grant ?? []);
+  const decision = asks.find(({ grant }) => !grant) ?? (asks[0] && { ...asks[0], grant: jointGrant(grants) });
   // An edit both reads and writes, and the record should name the rule that let it write.
   if (!decision)
     return {
@@ -41,6 +43,7 @@ export async function passGate(
     };
   if (!gate.approve) return { allowed: false, decision, by: "nobody" };
 
+  const signal = AbortSignal.any(signals);
   const approval = await gate.approve(
     { summary: intent.summary, preview: await intent.preview?.(), decision },
     signal,

@@ -1,5 +1,6 @@
 import { type Edit, growthOf } from "../chat/edit.ts";
 import { type Chat, parseChat, reparse, sliceChat } from "../chat/parse.ts";
+import { type Queued, splitQueue } from "../chat/queue.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
 import type { Journal, Passage } from "../storage/journal.ts";
 
@@ -11,53 +12,108 @@ export type Watcher = (edit: Edit, own: boolean) => void;
 /** A chat file during a run: its parse, kept in step with everyone's edits, and the way to change it. */
 export class LiveChat {
   watcher: Watcher | undefined;
+  /** Hears of every edit but the run's own, once it is made. */
+  onOthersEdit: (() => void) | undefined;
   /** A write has failed, so its text is only in the journal. */
   lostWrite = false;
+  /** Off when the user wants to do the saving. */
+  savesItself = true;
   private parsed: Chat;
   /** Streamed words gather here, since nothing needs them parsed until the reply ends. */
   private unparsed: Edit | undefined;
+  private writing: Promise<unknown> = Promise.resolve();
+  private writesQueue = false;
   private saving: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly file: ChatFile,
-    private readonly journal: Journal,
+    private readonly journal?: Journal,
   ) {
     const text = file.open((edit, own) => this.follow(edit, own));
     checkChatSize(file.path, text.length);
     this.parsed = parseChat(text);
   }
 
+  /** The conversation, without the queue below it. */
   get chat(): Chat {
+    return splitQueue(this.whole).active;
+  }
+
+  get queue(): readonly Queued[] {
+    return splitQueue(this.whole).queue;
+  }
+
+  private get whole(): Chat {
     if (this.unparsed) this.parsed = reparse(this.parsed, this.unparsed);
     this.unparsed = undefined;
     return this.parsed;
   }
 
   /** Makes the edit that `plan` gives for the current text, planning anew when someone else edits first. */
-  async change(plan: (chat: Chat) => Edit | undefined): Promise<void> {
-    for (;;) {
-      const { chat } = this;
-      const edit = plan(chat);
-      if (!edit) return;
-      if (await this.apply(edit, () => ({ passage: passageOf(chat, edit) }))) return;
-    }
+  change(plan: (chat: Chat) => Edit | undefined): Promise<void> {
+    return this.inTurn(async () => {
+      for (;;) {
+        const { chat } = this;
+        const edit = plan(chat);
+        if (!edit || (await this.apply(edit, () => ({ passage: passageOf(chat, edit) })))) return;
+      }
+    });
   }
 
   /** Adds to the text of the last `change`. False when someone else edited first. */
-  extend(at: number, text: string): Promise<boolean> {
-    const edit = { from: at, to: at, insert: text };
-    return this.apply(edit, (alone) => (alone ? { passage: passageOf(this.chat, edit) } : { more: text }));
+  extend(position: () => number | undefined, text: string): Promise<boolean> {
+    return this.inTurn(async () => {
+      const at = position();
+      if (at === undefined) return false;
+      const edit = { from: at, to: at, insert: text };
+      return this.apply(edit, (alone) => (alone ? { passage: passageOf(this.chat, edit) } : { more: text }));
+    });
   }
 
-  /** The run need not wait for this, since the journal holds whatever is not yet saved. */
+  /** As `change`, for the whole file. It is saved at once, since these are a person's words. */
+  async changeQueue(plan: (whole: Chat) => Edit | undefined): Promise<boolean> {
+    const changed = await this.inTurn(async () => {
+      this.writesQueue = true;
+      try {
+        for (let edit = plan(this.whole); edit; edit = plan(this.whole))
+          if ((await this.file.apply(edit)) === "applied") return true;
+        return false;
+      } finally {
+        this.writesQueue = false;
+      }
+    });
+    // The run's last save reports a failure.
+    if (changed && this.savesItself) void this.file.save().catch(() => {});
+    return changed;
+  }
+
+  /** Resolves when no edit is under way. */
+  async settled(): Promise<void> {
+    const { writing } = this;
+    await writing;
+    if (writing !== this.writing) await this.settled();
+  }
+
+  /** The run need not wait, since the journal holds what is unsaved. Its last save reports any failure. */
+  saveSoon(): void {
+    this.save().catch(() => {});
+  }
+
   save(): Promise<void> {
-    const saved = this.journal.length;
+    if (!this.savesItself) return this.saving;
+    const saved = this.journal?.length ?? 0;
     // One failed save must not keep later ones from being tried.
     this.saving = this.saving
       .catch(() => {})
       .then(() => this.file.save())
-      .then(() => (saved > 0 && !this.lostWrite ? this.journal.add({ saved }) : undefined));
+      .then(() => (saved > 0 && !this.lostWrite ? this.journal?.add({ saved }) : undefined));
     return this.saving;
+  }
+
+  private inTurn<T>(write: () => Promise<T>): Promise<T> {
+    const done = this.writing.then(write);
+    this.writing = done.catch(() => {});
+    return done;
   }
 
   private async apply(
@@ -70,22 +126,23 @@ export class LiveChat {
       if (changes && (await file.apply(edit)) === "stale") return false;
     } catch (error) {
       this.lostWrite = true;
-      journal.add(entry(file.writesThrough === true));
+      journal?.add(entry(file.writesThrough === true));
       throw error;
     }
-    if (!file.writesThrough) journal.add(entry(false));
+    if (!file.writesThrough) journal?.add(entry(false));
     return true;
   }
 
   private follow(edit: Edit, own: boolean): void {
-    this.watcher?.(edit, own);
+    if (!(own && this.writesQueue)) this.watcher?.(edit, own);
     const last = this.unparsed;
     if (last && edit.from === edit.to && edit.from === last.to + growthOf(last))
       this.unparsed = { ...last, insert: last.insert + edit.insert };
     else {
-      this.parsed = this.chat;
+      this.parsed = this.whole;
       this.unparsed = edit;
     }
+    if (!own || this.writesQueue) this.onOthersEdit?.();
   }
 }
 

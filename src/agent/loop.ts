@@ -3,41 +3,66 @@ import { nextStep, type Step } from "../chat/next-step.ts";
 import { ProviderFailure } from "../providers/reply.ts";
 import { backoffMs } from "../providers/retry.ts";
 import { answerCalls, cancelCalls } from "./answer-calls.ts";
-import { askModel } from "./ask-model.ts";
+import { type Asked, askModel } from "./ask-model.ts";
+import { ContextWindow } from "./context-window.ts";
 import type { RunOutcome } from "./events.ts";
 import type { Run } from "./run.ts";
+import { Steering } from "./steering.ts";
 
 const MOST_BREAKS = 5;
+/** In characters. A long reply over a link that keeps dropping still comes to its end. */
+const REAL_PROGRESS = 400;
 
-/** Takes the step that the file asks for, again and again, until the model has nothing more to do. */
-export async function runSteps(run: Run, resume: boolean, afterStep: () => void): Promise<RunOutcome> {
-  let breaks = 0;
-  let step: Step = nextStep(run.live.chat, resume);
-  if (step.kind === "idle") return "idle";
+/** Takes the step that the file asks for, again and again, until it and its queue ask for no more. */
+export async function runSteps(run: Run, resume: boolean): Promise<RunOutcome> {
+  const steering = new Steering(run);
   try {
-    while (step.kind !== "idle") {
-      run.signal.throwIfAborted();
-      const outcome =
-        step.kind === "call"
-          ? await answerCalls(run, step.calls)
-          : await askModel(run, step, breaks < MOST_BREAKS);
-      afterStep();
-      if (outcome instanceof ProviderFailure) await pause(run, ++breaks, outcome.message);
-      else if (outcome === "goOn") breaks = 0;
-      else return outcome;
-      // A reply that was taken back when it failed may look finished again.
-      step = nextStep(run.live.chat, step.kind === "continue");
-    }
-    return "done";
+    return await loop(run, steering, resume);
   } catch (error) {
     if (!run.signal.aborted) throw error;
     const left = nextStep(run.live.chat);
     if (left.kind === "call") await cancelCalls(run, left.calls);
     return "cancelled";
+  } finally {
+    await steering.close();
+    run.thinkingMap.flush();
   }
 }
 
-async function pause({ emit, signal }: Run, attempt: number, reason: string): Promise<void> {
+async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunOutcome> {
+  const { live, guards } = run;
+  const window = new ContextWindow(run);
+  let breaks = 0;
+  let outcome: Asked | "idle" = "idle";
+  let step: Step = nextStep(live.chat, resume);
+  for (;;) {
+    if (step.kind !== "call") {
+      await steering.sorted();
+      run.signal.throwIfAborted();
+      if (await steering.admit(step.kind === "idle")) step = nextStep(live.chat);
+      if (step.kind === "idle") return outcome === "idle" ? "idle" : "done";
+      const reason = guards.reasonToPause();
+      if (reason) {
+        run.emit({ type: "paused", message: reason });
+        return "paused";
+      }
+    }
+    run.signal.throwIfAborted();
+    const { length } = live.chat;
+    outcome =
+      step.kind === "call"
+        ? await answerCalls(run, steering, step.calls)
+        : await askModel(run, window, step, breaks < MOST_BREAKS);
+    live.saveSoon();
+    if (outcome === "cancelled" || outcome === "edited") return outcome;
+    if (!(outcome instanceof ProviderFailure) || live.chat.length > length + REAL_PROGRESS) breaks = 0;
+    if (outcome instanceof ProviderFailure) await backOff(run, ++breaks, outcome.message);
+    // A reply that was taken back when it failed may look finished again.
+    step = outcome === "done" ? { kind: "idle" } : nextStep(live.chat, step.kind === "continue");
+  }
+}
+
+async function backOff({ emit, signal }: Run, attempt: number, reason: string): Promise<void> {
   const waitMs = backoffMs(attempt);
   emit({ type: "retry", attempt, waitMs, reason });
   await sleep(waitMs, undefined, { signal });

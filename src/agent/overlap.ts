@@ -1,44 +1,83 @@
+import { openFenceAfter } from "../chat/fences.ts";
+import { cueOf } from "../prompt/go-on.ts";
+
 // A shorter echo, or one with no letters, may well be meant: think of brackets or the rule of a table.
 const SHORTEST_ECHO = 10;
+const RESTART_LENGTH = 20;
 
-/** Drops the words with which a model repeats the end of the reply that it was asked to continue. */
+/**
+ * Joins a continuation to its reply. The model is asked to begin by repeating the reply's end, which shows
+ * exactly where the new words start. Not every model does just that.
+ */
 export class OverlapFilter {
   private readonly earlier: string;
-  private readonly spacing: string;
+  /** The reply's trailing whitespace, for as long as the continuation repeats it. */
+  private spacing: string;
+  private readonly inFence: boolean;
   private held: string | undefined = "";
   private foundAt = 0;
 
   constructor(reply: string) {
     this.earlier = reply.trim();
     this.spacing = reply.slice(reply.trimEnd().length);
+    this.inFence = openFenceAfter(reply) !== undefined;
     if (this.earlier === "") this.held = undefined;
   }
 
   add(text: string): string {
-    if (this.held === undefined) return text;
+    if (this.held === undefined) return this.withoutSpacing(text);
     this.held += text;
-    this.foundAt = this.earlier.indexOf(this.held.trimStart(), this.foundAt);
+    if (this.inFence && /^\s*`{1,3}[\w+-]*$/.test(this.held)) return "";
+    this.foundAt = this.earlier.indexOf(this.withoutReopenedFence(this.held).trimStart(), this.foundAt);
     return this.foundAt < 0 ? this.end() : "";
   }
 
   end(): string {
-    const { held } = this;
-    if (held === undefined) return "";
+    if (this.held === undefined) return "";
+    const held = this.withoutReopenedFence(this.held);
     this.held = undefined;
     const words = held.trimStart();
-    const echo = this.echoLength(words);
-    const rest = echo > 0 ? words.slice(echo) : held;
-    return rest.startsWith(this.spacing) ? rest.slice(this.spacing.length) : rest;
+    const echo = this.echoLength(words, words === held);
+    const rest = echo > 0 ? words.slice(echo) : this.gapBefore(held) + held;
+    return this.withoutSpacing(rest);
   }
 
-  private echoLength(words: string): number {
-    if (words.startsWith(this.earlier)) return this.earlier.length;
-    for (let length = Math.min(words.length, this.earlier.length); length > 0; length--) {
+  private withoutSpacing(text: string): string {
+    const { spacing } = this;
+    const isRepeat = spacing.startsWith(text);
+    this.spacing = isRepeat ? spacing.slice(text.length) : "";
+    return isRepeat ? "" : text.slice(text.startsWith(spacing) ? spacing.length : 0);
+  }
+
+  private withoutReopenedFence(text: string): string {
+    return this.inFence && !text.startsWith(cueOf(this.earlier))
+      ? text.replace(/^\s*```[\w+-]+\n/, "")
+      : text;
+  }
+
+  private echoLength(words: string, joined: boolean): number {
+    const { earlier } = this;
+    if (words.startsWith(earlier)) return earlier.length;
+    const cue = cueOf(earlier);
+    if (words.startsWith(cue)) return cue.length;
+    for (let length = Math.min(words.length, earlier.length); length > 0; length--) {
       const echo = words.slice(0, length);
-      if (!this.earlier.endsWith(echo)) continue;
+      if (!earlier.endsWith(echo)) continue;
       // In bytes, since a Chinese character says as much as several letters.
-      return Buffer.byteLength(echo) >= SHORTEST_ECHO && /\p{L}/u.test(echo) ? length : 0;
+      const isLong = Buffer.byteLength(echo) >= SHORTEST_ECHO && /\p{L}/u.test(echo);
+      const restartsWord =
+        joined &&
+        this.spacing === "" &&
+        /^[A-Za-z][\w ]+$/.test(echo) &&
+        /\s/.test(earlier.at(-length - 1) ?? "");
+      return isLong || restartsWord ? length : 0;
     }
     return 0;
+  }
+
+  private gapBefore(text: string): string {
+    if (this.earlier.length >= RESTART_LENGTH && text.startsWith(this.earlier.slice(0, RESTART_LENGTH)))
+      return "\n\n";
+    return !this.inFence && /[.!?]$/.test(this.earlier) && /^\p{Lu}/u.test(text) ? " " : "";
   }
 }

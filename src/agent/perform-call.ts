@@ -23,23 +23,35 @@ export interface Cleared {
 
 export const CANCELLED = failed("cancelled by the user before it ran.", { stop: "cancelled" });
 
+export const SKIPPED = failed("skipped, because the user sent a new message. Read it and plan anew.", {
+  stop: "skipped",
+});
+
 export const INTERRUPTED = failed(
   "interrupted: the run ended after this call began, so it may have taken effect. Check before you repeat it.",
   { stop: "interrupted" },
 );
 
-/** Checks a call and asks the gate. It touches nothing. */
-export async function clearCall(run: Run, tools: Tools, call: Call): Promise<Cleared | Answer> {
-  if (run.signal.aborted) return CANCELLED;
+/** Checks a call and asks the gate. It touches nothing. `steered` withdraws the question. */
+export async function clearCall(
+  run: Run,
+  tools: Tools,
+  call: Call,
+  steered: AbortSignal,
+): Promise<Cleared | Answer> {
+  const stopped = (): Answer | undefined =>
+    run.signal.aborted ? CANCELLED : steered.aborted ? SKIPPED : undefined;
+  const early = stopped();
+  if (early) return early;
   try {
     const tool = usableTool(tools, call);
     const input = typedArguments(call, tool.inputSchema);
     const prepared = await tool.prepare(input);
     run.emit({ type: "call", name: tool.name, arguments: input, summary: prepared.summary });
-    const ruling = await passGate(run.gate, prepared, run.signal);
+    const ruling = await passGate(run.gate, prepared, run.signal, steered);
     return ruling.allowed ? { tool, prepared, ruling } : failed(refusal(ruling), auditOf(ruling));
   } catch (error) {
-    return run.signal.aborted ? CANCELLED : failed(messageOf(error), {});
+    return stopped() ?? failed(messageOf(error), {});
   }
 }
 
@@ -47,7 +59,8 @@ export async function performCall(run: Run, { tool, prepared, ruling }: Cleared)
   const { signal } = run;
   const began = performance.now();
   const progress = (text: string): void => run.emit({ type: "progress", name: tool.name, text });
-  const output = await prepared.run({ signal, progress }).catch((error: unknown) => {
+  const clearance = ruling.decision?.clearance;
+  const output = await prepared.run({ signal, progress, clearance }).catch((error: unknown) => {
     const message = signal.aborted
       ? "cancelled by the user. It may have taken effect in part."
       : messageOf(error);
@@ -56,6 +69,7 @@ export async function performCall(run: Run, { tool, prepared, ruling }: Cleared)
   const files = output.changedFiles?.slice(0, NOTED_FILES).map(run.displayPath);
   const note = {
     ...auditOf(ruling),
+    ...output.note,
     ms: Math.round(performance.now() - began),
     files: files?.length ? files : undefined,
     stop: signal.aborted && output.isError ? "cancelled" : undefined,
@@ -70,7 +84,7 @@ function usableTool(tools: Tools, { name, malformed }: Call): Tool {
   if (barred) throw new Failure(barred);
   if (malformed !== undefined)
     throw new Failure(
-      "the arguments were not a valid JSON object, so nothing ran. If the reply was cut off by its length, send less in one call.",
+      "the arguments were cut off or not a valid JSON object, so nothing ran. If the reply reached its length limit, send less in one call. Send an integer of over 15 digits as a string.",
     );
   return tool;
 }

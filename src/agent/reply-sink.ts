@@ -7,6 +7,7 @@ import type { Draft } from "./draft.ts";
 import { OverlapFilter } from "./overlap.ts";
 import type { Prompt, Run } from "./run.ts";
 import { keepSeal } from "./seals.ts";
+import { addSpending, spending } from "./spending.ts";
 import { TextCallFilter } from "./text-calls.ts";
 
 /** Where a reply begins: what was said just before it, and the note of the block that it goes on in. */
@@ -20,10 +21,10 @@ export interface Beginning {
 export class ReplySink {
   /** Whether the model has produced anything at all. */
   heard = false;
+  usage: Usage | undefined;
   private readonly overlap: OverlapFilter;
   private readonly textCalls: TextCallFilter | undefined;
   private thinking = "";
-  private usage: Usage | undefined;
 
   constructor(
     private readonly run: Run,
@@ -67,7 +68,8 @@ export class ReplySink {
   /** Ends a reply that the model finished, and returns its calls. */
   finish(streamed: readonly StreamedCall[], stop: string | undefined): Call[] {
     this.say(this.withoutCalls(this.overlap.end()));
-    const written = this.textCalls?.end();
+    const written =
+      stop === "refusal" ? { text: this.textCalls?.abandon(), calls: [] } : this.textCalls?.end();
     this.say(written?.text ?? "");
     const native = streamed.map(({ name, argumentsText }) => callFromJson(name, argumentsText));
     const calls = [...(written?.calls ?? []), ...native].map((call) => ({
@@ -106,18 +108,10 @@ export class ReplySink {
     const { model, prices } = this.run.profile;
     const { speller, earlierNote } = this.beginning;
     const cost = usage && prices && costOf(usage, prices);
-    const total = (key: string, added = 0): number | undefined =>
-      Number(((Number(earlierNote[key]) || 0) + added).toFixed(6)) || undefined;
-    const note = {
-      model,
-      in: total("in", usage?.input),
-      cached: total("cached", usage?.cached),
-      out: total("out", usage?.output),
-      reasoning: total("reasoning", usage?.reasoning),
-      cost: total("cost", cost),
-      stop,
-    };
-    this.draft.write(speller.end(calls, note));
+    const spent = spending(usage, cost);
+    this.run.guards.spend(spent);
+    const skills = this.prompt.skills?.length ? this.prompt.skills : earlierNote.skills;
+    this.draft.write(speller.end(calls, { model, ...addSpending(earlierNote, spent), skills, stop }));
     this.run.emit({ type: "replyEnd", usage, cost });
   }
 }

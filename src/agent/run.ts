@@ -1,6 +1,7 @@
 import type { Chat } from "../chat/parse.ts";
+import type { Turn } from "../chat/turns.ts";
 import type { Profile } from "../config/profile.ts";
-import type { ModelRequest } from "../prompt/request.ts";
+import type { Message, ModelRequest } from "../prompt/request.ts";
 import type { Quirks, ReplyEnd, ReplyOptions } from "../providers/reply.ts";
 import type { Assets } from "../storage/assets.ts";
 import type { Journal } from "../storage/journal.ts";
@@ -8,6 +9,7 @@ import type { ThinkingMap } from "../storage/thinking-map.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { RunEvent } from "./events.ts";
 import type { Gate } from "./gate.ts";
+import type { Guards } from "./guards.ts";
 import type { LiveChat } from "./live-chat.ts";
 
 export interface Tools {
@@ -28,6 +30,8 @@ export interface Prompt {
   readonly request: ModelRequest;
   readonly tools: Tools;
   readonly textProtocol: boolean;
+  /** Those that this reply is handed without calling for them. */
+  readonly skills?: readonly string[];
 }
 
 /** Everything that one chat's steps draw on. It holds no state of the conversation: that is the file's. */
@@ -40,11 +44,14 @@ export interface Means extends Model {
   displayPath(path: string): string;
   tools(chat: Chat): Promise<Tools>;
   prompt(chat: Chat): Promise<Prompt>;
+  /** One turn as the model would get it, once `prompt` has loaded its attachments. */
+  messagesOf(turn: Turn, trimmed: boolean): readonly Message[];
 }
 
 export interface Run extends Means {
   readonly live: LiveChat;
   readonly journal: Journal;
+  readonly guards: Guards;
   readonly signal: AbortSignal;
   emit(event: RunEvent): void;
 }

@@ -1,5 +1,7 @@
 import type { Result, ResultPiece } from "../chat/results.ts";
+import { clip } from "../common/clip.ts";
 import type { ResultContent } from "../common/content.ts";
+import { codeOf } from "../common/failure.ts";
 import { modelMediaType } from "../common/media.ts";
 import type { Asset, Assets } from "../storage/assets.ts";
 import { RESULT_LIMIT_BYTES, type ToolOutput } from "../tools/tool.ts";
@@ -7,8 +9,21 @@ import { RESULT_LIMIT_BYTES, type ToolOutput } from "../tools/tool.ts";
 const INLINE_LINES = 30;
 const INLINE_CHARACTERS = 3000;
 
-/** Images, and text that would drown the chat, go to the assets folder. */
-export function storeOutput(tool: string, output: ToolOutput, assets: Assets): Result {
+/** Images, and text that would drown the chat, go to the assets folder, if that can be written. */
+export function storeOutput(tool: string, output: ToolOutput, assets: Assets | undefined): Result {
+  try {
+    if (assets) return withAssets(tool, output, assets);
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error;
+  }
+  const lost = output.content
+    .filter(({ type }) => type === "image")
+    .map(() => "[An image could not be stored.]");
+  const text = [clip(textOf(output), RESULT_LIMIT_BYTES / 3), ...lost].join("\n");
+  return { pieces: [{ type: "text", text }], isError: output.isError === true };
+}
+
+function withAssets(tool: string, output: ToolOutput, assets: Assets): Result {
   const text = textOf(output);
   const images = output.content.filter((part) => part.type === "image");
   const isLong = text.length > INLINE_CHARACTERS || text.split("\n", INLINE_LINES + 1).length > INLINE_LINES;
@@ -21,10 +36,6 @@ export function storeOutput(tool: string, output: ToolOutput, assets: Assets): R
     pieces.push({ type: "link", label: `${tool} image ${index + 1}`, target, image: true });
   }
   return { pieces, isError: output.isError === true };
-}
-
-export function inlineOutput(output: ToolOutput): Result {
-  return { pieces: [{ type: "text", text: textOf(output) }], isError: output.isError === true };
 }
 
 export function textOf({ content }: ToolOutput): string {

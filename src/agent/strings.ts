@@ -21,6 +21,17 @@ export const strings = translated(
     textProtocol: (model: string) => `${model} does not take native tools, so calls are written as text.`,
     rescued: (path: string) => `Some generated text has no place in the chat any more. It is kept in ${path}`,
     restored: "Text that the last run could not save has been put back.",
+    stepLimit: (limit: number) => `Paused at the limit of ${limit} steps. Resume to go on.`,
+    tokenLimit: (used: number, limit: number) =>
+      `Paused: this run has used ${used} tokens, and its limit is ${limit}. Resume to go on.`,
+    costLimit: (used: number, limit: number) =>
+      `Paused: this run has cost $${used}, and its limit is $${limit}. Resume to go on.`,
+    repeatsFailure: (tool: string, times: number) =>
+      `Paused: the same call of ${tool} has failed ${times} times. Tell the model what to do, or resume.`,
+    trimming: "The context is nearly full, so old tool output is left out.",
+    summarising: (percent: number) => `Summarising earlier turns (${percent}%)`,
+    emptySummary:
+      "The model sent an empty summary, so the chat was not compacted. Try again, or choose another model.",
   },
   {
     missingFile: (target, path) => `链接的文件 ${target} 不存在（查找位置：${path}）。请修正或删除链接。`,
@@ -39,5 +50,13 @@ export const strings = translated(
     textProtocol: (model) => `${model} 不支持原生工具调用，已改用文本协议。`,
     rescued: (path) => `部分生成的文本已无法放回对话，现保存在 ${path}`,
     restored: "上次运行未能保存的文本已恢复。",
+    stepLimit: (limit) => `已暂停：达到了 ${limit} 步的上限。可以继续运行。`,
+    tokenLimit: (used, limit) => `已暂停：本次运行已用 ${used} 个 token，上限为 ${limit}。可以继续运行。`,
+    costLimit: (used, limit) => `已暂停：本次运行已花费 $${used}，上限为 $${limit}。可以继续运行。`,
+    repeatsFailure: (tool, times) =>
+      `已暂停：同一个 ${tool} 调用已失败 ${times} 次。请告诉模型该怎么做，或继续运行。`,
+    trimming: "上下文将满，已略去较早的工具输出。",
+    summarising: (percent) => `正在总结较早的对话（${percent}%）`,
+    emptySummary: "模型返回的摘要为空，对话未被压缩。请重试，或换一个模型。",
   },
 );

@@ -1,8 +1,9 @@
-import { CALL_OPENING, type Call, findCalls } from "../chat/calls.ts";
+import { CALL_OPENING, type Call, findCalls, type PlacedCall } from "../chat/calls.ts";
 import { textsAround } from "../chat/reply.ts";
 
 // A model that writes on past its calls is making up their results.
 const INVENTED = /<cmd:wait-tool-result\/>|<tool_result>/;
+const CLOSED_IN_LINE = /(<\/cmd:(?:param|tool_name)>)[ \t]*(<\/cmd:tool_call>)/g;
 
 /** Takes the calls out of a reply in the text protocol, and lets the words before them stream. */
 export class TextCallFilter {
@@ -12,7 +13,7 @@ export class TextCallFilter {
 
   add(text: string): string {
     this.held += text;
-    if (this.holdsCall) return "";
+    if (this.holdsCall || text.trim() === "") return "";
     const opening = this.held.indexOf(CALL_OPENING);
     const lastTag = this.held.lastIndexOf("<");
     const mayOpen = lastTag >= 0 && CALL_OPENING.startsWith(this.held.slice(lastTag));
@@ -23,23 +24,32 @@ export class TextCallFilter {
     return words;
   }
 
-  /** Of a reply that did not end: an unfinished call is left out, since the model will write it anew. */
+  /** Of a reply whose calls must not run. They are left out, since the model will write them anew. */
   abandon(): string {
-    return this.holdsCall ? "" : this.held;
+    const { text, calls } = this.end();
+    return calls.length > 0 ? text : this.held;
   }
 
   end(): { text: string; calls: Call[] } {
-    const whole = this.passed + this.held;
-    const found = findCalls(whole);
+    const written = (this.passed + this.held).replace(CLOSED_IN_LINE, "$1\n$2");
+    // Closing a call that was cut off lets the model be told so.
+    const whole = `${written}\n</cmd:tool_call>`;
+    const found = findCalls(whole).filter((placed) => !isIndentedCode(whole, placed));
     if (found.length === 0) return { text: this.held, calls: [] };
-    const [before = "", ...after] = textsAround(whole, found);
+    const [before = "", ...after] = textsAround(written, found);
     const invented = after.findIndex((stretch) => INVENTED.test(stretch));
     const count = invented < 0 ? found.length : invented + 1;
     const later = after.slice(0, count).flatMap((stretch) => stretch.split(INVENTED, 1)[0]?.trim() || []);
     const text = [before.slice(this.passed.length).trimEnd(), ...later].join("\n\n");
-    return {
-      text: this.passed === "" ? text.trimStart() : text,
-      calls: found.slice(0, count).map(({ call }) => call),
-    };
+    const calls = found
+      .slice(0, count)
+      .map(({ call, start, end }) =>
+        end > written.length ? { name: call.name, arguments: {}, malformed: written.slice(start) } : call,
+      );
+    return { text: this.passed === "" ? text.trimStart() : text, calls };
   }
+}
+
+function isIndentedCode(text: string, { start }: PlacedCall): boolean {
+  return /^(?: {4}|\t|[ \t]*>)/.test(text.slice(text.lastIndexOf("\n", start) + 1, start));
 }

@@ -1,8 +1,10 @@
 import type { Approver } from "../agent/approval.ts";
 import type { Person } from "../common/person.ts";
+import type { ChatFile } from "../storage/chat-file.ts";
 import type { SecretStore } from "../storage/secrets.ts";
 import type { EditorPort } from "../tools/editor-port.ts";
 import type { Tool } from "../tools/tool.ts";
+import type { Asker } from "./long-work/ask-user.ts";
 
 /** Values by their dotted key, such as `chatmd.maxTokens`: only those that someone set. */
 export type RawSettings = Readonly<Record<string, unknown>>;
@@ -19,9 +21,11 @@ export interface Host {
   editorSettings?(): { readonly user: RawSettings; readonly workspace: RawSettings };
   /** Writes one of the user's VS Code settings, by its dotted key. `undefined` removes it. */
   updateEditorSetting?(key: string, value: unknown): Promise<void>;
+  /** How a chat that the engine starts is written. By default, on disk. */
+  chatFile?(path: string): ChatFile;
   readonly editor?: EditorPort;
   /** Those of the named tools that other VS Code extensions offer. Absent in the terminal. */
   bridgedTools?(names: readonly string[]): Tool[];
   /** Absent when there is nobody to ask. */
-  readonly person?: Person & { readonly approve: Approver };
+  readonly person?: Person & { readonly approve: Approver; readonly ask?: Asker };
 }

@@ -1,16 +1,15 @@
 import { dirname, join } from "node:path";
 import { Attachments } from "../agent/attachments.ts";
-import type { RunEvent } from "../agent/events.ts";
-import { type Means, type Model, NO_NATIVE_TOOLS, type Prompt } from "../agent/run.ts";
+import { type Means, NO_NATIVE_TOOLS, type Prompt } from "../agent/run.ts";
 import { findSeal } from "../agent/seals.ts";
 import { assetContent } from "../agent/stored-results.ts";
+import { todosTool } from "../agent/todos.ts";
 import type { Chat } from "../chat/parse.ts";
-import type { Mode, Preset } from "../common/modes.ts";
-import type { ChatSettings } from "../config/preamble.ts";
 import type { PolicyContext } from "../policy/context.ts";
 import { decide } from "../policy/decide.ts";
 import { isSensitive } from "../policy/sensitive.ts";
 import { requestBuilder } from "../prompt/build.ts";
+import { turnMessages } from "../prompt/messages.ts";
 import type { Sources } from "../prompt/sources.ts";
 import { systemPrompt } from "../prompt/system.ts";
 import { chatAssets } from "../storage/assets.ts";
@@ -23,30 +22,15 @@ import { displayPath } from "../tools/builtin/paths.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Workspace } from "../tools/workspace.ts";
 import { decodeText } from "./decode-text.ts";
-import type { Host } from "./host.ts";
 import { projectInstructions } from "./instructions.ts";
+import { askUserTool } from "./long-work/ask-user.ts";
+import { delegateTool } from "./long-work/delegate.ts";
+import { searchHistoryTool } from "./long-work/search-history.ts";
 import { gateFor, policyFor } from "./permissions.ts";
-import type { Services } from "./services.ts";
-import type { Settings } from "./settings/load.ts";
+import type { Situation } from "./situation.ts";
+import { chatSkills } from "./skills/chat-skills.ts";
+import { listSkills } from "./skills/selection.ts";
 import { toolbox } from "./toolbox.ts";
-
-export interface Situation {
-  readonly host: Host;
-  readonly services: Services;
-  readonly settings: Settings;
-  readonly chatSettings: ChatSettings;
-  /** With its links resolved. */
-  readonly chatPath: string;
-  readonly model: Model;
-  readonly mode: Mode;
-  readonly preset: Preset | undefined;
-  /** Files that the person attached with this message. */
-  readonly attached: readonly string[];
-  /** Only shows the request: nobody is asked, and no snapshot is taken. */
-  readonly dry: boolean;
-  readonly signal: AbortSignal;
-  emit(event: RunEvent): void;
-}
 
 const NO_TOOLS: readonly Tool[] = [];
 
@@ -56,7 +40,9 @@ export async function meansFor(situation: Situation): Promise<Means> {
   const { profile } = model;
   const roots = host.roots();
   const state = stateFolder(chatPath);
+  const foundSkills = listSkills(host);
   const places = {
+    skillPaths: foundSkills.paths,
     chatPath,
     assetsFolder: assetsFolder(chatPath, settings.assetsPath),
     tempFolder: join(state, "temp"),
@@ -76,7 +62,9 @@ export async function meansFor(situation: Situation): Promise<Means> {
     decodeText,
     warn: (message) => emit({ type: "warning", message }),
   });
+  const skills = await chatSkills(situation, foundSkills, policy, snapshots);
   const sources: Sources = {
+    skill: skills.invoked,
     attachment: (block, link) => attachments.get(block, link),
     seal: (key, thinking) => findSeal(seals, key, thinking),
     asset(target): ReturnType<Sources["asset"]> {
@@ -85,20 +73,53 @@ export async function meansFor(situation: Situation): Promise<Means> {
     },
   };
   const instructions = await projectInstructions(roots, policy);
-  const system = systemPrompt({ mode, roots, platform: process.platform, instructions });
+  const system = systemPrompt({
+    mode,
+    roots,
+    platform: process.platform,
+    instructions,
+    skills: skills.prompts,
+  });
   const build = requestBuilder({ system, model: profile.model, cacheKey: chatKey(chatPath), sources });
-  const tools = toolbox({ mode, fixed: fixedTools(situation, places, policy), mcp: mcpTools(situation) });
+  const tools = toolbox({
+    mode,
+    fixed: [
+      ...fixedTools(situation, places, policy),
+      ...conversationTools(situation, places.assetsFolder),
+      ...skills.tools,
+    ],
+    history: (chat) => searchHistoryTool(roots, chatPath, chat),
+    mcp: mcpTools(situation),
+  });
 
   async function prompt(chat: Chat): Promise<Prompt> {
     await attachments.load(chat);
+    const handed = await skills.load(chat);
     const current = await tools(chat);
     const { toolProtocol } = profile;
     const textProtocol = toolProtocol === "text" || (toolProtocol === "auto" && quirks.has(NO_NATIVE_TOOLS));
-    return { request: build(chat, current.offered, textProtocol), tools: current, textProtocol };
+    return {
+      request: build(chat, current.offered, textProtocol),
+      tools: current,
+      textProtocol,
+      skills: handed,
+    };
   }
 
+  const messagesOf: Means["messagesOf"] = (turn, trimmed) =>
+    turnMessages(turn, 0, { model: profile.model, asText: false, trimmed }, sources);
   const shown = (path: string): string => displayPath(roots, path);
-  return { ...model, quirks, gate, assets, thinkingMap: seals, displayPath: shown, tools, prompt };
+  return {
+    ...model,
+    quirks,
+    gate,
+    assets,
+    thinkingMap: seals,
+    displayPath: shown,
+    tools,
+    prompt,
+    messagesOf,
+  };
 }
 
 function fixedTools(
@@ -117,6 +138,16 @@ function fixedTools(
     mayRead: async (path) => (await decide({ kind: "read", path }, searching)).verdict === "allow",
   };
   return [...fileTools(workspace), ...services.commandTools(workspace), ...bridged];
+}
+
+function conversationTools(situation: Situation, assetsFolder: string): Tool[] {
+  const { host, chatPath, isSubTask, emit } = situation;
+  const ask = isSubTask ? undefined : host.person?.ask;
+  return [
+    todosTool((todos) => emit({ type: "todos", todos })),
+    ...(ask ? [askUserTool(chatPath, ask)] : []),
+    ...(isSubTask ? [] : [delegateTool(situation, assetsFolder)]),
+  ];
 }
 
 function mcpTools({

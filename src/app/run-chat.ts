@@ -1,5 +1,5 @@
-import { dirname, relative, sep } from "node:path";
 import { markWaiting, settleStarted } from "../agent/answer-calls.ts";
+import { ContextWindow } from "../agent/context-window.ts";
 import type { RunOutcome } from "../agent/events.ts";
 import { LiveChat } from "../agent/live-chat.ts";
 import { runSteps } from "../agent/loop.ts";
@@ -8,57 +8,83 @@ import { appendBlock, userBody } from "../chat/blocks.ts";
 import { nextStep } from "../chat/next-step.ts";
 import { sliceChat } from "../chat/parse.ts";
 import { missingUserMarker, setPreambleValue } from "../chat/preamble.ts";
+import { waiting } from "../chat/queue.ts";
+import { routeFrom } from "../common/paths.ts";
 import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
 import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
-import type { RunOptions } from "./engine.ts";
-import type { Host } from "./host.ts";
 import { meansFor } from "./means.ts";
-import type { Services } from "./services.ts";
-import { assess } from "./situation.ts";
+import type { Running } from "./queue.ts";
+import type { RunOptions } from "./run-options.ts";
+import { assess, type Shared } from "./situation.ts";
 import { strings } from "./strings.ts";
 
 /** One run, from taking the lock to the last save. */
 export async function runChat(
-  host: Host,
-  services: Services,
+  shared: Shared,
+  running: Map<string, Running>,
   file: ChatFile,
   options: RunOptions,
 ): Promise<RunOutcome> {
-  const { signal, onEvent: emit, resume = false } = options;
   const chatPath = realPath(file.path);
   const unlock = lockChat(chatPath);
+  let end = (): void => {};
+  const entry: Running = { ended: new Promise<void>((resolve) => (end = resolve)) };
+  running.set(chatPath, entry);
   let journal: Journal | undefined;
   let settled = false;
   try {
     journal = new Journal(stateFolder(chatPath));
     const live = new LiveChat(file, journal);
-    let saves = true;
+    entry.live = live;
     try {
-      await recover(live, journal, options);
-      await addInput(live, chatPath, options);
-      if (nextStep(live.chat, resume).kind === "idle") return "idle";
-      const situation = await assess(host, services, chatPath, live.chat, { ...options, dry: false });
-      saves = situation.settings.autoSaveAfterStreaming;
-      // A failure shows when the last save meets it again.
-      const saveSoon = (): void => void (saves && live.save().catch(() => {}));
-      const run = { ...(await meansFor(situation)), live, journal, signal, emit };
-      saveSoon();
-      return await runSteps(run, resume, saveSoon);
+      return await work(shared, chatPath, { live, journal, entry }, options);
     } catch (error) {
-      if (signal.aborted) return "cancelled";
+      if (options.signal.aborted) return "cancelled";
       throw error;
     } finally {
-      if (saves) await live.save();
+      entry.live = undefined;
+      await live.settled();
+      await live.save();
       settled = !live.lostWrite;
     }
   } finally {
     journal?.close(settled ? "discard" : "keep");
     file.close();
     unlock();
+    running.delete(chatPath);
+    end();
+  }
+}
+
+async function work(
+  shared: Shared,
+  chatPath: string,
+  { live, journal, entry }: { live: LiveChat; journal: Journal; entry: Running },
+  options: RunOptions,
+): Promise<RunOutcome> {
+  const { signal, onEvent: emit, resume = false, compact } = options;
+  await recover(live, journal, options);
+  await addInput(live, chatPath, options);
+  const hasQueue = (): boolean => waiting(live.queue).length > 0;
+  if (!compact && !hasQueue() && nextStep(live.chat, resume).kind === "idle") return "idle";
+  const situation = await assess(shared, chatPath, live.chat, { ...options, dry: false });
+  const run = { ...(await meansFor(situation)), live, journal, guards: situation.guards, signal, emit };
+  live.savesItself = situation.settings.autoSaveAfterStreaming;
+  live.saveSoon();
+  if (compact) {
+    const { compactAll } = await import("../agent/compaction.ts");
+    return (await compactAll(run, new ContextWindow(run), compact.focus)) ? "done" : "idle";
+  }
+  for (let outcome = await runSteps(run, resume); ; outcome = await runSteps(run, false)) {
+    // A message may have come just as the run was ending.
+    await live.settled();
+    if (outcome === "done" && hasQueue()) continue;
+    entry.live = undefined;
+    return outcome;
   }
 }
 
@@ -79,6 +105,6 @@ async function addInput(live: LiveChat, chatPath: string, options: RunOptions): 
   const message =
     options.message ?? (options.executePlan ? { text: strings.runThePlan, attachments: [] } : undefined);
   if (!message) return live.change(markWaiting);
-  const links = message.attachments.map((path) => relative(dirname(chatPath), path).replaceAll(sep, "/"));
+  const links = message.attachments.map((path) => routeFrom(chatPath, path));
   await live.change((chat) => appendBlock(chat, "user", userBody(message.text, links)));
 }

@@ -1,21 +1,52 @@
+import type { RunEvent, RunOutcome } from "../agent/events.ts";
+import { Guards } from "../agent/guards.ts";
+import type { Model } from "../agent/run.ts";
+import { bodyOf } from "../chat/body.ts";
 import type { Chat } from "../chat/parse.ts";
+import type { Mode, Preset } from "../common/modes.ts";
+import type { ChatSettings } from "../config/preamble.ts";
 import { streamReply } from "../providers/client.ts";
+import type { ChatFile } from "../storage/chat-file.ts";
 import { settingsOf } from "./chat-settings.ts";
-import type { RunOptions } from "./engine.ts";
 import type { Host } from "./host.ts";
-import type { Situation } from "./means.ts";
+import type { RunOptions } from "./run-options.ts";
 import type { Services } from "./services.ts";
-import { loadSettings, peekSettings } from "./settings/load.ts";
+import { loadSettings, peekSettings, type Settings } from "./settings/load.ts";
 import { resolveProfile } from "./settings/profile.ts";
+import { strings } from "./strings.ts";
+
+export interface Situation {
+  readonly host: Host;
+  readonly services: Services;
+  readonly settings: Settings;
+  readonly chatSettings: ChatSettings;
+  /** With its links resolved. */
+  readonly chatPath: string;
+  readonly model: Model;
+  readonly mode: Mode;
+  readonly preset: Preset | undefined;
+  /** Files that the person attached with this message. */
+  readonly attached: readonly string[];
+  /** Only shows the request: nobody is asked, and no snapshot is taken. */
+  readonly dry: boolean;
+  readonly guards: Guards;
+  readonly isSubTask: boolean;
+  runChat(file: ChatFile, options: RunOptions): Promise<RunOutcome>;
+  readonly signal: AbortSignal;
+  emit(event: RunEvent): void;
+}
+
+/** What the runs of one engine share. */
+export type Shared = Pick<Situation, "host" | "services" | "runChat">;
 
 /** Reads every level of settings, and finds the model that answers this chat. */
 export async function assess(
-  host: Host,
-  services: Services,
+  shared: Shared,
   chatPath: string,
   chat: Chat,
   options: RunOptions & { readonly dry: boolean },
 ): Promise<Situation> {
+  const { host } = shared;
   const { dry, signal, preset, onEvent: emit } = options;
   const settings = dry ? peekSettings(host) : await loadSettings(host);
   for (const message of settings.warnings) emit({ type: "warning", message });
@@ -24,10 +55,12 @@ export async function assess(
   const choice = { chat: chatSettings, profile: options.profile, offline: dry, signal, notify };
   const model = options.model ?? { profile: await resolveProfile(host, settings, choice), streamReply };
   const mode = options.mode ?? chatSettings.mode ?? "agent";
+  const limits = { ...settings.limits, ...options.limits };
+  if (limits.cost && !model.profile.prices && !options.guards)
+    emit({ type: "warning", message: strings.noPrices(model.profile.model) });
   const attached = options.message?.attachments ?? [];
   return {
-    host,
-    services,
+    ...shared,
     settings,
     chatSettings,
     chatPath,
@@ -36,7 +69,14 @@ export async function assess(
     preset,
     attached,
     dry,
+    guards: options.guards ?? new Guards(limits),
+    isSubTask: isSubTask(chat),
     signal,
     emit,
   };
+}
+
+/** A sub-task gets no tool to delegate with, even when a person runs its file by itself. */
+function isSubTask({ blocks }: Chat): boolean {
+  return blocks[0] !== undefined && bodyOf(blocks[0]).note.parent !== undefined;
 }

@@ -8,6 +8,8 @@ export const strings = translated(
     nothingToAsk: "This chat has no question in it yet.",
     runThePlan: "Carry out the plan.",
     recordingEnded: "The recorded chat has no more replies.",
+    noPrices: (model: string) =>
+      `The price of ${model} is not known, so the limit on cost cannot count it. Set "prices" in its config.`,
   },
   {
     preambleText: (line) =>
@@ -16,5 +18,6 @@ export const strings = translated(
     nothingToAsk: "此对话中还没有问题。",
     runThePlan: "请执行这个计划。",
     recordingEnded: "录制的对话中没有更多回复了。",
+    noPrices: (model) => `不知道 ${model} 的价格，费用上限无法计入它。请在其配置中设置“prices”。`,
   },
 );

@@ -1,6 +1,7 @@
 import type { Tools } from "../agent/run.ts";
 import type { Chat } from "../chat/parse.ts";
 import { readReply } from "../chat/reply.ts";
+import { inContext } from "../chat/turns.ts";
 import type { Mode } from "../common/modes.ts";
 import { wireName } from "../prompt/tool-names.ts";
 import { LOAD_TOOLS, offerTools } from "../tools/mcp/deferred.ts";
@@ -9,6 +10,8 @@ import type { Tool } from "../tools/tool.ts";
 export interface ToolSources {
   readonly mode: Mode;
   readonly fixed: readonly Tool[];
+  /** Offered once a summary hides part of the conversation. */
+  history(chat: () => Chat): Tool;
   /** The same array for as long as nothing changes. */
   mcp(): Promise<readonly Tool[]>;
 }
@@ -20,20 +23,27 @@ const BARRED: Readonly<Record<Mode, string | undefined>> = {
 };
 
 /** Gives the tools that a chat has at this moment. */
-export function toolbox({ mode, fixed, mcp }: ToolSources): (chat: Chat) => Promise<Tools> {
+export function toolbox({ mode, fixed, history, mcp }: ToolSources): (chat: Chat) => Promise<Tools> {
   const exists = (tool: Tool): boolean => mode === "agent" || (mode === "plan" && tool.readOnly);
   let servers = { all: [] as readonly Tool[], usable: [] as readonly Tool[] };
-  let last: { readonly fromServers: readonly Tool[]; readonly tools: Tools } | undefined;
+  let last: { readonly count: number; readonly tools: Tools } | undefined;
+  let current: Chat;
+  let searchHistory: Tool | undefined;
 
   return async (chat) => {
     const all = mode === "chat" ? servers.all : await mcp();
     if (all !== servers.all) [servers, last] = [{ all, usable: all.filter(exists) }, undefined];
-    const fromServers = offerTools(servers.usable, loadedNames(chat));
-    if (last?.fromServers.length === fromServers.length) return last.tools;
-    const offered = [...fixed.filter(exists), ...fromServers];
+    current = chat;
+    if (!searchHistory && mode !== "chat" && inContext(chat).summary) searchHistory = history(() => current);
+    const added = [
+      ...(searchHistory ? [searchHistory] : []),
+      ...offerTools(servers.usable, loadedNames(chat)),
+    ];
+    if (last?.count === added.length) return last.tools;
+    const offered = [...fixed.filter(exists), ...added];
     const find = finder([...offered, ...fixed, ...all]);
     last = {
-      fromServers,
+      count: added.length,
       tools: { offered, find, barred: (tool) => (exists(tool) ? undefined : BARRED[mode]) },
     };
     return last.tools;

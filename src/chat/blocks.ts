@@ -2,12 +2,12 @@ import { bodyOf, guardBodyStart, isBlank, tidy } from "./body.ts";
 import type { Edit } from "./edit.ts";
 import { escapeLinks, linkTo } from "./links.ts";
 import { blockMarker, type Role } from "./markers.ts";
-import { spellNote, splitNotes } from "./notes.ts";
+import { type Note, noteLine, splitNotes } from "./notes.ts";
 import { type Block, blockStart, type Chat, lineEndOf } from "./parse.ts";
 import { encodeReferences } from "./references.ts";
 
 /** Fills a `tool_execute` block whose call waits, since chat.md would run an empty one unasked. */
-export const WAITING_NOTE = `${spellNote({ waiting: true })}\n`;
+export const WAITING_NOTE = noteLine({ waiting: true });
 
 export function attachmentLink(path: string): string {
   const name = path.split(/[\\/]/).at(-1) ?? path;
@@ -15,14 +15,19 @@ export function attachmentLink(path: string): string {
 }
 
 /** The body of a user block that holds `text` literally, and brings in only the files in `attachments`. */
-export function userBody(text: string, attachments: readonly string[] = []): string {
+export function userBody(text: string, attachments: readonly string[] = [], note: Note = {}): string {
   const spelled = guardBodyStart(escapeLinks(encodeReferences(text)));
   const lines = [spelled, attachments.map(attachmentLink).join("\n")].filter((part) => part !== "");
-  return `${lines.join("\n\n")}\n${tidy(spelled) === spelled ? "" : `${spellNote({ exact: true })}\n`}`;
+  const fields = { ...note, exact: tidy(spelled) !== spelled || undefined };
+  return `${lines.join("\n\n")}\n${noteLine(fields)}`;
 }
 
-export function userBlock(text: string): string {
-  return blockMarker("user") + userBody(text);
+export function userBlock(text: string, note?: Note): string {
+  return blockMarker("user") + userBody(text, [], note);
+}
+
+export function summaryBlock(text: string, note: Note): string {
+  return blockMarker("summary") + userBody(text, [], note);
 }
 
 /**

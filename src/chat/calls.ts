@@ -24,7 +24,20 @@ export const CALL_OPENING = "<cmd:tool_call>";
 
 export function callFromJson(name: string, json: string): Call {
   const value = json.trim() === "" ? {} : parseJson(json);
-  return isJsonObject(value) ? { name, arguments: value } : { name, arguments: {}, malformed: json };
+  return isJsonObject(value) && !roundsIntegers(json)
+    ? { name, arguments: value }
+    : { name, arguments: {}, malformed: json };
+}
+
+/** A 19-digit id would reach the tool as another number. */
+function roundsIntegers(json: string): boolean {
+  if (!/[:,[]\s*-?\d{16}/.test(json)) return false;
+  let rounds = false;
+  JSON.parse(json, (_, value) => {
+    rounds ||= Number.isInteger(value) && !Number.isSafeInteger(value);
+    return value;
+  });
+  return rounds;
 }
 
 export function spellCall(call: Call): string {

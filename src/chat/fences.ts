@@ -1,4 +1,4 @@
-const FENCE_LINE = /^[ \t]*(`{3,}|~{3,})(.*)$/gm;
+const FENCE_LINE = /^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(`{3,}|~{3,})(.*)$/gm;
 
 /** The code fence that is still open after `text`, given the one that was open before it. */
 export function openFenceAfter(text: string, before?: string): string | undefined {

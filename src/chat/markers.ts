@@ -1,4 +1,4 @@
-const ROLES = ["user", "assistant", "system", "tool_execute", "settings"] as const;
+const ROLES = ["user", "assistant", "system", "tool_execute", "settings", "summary"] as const;
 export type Role = (typeof ROLES)[number];
 
 const SECTIONS = ["thinking", "text", "server_tool", "server_tool_results"] as const;

@@ -14,6 +14,11 @@ export function spellNote(note: Note): string {
   return `<!-- chatmd ${fields.join(" ")} -->`;
 }
 
+/** With its line end, or nothing for a note with no fields. */
+export function noteLine(note: Note): string {
+  return Object.values(note).some((value) => value !== undefined) ? `${spellNote(note)}\n` : "";
+}
+
 function spellField(value: Json): string {
   if (typeof value === "string" && /^[\w.:/@+-]+$/.test(value) && parseJson(value) === undefined)
     return value;

@@ -51,8 +51,11 @@ export class ReplySpeller {
       this.closeSection();
     }
     const pending = this.held.text + text;
-    const length = safeLength(pending.trimEnd(), this.open.kind !== kind || this.open.next === "lineStart");
-    this.held = { kind, text: pending.slice(length) };
+    const length =
+      text.trim() === ""
+        ? 0
+        : safeLength(pending.trimEnd(), this.open.kind !== kind || this.open.next === "lineStart");
+    this.held = { kind, text: length === 0 ? pending : pending.slice(length) };
     return ended + this.write(kind, pending.slice(0, length));
   }
 

@@ -1,7 +1,7 @@
 import { bodyOf, readPiece, tidy } from "./body.ts";
 import { linkTo } from "./links.ts";
 import { escapeMarkers, unescapeMarkers } from "./markers.ts";
-import { type Note, spellNote } from "./notes.ts";
+import { type Note, noteLine } from "./notes.ts";
 import { perBlock } from "./parse.ts";
 import { decodeReferences, encodeReferences } from "./references.ts";
 import { readName } from "./values.ts";
@@ -34,7 +34,7 @@ export function spellResult({ pieces, isError }: Result, note: Note): string {
     .join("\n");
   const exact = pieces.some((piece) => piece.type === "text" && tidy(piece.text) !== piece.text);
   const error = isError === ERROR_START.test(inner) ? undefined : isError;
-  return `${OPEN}\n${escapeMarkers(inner)}\n${CLOSE}\n${spellNote({ ...note, error, exact: exact || undefined })}\n`;
+  return `${OPEN}\n${escapeMarkers(inner)}\n${CLOSE}\n${noteLine({ ...note, error, exact: exact || undefined })}`;
 }
 
 export const readResult = perBlock((block): Result => {

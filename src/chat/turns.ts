@@ -1,8 +1,11 @@
 import { isBlank } from "./body.ts";
 import type { Call } from "./calls.ts";
+import type { Role } from "./markers.ts";
 import type { Block, Chat } from "./parse.ts";
 import { readReply } from "./reply.ts";
 import { readResult } from "./results.ts";
+
+const SPOKEN: readonly Role[] = ["user", "assistant", "tool_execute"];
 
 /** A user or assistant block with the `tool_execute` blocks below it. */
 export interface Turn {
@@ -18,7 +21,7 @@ export interface Pairing {
 }
 
 function isSpoken(block: Block): boolean {
-  return block.role !== "system" && block.role !== "settings" && !isBlank(block);
+  return SPOKEN.includes(block.role) && !isBlank(block);
 }
 
 /** A `tool_execute` block at the very top leads a turn of its own. */
@@ -58,4 +61,10 @@ export function pairResults({ block, results }: Turn): Pairing {
     return { call, result };
   });
   return { answers, strays: inOrder.slice(used) };
+}
+
+/** What the model still sees: the last summary, and the blocks below it. */
+export function inContext({ blocks }: Chat): { summary?: Block; blocks: Chat["blocks"] } {
+  const index = blocks.findLastIndex((block) => block.role === "summary" && !isBlank(block));
+  return { summary: blocks[index], blocks: index < 0 ? blocks : blocks.slice(index + 1) };
 }

@@ -3,9 +3,13 @@ import { isBlank } from "./body.ts";
 import type { Edit } from "./edit.ts";
 import { findBlockMarkers } from "./markers.ts";
 import { parseChat } from "./parse.ts";
+import { splitQueue, waiting } from "./queue.ts";
+import { queueEdit } from "./queue-edits.ts";
 import { lastTurn, pairResults } from "./turns.ts";
 
 export { attachmentLink } from "./blocks.ts";
+
+const NO_EDIT: Edit = { from: 0, to: 0, insert: "" };
 
 export function isChatPath(path: string): boolean {
   return /\.chat\.md$/i.test(path);
@@ -19,18 +23,23 @@ export function isRunMarker(line: string): boolean {
 
 /** What Shift+Enter does: the block that comes next, and whether a run then starts. */
 export function nextBlock(text: string): { edit: Edit; runs: boolean } {
-  const chat = parseChat(text);
+  const whole = parseChat(text);
+  const { active: chat, queue } = splitQueue(whole);
+  const hasDraft = queue.some(({ lane, text }) => lane === "draft" && text !== "");
+  const sent = hasDraft && queueEdit(whole, { kind: "submit" });
+  if (sent) return { edit: sent, runs: true };
   const turn = lastTurn(chat);
   const last = chat.blocks.at(-1);
   const emptyRole = last && isBlank(last) ? last.role : undefined;
-  const waiting = turn && pairResults(turn).answers.find(({ result }) => !result)?.call;
-  if (waiting && !(waiting.old && emptyRole === "user"))
+  const unanswered = turn && pairResults(turn).answers.find(({ result }) => !result)?.call;
+  if (unanswered && !(unanswered.old && emptyRole === "user"))
     return { edit: appendBlock(chat, "tool_execute", WAITING_NOTE), runs: true };
 
   const asks = turn
     ? turn.block.role === "user" || turn.results.length > 0
     : !last && chat.head.trim() !== "";
+  if (!asks && waiting(queue).length > 0) return { edit: NO_EDIT, runs: true };
   if (!asks && emptyRole !== "assistant") return { edit: appendBlock(chat, "user"), runs: false };
   // Above no marker, the run itself tells the question from the preamble.
-  return { edit: last ? appendBlock(chat, "assistant") : { from: 0, to: 0, insert: "" }, runs: true };
+  return { edit: last ? appendBlock(chat, "assistant") : NO_EDIT, runs: true };
 }

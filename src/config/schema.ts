@@ -71,6 +71,10 @@ export const serverSchema = v.partial(
   }),
 );
 
+const limitsSchema = v.partial(
+  v.strictObject({ steps: count(1), tokens: count(1), cost: v.pipe(v.number(), v.minValue(0.0001)) }),
+);
+
 /** Every setting, by its name after `chatmd.`. */
 export const settingsSchema = v.partial(
   v.object({
@@ -83,10 +87,19 @@ export const settingsSchema = v.partial(
       v.partial(v.strictObject({ allow: list, ask: list, deny: list })),
       "Lists named `allow`, `ask` and `deny`, of rules such as `run:git commit`, `read:GLOB`, `write:GLOB` and `mcp:server.tool`. The strictest match wins.",
     ),
+    limits: about(
+      limitsSchema,
+      "The most `steps`, `tokens` or `cost` in US dollars that one run may use before it pauses.",
+    ),
     bridgedTools: about(
       list,
       "The language-model tools of other VS Code extensions that the agent may call.",
     ),
+    skillMode: about(
+      v.picklist(["route", "always"]),
+      "`route` shows the model each skill's name and description, and it loads what it needs. `always` sends every selected skill in full.",
+    ),
+    alwaysLoadedSkills: about(list, "The skills that are sent in full in `route` mode too."),
     assetsPath: about(v.string(), "The folder for long results and images, relative to the chat."),
     autoSaveAfterStreaming: about(v.boolean(), "Save an open chat when a run ends."),
     language: about(
@@ -100,12 +113,14 @@ export const DEFAULTS = {
   maxTokens: 8000,
   openaiApi: "auto",
   preset: "review",
+  skillMode: "route",
   assetsPath: "cmdassets",
   autoSaveAfterStreaming: true,
   language: "auto",
 } as const satisfies SettingValues;
 
 export type SettingValues = v.InferOutput<typeof settingsSchema>;
+export type Limits = v.InferOutput<typeof limitsSchema>;
 export type Tuning = Partial<v.InferOutput<typeof tuningSchema>>;
 export type ApiConfig = v.InferOutput<typeof apiConfigSchema>;
 export type ServerEntry = v.InferOutput<typeof serverSchema>;

@@ -1,8 +1,9 @@
-import { readProse } from "../chat/body.ts";
+import { bodyOf, readProse } from "../chat/body.ts";
 import type { Block, Chat } from "../chat/parse.ts";
 import { readReply } from "../chat/reply.ts";
-import { type Turn, turnsOf } from "../chat/turns.ts";
+import { inContext, type Turn, turnsOf } from "../chat/turns.ts";
 import type { ToolSpec } from "../common/content.ts";
+import { goOn } from "./go-on.ts";
 import { type Dialect, turnMessages } from "./messages.ts";
 import type { Message, ModelRequest } from "./request.ts";
 import type { Sources } from "./sources.ts";
@@ -18,33 +19,29 @@ export interface Fixed {
 
 export type BuildRequest = (chat: Chat, tools: readonly ToolSpec[], textProtocol: boolean) => ModelRequest;
 
-const GO_ON = userSays(
-  "Your reply stops short. Go on from its very last character, without repeating or introducing anything. Begin with a space or a line break if one belongs there.",
-);
+const SUMMARY_LEAD = "A summary of the earlier conversation, for reference. Go on from where it ends.";
 const BEGIN = userSays("(The conversation begins.)");
 
 interface Built {
   readonly turn: Turn;
   readonly callsBefore: number;
-  readonly asText: boolean;
+  readonly dialect: Dialect;
   readonly messages: readonly Message[];
 }
 
 /** The result depends only on the arguments. What it keeps makes a step cost no more than its new turn. */
 export function requestBuilder({ system, model, cacheKey, sources }: Fixed): BuildRequest {
-  const built = new WeakMap<Block, Built>();
+  let built = new WeakMap<Block, Built>();
+  let opening: { summary?: Block; message?: Message } = {};
   const wireSpecs = new WeakMap<readonly ToolSpec[], readonly ToolSpec[]>();
 
   function messagesOf(turn: Turn, callsBefore: number, dialect: Dialect): readonly Message[] {
     const known = built.get(turn.block);
-    if (
-      known?.callsBefore === callsBefore &&
-      known.asText === dialect.asText &&
-      sameResults(known.turn, turn)
-    )
+    const sameDialect = known?.dialect.asText === dialect.asText && known.dialect.trimmed === dialect.trimmed;
+    if (sameDialect && known.callsBefore === callsBefore && sameResults(known.turn, turn))
       return known.messages;
     const messages = turnMessages(turn, callsBefore, dialect, sources);
-    built.set(turn.block, { turn, callsBefore, asText: dialect.asText, messages });
+    built.set(turn.block, { turn, callsBefore, dialect, messages });
     return messages;
   }
 
@@ -58,15 +55,25 @@ export function requestBuilder({ system, model, cacheKey, sources }: Fixed): Bui
 
   return (chat, tools, textProtocol) => {
     // Some providers refuse calls in the history of a request that offers no tools.
-    const dialect = { model, asText: textProtocol || tools.length === 0 };
-    const messages: Message[] = [];
+    const asText = textProtocol || tools.length === 0;
+    const { summary, blocks } = inContext(chat);
+    if (summary !== opening.summary) {
+      opening = { summary, message: summary && userSays(`${SUMMARY_LEAD}\n\n${readProse(summary)}`) };
+      // Frees what the turns above the summary took.
+      built = new WeakMap();
+    }
+    const messages = opening.message ? [opening.message] : [];
+    const turns = turnsOf(blocks);
+    const lastTrimmed = turns.findLastIndex(endsTrimming);
     let calls = 0;
-    for (const turn of turnsOf(chat.blocks)) {
+    for (const [index, turn] of turns.entries()) {
+      const dialect = { model, asText, trimmed: index <= lastTrimmed };
       for (const message of messagesOf(turn, calls, dialect)) addMessage(messages, message);
       if (turn.block.role === "assistant") calls += readReply(turn.block).calls.length;
     }
     if (messages.length === 0) messages.push(BEGIN);
-    if (messages.at(-1)?.role === "assistant") messages.push(GO_ON);
+    const last = messages.at(-1);
+    if (last?.role === "assistant") messages.push(goOn(last));
     const prompts = [
       system,
       textProtocol && tools.length > 0 ? textProtocolPrompt(tools) : "",
@@ -81,11 +88,16 @@ export function requestBuilder({ system, model, cacheKey, sources }: Fixed): Bui
   };
 }
 
+/** The long results of this turn and of all above it are left out. */
+export function endsTrimming({ results }: Turn): boolean {
+  return results.some((result) => bodyOf(result).note.trimmed === true);
+}
+
 /** Keeps the user and the model taking turns, as the templates of local models demand. */
 function addMessage(messages: Message[], message: Message): void {
   const last = messages.at(-1);
   if (message.role === "assistant" && !last) messages.push(BEGIN);
-  if (message.role === "assistant" && last?.role === "assistant") messages.push(GO_ON);
+  if (message.role === "assistant" && last?.role === "assistant") messages.push(goOn(last));
   if (message.role === "user" && last?.role === "user")
     messages[messages.length - 1] = { role: "user", parts: last.parts.concat(message.parts) };
   else messages.push(message);

@@ -1,3 +1,4 @@
+import { bodyOf } from "../chat/body.ts";
 import type { Block } from "../chat/parse.ts";
 import { readReply } from "../chat/reply.ts";
 import { readResult, resultText } from "../chat/results.ts";
@@ -13,7 +14,18 @@ export interface Dialect {
   readonly model: string;
   /** Calls and results are written out as text. */
   readonly asText: boolean;
+  /** Long results are left out. */
+  readonly trimmed: boolean;
 }
+
+/** What these gave cannot simply be fetched again, or steers all that follows. */
+const NEVER_TRIMMED = ["load_skill", "ask_user", "delegate"];
+const LONGEST_UNTRIMMED = 300;
+const TRIMMED: ResultContent = { type: "text", text: "[Left out to save space. Call again if you need it.]" };
+const STEERING: ResultContent = {
+  type: "text",
+  text: "(Sent while you were working. Take it into account, and go on with the task.)",
+};
 
 const NO_RESULT: Omit<CallResult, "callId"> = {
   content: [{ type: "text", text: "Error: no result was recorded for this call, so it may not have run." }],
@@ -25,7 +37,10 @@ export function turnMessages(turn: Turn, callsBefore: number, dialect: Dialect, 
   const { block } = turn;
   const { answers, strays } = pairResults(turn);
   const messages: Message[] = [];
-  if (block.role === "user") messages.push({ role: "user", parts: userContent(block, sources) });
+  if (block.role === "user") {
+    const parts = userContent(block, sources);
+    messages.push({ role: "user", parts: bodyOf(block).note.steer ? [...parts, STEERING] : parts });
+  }
   if (block.role === "assistant") {
     const calls = answers.map(
       ({ call }, index): CallPart => ({
@@ -37,10 +52,11 @@ export function turnMessages(turn: Turn, callsBefore: number, dialect: Dialect, 
     );
     const parts = [...wordsOf(block, dialect.model, sources), ...calls];
     if (parts.some((part) => part.type !== "thinking")) messages.push({ role: "assistant", parts });
-    const results = answers.map(({ result }, index) => ({
-      callId: callId(callsBefore + index),
-      ...(result ? resultOf(result, sources) : NO_RESULT),
-    }));
+    const results = answers.map(({ call, result }, index) => {
+      const { content, isError } = result ? resultOf(result, sources) : NO_RESULT;
+      const trimmed = dialect.trimmed && !NEVER_TRIMMED.includes(call.name) && isLong(content);
+      return { callId: callId(callsBefore + index), content: trimmed ? [TRIMMED] : content, isError };
+    });
     if (results.length > 0) messages.push({ role: "results", results });
   }
   // No provider takes a result without its call, but what it says may still matter.
@@ -53,6 +69,10 @@ export function turnMessages(turn: Turn, callsBefore: number, dialect: Dialect, 
     ...(dialect.asText ? kept.map(asText) : kept),
     ...(unpaired.length > 0 ? [asText({ role: "results", results: unpaired })] : []),
   ];
+}
+
+function isLong(content: readonly ResultContent[]): boolean {
+  return content.some((part) => part.type !== "text" || part.text.length > LONGEST_UNTRIMMED);
 }
 
 // Nine letters and digits, which is all that Mistral accepts.

@@ -6,46 +6,71 @@ import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/j
 import { readIfPresent } from "./private-files.ts";
 import { realPath } from "./real-path.ts";
 
-/** `thinking_map.json`, which the chats of one folder share with each other and with chat.md. */
+/** The file is written whole, so new entries wait until they are this share of it, or until `flush`. */
+const UNSAVED_SHARE = 0.1;
+
+/**
+ * `thinking_map.json`, which the chats of one folder share with each other and with chat.md. A missing entry
+ * is harmless, so no fault of this file stops a chat.
+ */
 export interface ThinkingMap {
   get(key: string): JsonObject | undefined;
   /** Returns the entry's key. */
   add(entry: JsonObject): string;
+  flush(): void;
 }
 
 export function thinkingMap(assetsFolder: string): ThinkingMap {
   const path = join(assetsFolder, "thinking_map.json");
-  const added = new Map<string, JsonObject>();
-  let stored: JsonObject | undefined;
+  let entries: Map<string, Json | undefined> | undefined;
+  const unsaved = new Map<string, JsonObject>();
 
-  /** Undefined for a file that is not ours to replace: a link, or one that does not parse. */
-  function read(): JsonObject | undefined {
-    if (realPath(path) !== path) return undefined;
-    const bytes = readIfPresent(path);
-    const map = bytes ? parseJson(new TextDecoder().decode(bytes)) : { entries: {} };
-    return isJsonObject(map) && isJsonObject(map.entries) ? map.entries : undefined;
+  function known(): Map<string, Json | undefined> {
+    entries ??= new Map(Object.entries(read(path) ?? {}));
+    return entries;
   }
 
   function get(key: string): JsonObject | undefined {
-    stored ??= read() ?? {};
-    const entry = added.get(key) ?? stored[key];
+    const entry = known().get(key);
     return isJsonObject(entry) ? entry : undefined;
   }
 
   function add(entry: JsonObject): string {
     const key = sha256(JSON.stringify(entry, sortKeys)).slice(0, 8);
     if (get(key)) return key;
-    added.set(key, { ...entry, createdAt: new Date().toISOString() });
-    const current = read();
-    if (current) {
-      mkdirSync(assetsFolder, { recursive: true });
-      const map = { version: 1, entries: { ...current, ...Object.fromEntries(added) } };
-      writeFileAtomic.sync(path, `${JSON.stringify(map, null, 2)}\n`, { fsync: false });
-    }
+    const dated = { ...entry, createdAt: new Date().toISOString() };
+    known().set(key, dated);
+    unsaved.set(key, dated);
+    if (unsaved.size >= known().size * UNSAVED_SHARE) flush();
     return key;
   }
 
-  return { get, add };
+  function flush(): void {
+    const current = unsaved.size > 0 ? read(path) : undefined;
+    if (!current) return;
+    const map = { version: 1, entries: { ...current, ...Object.fromEntries(unsaved) } };
+    try {
+      mkdirSync(assetsFolder, { recursive: true });
+      writeFileAtomic.sync(path, `${JSON.stringify(map, null, 2)}\n`, { fsync: false });
+      unsaved.clear();
+    } catch {
+      // They still serve this run.
+    }
+  }
+
+  return { get, add, flush };
+}
+
+/** Undefined for a file that is not ours to replace: a link, or one that cannot be read. */
+function read(path: string): JsonObject | undefined {
+  try {
+    if (realPath(path) !== path) return undefined;
+    const bytes = readIfPresent(path);
+    const map = bytes ? parseJson(new TextDecoder().decode(bytes)) : { entries: {} };
+    return isJsonObject(map) && isJsonObject(map.entries) ? map.entries : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function sortKeys(_: string, value: Json): Json {

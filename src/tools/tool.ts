@@ -1,10 +1,14 @@
 import type { ResultContent, ToolSpec } from "../common/content.ts";
 import type { JsonObject } from "../common/json.ts";
-import type { Effect } from "../policy/effect.ts";
+import type { Clearance, Effect } from "../policy/effect.ts";
 
 export interface Tool extends ToolSpec {
   /** Such a tool exists in Plan mode, and its calls may run side by side. */
   readonly readOnly: boolean;
+  /** Its calls may run side by side although they are not read-only. */
+  readonly independent?: boolean;
+  /** A call that a crash cut short did nothing, so it simply runs again. */
+  readonly repeatable?: boolean;
   /** Checks the arguments and declares the effects. It touches nothing. A `Failure` goes to the model. */
   prepare(input: JsonObject): PreparedCall | Promise<PreparedCall>;
 }
@@ -28,6 +32,8 @@ export interface CallContext {
   readonly signal: AbortSignal;
   /** Live output or progress, for people. The model sees only the result. */
   progress(text: string): void;
+  /** What the policy gave a command. Without it, the command gets the plain sandbox. */
+  readonly clearance?: Clearance;
 }
 
 export interface ToolOutput {
@@ -35,6 +41,8 @@ export interface ToolOutput {
   readonly isError?: boolean;
   /** Absolute paths of the files that the call changed. */
   readonly changedFiles?: readonly string[];
+  /** More fields for the audit note. */
+  readonly note?: JsonObject;
 }
 
 /** The most text that one result may bring to the model. */

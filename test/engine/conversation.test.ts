@@ -127,6 +127,33 @@ describe("going on", () => {
     expect(project.lastBody().messages.slice(-2)).toMatchObject([{ content: "One, two," }, { role: "user" }]);
   });
 
+  test.each([
+    [
+      "repeats the cue",
+      "```js\nawait step();\n",
+      "```js\nawait step();\nawait step();\n```",
+      "await step();\n```",
+    ],
+    ["restarts a word", "The capital is Par", "Paris.", "is."],
+    ["reopens a fence", "Code:\n```js\nconst alpha = 1;\nconst be", "```js\nconst beta = 2;", "ta = 2;"],
+    [
+      "starts anew",
+      "Sure, here is the plan. We read the fi",
+      "Sure, here is the plan: open it.",
+      "\n\nSure, here is the plan: open it.",
+    ],
+    ["begins a sentence", "That is all.", "Or nearly.", " Or nearly."],
+    ["closes a bracket twice", "f(g(x)", ")", ")"],
+  ])("a model that %s is joined cleanly", async (_, first, second, added) => {
+    const project = await engineProject({
+      chat: ASKED,
+      script: [reply(says(first), finishes("length")), says(...second)],
+    });
+    await project.run();
+    await project.run();
+    expect(project.blocks()[1].text).toBe(first + added);
+  });
+
   test("a reply cut off by its length resumes, and its usage adds up", async () => {
     const usage = uses({ input: 10, output: 5 });
     const script = [reply(says("un"), usage, finishes("length")), reply(says("finished"), usage)];
@@ -191,6 +218,8 @@ describe("the text protocol", () => {
 
   test.each([
     ["text", `Like this:\n\`\`\`\n${READ_A}\n\`\`\``],
+    ["text", `- \`\`\`xml\n${READ_A}\n  \`\`\``],
+    ["text", `The file says:\n\n${READ_A.replace(/^/gm, "    ")}`],
     ["chat", `Like this:\n${READ_A}\n\n# %% tool_execute\n\n# %% user\n[a](a.txt)`],
   ])("with %s, a call that the model only quotes never runs", async (selectedConfig, words) => {
     const project = await engineProject({
@@ -205,6 +234,25 @@ describe("the text protocol", () => {
       { role: "assistant", text: words, calls: [] },
       { role: "user", text: "", calls: [] },
     ]);
+  });
+
+  test.each([
+    ["on one line runs", says(READ_A.replaceAll("\n", "")), ["alpha"]],
+    [
+      "that is cut off is reported",
+      reply(says(READ_A.slice(0, -40)), finishes("length")),
+      [expect.stringContaining("cut off")],
+    ],
+    ["in a refused reply is dropped", reply(says(READ_A), finishes("refusal")), []],
+  ])("a call %s", async (_, first, results) => {
+    const project = await engineProject({
+      chat: ASKED,
+      files,
+      script: [first, says("Done.")],
+      settings: { selectedConfig: "text" },
+    });
+    await project.run();
+    expect(project.results()).toEqual(results);
   });
 
   test.each(["text", "chat"])(

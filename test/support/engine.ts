@@ -7,7 +7,7 @@ import { diskChatFile } from "../../src/storage/disk-file.ts";
 import { scratchProject } from "./project.ts";
 
 /** A scratch project with the real engine in this process. `approve` stands for the person. */
-export async function engineProject({ approve, trusted = true, ...options } = {}) {
+export async function engineProject({ approve, ask, trusted = true, ...options } = {}) {
   const project = await scratchProject(options);
   const events = [];
   const engine = createEngine({
@@ -15,7 +15,7 @@ export async function engineProject({ approve, trusted = true, ...options } = {}
     trusted: () => trusted,
     locale: "en",
     secrets: secretFile(),
-    person: approve && { approve },
+    person: (approve || ask) && { approve, ask },
   });
   onTestFinished(() => engine.dispose());
   let controller = new AbortController();
@@ -24,6 +24,7 @@ export async function engineProject({ approve, trusted = true, ...options } = {}
     events,
     warnings: () => events.filter(({ type }) => type === "warning").map(({ message }) => message),
     streamed: () => events.flatMap((event) => (event.type === "text" ? event.text : [])).join(""),
+    queue: (change) => engine.changeQueue(diskChatFile(project.path), change),
     cancel: () => controller.abort(),
     run({ say, attach = [], file = diskChatFile(project.path), ...more } = {}) {
       controller = new AbortController();

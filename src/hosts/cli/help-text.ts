@@ -17,12 +17,16 @@ export const help = translated(
 Usage
   chatmd [TEXT]               Talk in the terminal, in a new chat; -c continues the latest
   chatmd run FILE [-m TEXT]   Run a chat file until the model is done
+  chatmd list                 List this workspace's chats, newest first
   chatmd show FILE            Print a chat's blocks
   chatmd request FILE         Print the next request's body, and send nothing
+  chatmd compact FILE         Summarise a chat's turns, to free its context
+  chatmd handoff FILE         Continue a chat's task in a new chat
   chatmd login [NAME]         Set up a model, or store its key
   chatmd config [ACTION]      List, add, edit, remove or select configs
   chatmd models               List a config's models
   chatmd mcp [ACTION]         Check MCP servers, add one, or read prompts and resources
+  chatmd skills               List the skills, and those that are broken
   chatmd explain COMMAND      Tell whether a shell command would run, and why
   chatmd permissions          Show the permission table and remembered approvals
   chatmd demo                 Watch it fix a small bug in a scratch folder
@@ -42,14 +46,22 @@ asks for until the model is done. With no terminal, a call that needs approval i
 
   -m, --message TEXT  Add a user turn, taken literally; "-" reads it from stdin
   --attach PATH       Send a text file, image or PDF with it; repeatable
+  --template NAME     Start FILE from a template: review, explain, write-tests or your own
+  --input KEY=VALUE   Fill in one of its inputs; repeatable. The value "-" is read from stdin
   --resume            Go on with the last reply even if it looks finished
   --run-plan          Switch the chat to Agent mode and carry out its plan
+  --max-steps N, --max-tokens N, --max-cost USD
+                      Pause, with exit code 1, once the run has used this much
 ${CHAT_OPTIONS}
   --json              Print one event a line
 
 Examples
   chatmd run fix.chat.md -m "Why does the login test fail?"
   git diff | chatmd run review.chat.md -m - --mode plan`,
+    list: `Usage: chatmd list [--json] [--root DIR]
+
+Lists the workspace's *.chat.md files and the chats that were started here, newest first.
+--json prints {"chats":[{"path","own","title","changed","running","usage"}]}.`,
     show: `Usage: chatmd show FILE [--json]
 
 Prints a chat's text and calls with every escape undone.
@@ -59,6 +71,14 @@ Prints a chat's text and calls with every escape undone.
 Prints the body of the request that FILE would send next. It sends nothing and needs no key.
 
 ${CHAT_OPTIONS}`,
+    compact: `Usage: chatmd compact FILE [--focus TEXT] [--profile NAME]
+
+Adds a summary block, which the model then sees in place of the turns above it. You can edit
+the summary, or delete the block to undo it.`,
+    handoff: `Usage: chatmd handoff FILE
+
+Starts a new chat with a summary of FILE, made without a model, and prints its path.
+"chatmd -c" then talks in it.`,
     login: `Usage: chatmd login [NAME]
 
 In a terminal: pick a provider, paste the key, pick a model. NAME is a config or a provider.
@@ -82,6 +102,10 @@ Lists the models that a config's endpoint offers. --cached uses the last list an
   prompts, resources               List them
   prompt SERVER NAME [KEY=VALUE]   Print a prompt, to pipe into "chatmd run FILE -m -"
   resource SERVER URI              Print a resource`,
+    skills: `Usage: chatmd skills [--root DIR] [--json]
+
+Lists each skill's name, source and description, and says why any other was skipped.
+--json prints {"skills":[{"name","description","source","path","manual"}],"problems":[{"kind","path","message"}]}.`,
     explain: `Usage: chatmd explain [--preset PRESET] [--root DIR] [--json] COMMAND
 
 Prints a shell command's class, its verdict (allow, ask or deny) and the rule that decides. It runs nothing.
@@ -101,7 +125,14 @@ replies are played through the real engine and tools.`,
 /run-plan        Carry out the plan in Agent mode
 /resume          Go on with the last reply
 /config, /model, /thinking   Choose the config, model or thinking depth
-/exit            Leave (or Ctrl+D)`,
+/compact [FOCUS] Summarise the chat so far
+/handoff         Continue this task in a new chat
+/SKILL [TEXT]    Send a message with that skill's instructions
+/exit            Leave (or Ctrl+D)
+
+What you type during a run joins the task, or waits in the queue if it is a separate one.
+/steer TEXT, /later TEXT     Decide that yourself; with a number, for a queued message
+/queue, /drop N, /move N TO, /edit N TEXT`,
   },
   {
     overview: `chatmd：把对话保存为纯文本 .chat.md 文件的编程智能体
@@ -109,12 +140,16 @@ replies are played through the real engine and tools.`,
 用法
   chatmd [TEXT]               在终端里开始新对话；-c 继续最近的对话
   chatmd run FILE [-m TEXT]   运行对话文件，直到模型完成
+  chatmd list                 列出此工作区的对话，最新的在前
   chatmd show FILE            打印对话的各个块
   chatmd request FILE         打印下一次请求的内容，但不发送
+  chatmd compact FILE         总结对话，以腾出上下文
+  chatmd handoff FILE         在新对话中继续此任务
   chatmd login [NAME]         设置模型，或保存其密钥
   chatmd config [ACTION]      列出、添加、编辑、删除或选择配置
   chatmd models               列出某个配置的模型
   chatmd mcp [ACTION]         检查或添加 MCP 服务器，读取提示词和资源
+  chatmd skills               列出技能，以及有问题的技能
   chatmd explain COMMAND      说明一条命令是否会被执行及其原因
   chatmd permissions          显示权限表和已记住的批准
   chatmd demo                 观看它在临时文件夹里修复一个小错误
@@ -134,14 +169,22 @@ FILE 不存在时先创建它，加入消息，然后按文件内容逐步运行
 
   -m, --message TEXT  加入一轮用户消息，按原样处理；“-”表示从 stdin 读取
   --attach PATH       随消息发送文本文件、图片或 PDF，可重复
+  --template NAME     用模板新建 FILE：review、explain、write-tests 或你自己的模板
+  --input KEY=VALUE   填写模板的一个输入，可重复；值为“-”时从 stdin 读取
   --resume            即使最后一条回复看起来已结束，也接着写
   --run-plan          把对话切换到 Agent 模式并执行其中的计划
+  --max-steps N, --max-tokens N, --max-cost USD
+                      用量达到该值后暂停，退出码为 1
 ${CHAT_OPTIONS_ZH}
   --json              每行打印一个事件
 
 示例
   chatmd run fix.chat.md -m "登录测试为什么失败？"
   git diff | chatmd run review.chat.md -m - --mode plan`,
+    list: `用法：chatmd list [--json] [--root DIR]
+
+列出工作区中的 *.chat.md 文件以及在此处开始的对话，最新的在前。
+--json 打印 {"chats":[{"path","own","title","changed","running","usage"}]}。`,
     show: `用法：chatmd show FILE [--json]
 
 打印对话的文本和调用，所有转义均已还原。
@@ -151,6 +194,12 @@ ${CHAT_OPTIONS_ZH}
 打印 FILE 下一次将发送的请求内容。不会发送，也不需要密钥。
 
 ${CHAT_OPTIONS_ZH}`,
+    compact: `用法：chatmd compact FILE [--focus TEXT] [--profile NAME]
+
+加入一个摘要块，之后模型看到的是它，而不是它上方的对话。你可以编辑摘要，或删除该块来撤销。`,
+    handoff: `用法：chatmd handoff FILE
+
+用 FILE 的摘要（不经模型生成）开始一个新对话，并打印其路径。之后用“chatmd -c”在其中对话。`,
     login: `用法：chatmd login [NAME]
 
 在终端里：选择服务商，粘贴密钥，选择模型。NAME 是配置名或服务商名。
@@ -174,6 +223,10 @@ ${CHAT_OPTIONS_ZH}`,
   prompts, resources               列出提示词或资源
   prompt SERVER NAME [KEY=VALUE]   打印提示词，可用管道传给“chatmd run FILE -m -”
   resource SERVER URI              打印资源`,
+    skills: `用法：chatmd skills [--root DIR] [--json]
+
+列出每个技能的名称、来源和描述，并说明其他技能被跳过的原因。
+--json 打印 {"skills":[{"name","description","source","path","manual"}],"problems":[{"kind","path","message"}]}。`,
     explain: `用法：chatmd explain [--preset PRESET] [--root DIR] [--json] COMMAND
 
 打印一条命令的类别、裁决（allow、ask 或 deny）和起作用的规则。不会执行它。
@@ -193,6 +246,13 @@ ${CHAT_OPTIONS_ZH}`,
 /run-plan        在 Agent 模式下执行计划
 /resume          接着写最后一条回复
 /config, /model, /thinking   选择配置、模型或思考深度
-/exit            退出（或按 Ctrl+D）`,
+/compact [FOCUS] 总结到目前为止的对话
+/handoff         在新对话中继续此任务
+/SKILL [TEXT]    发送消息，并附上该技能的指令
+/exit            退出（或按 Ctrl+D）
+
+运行期间输入的内容会并入当前任务；若是另一件事，则进入队列等待。
+/steer TEXT, /later TEXT     由你自己决定；给出编号则作用于队列中的消息
+/queue, /drop N, /move N TO, /edit N TEXT`,
   },
 );

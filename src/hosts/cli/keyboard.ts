@@ -24,8 +24,42 @@ export function hasTerminal(): boolean {
   return fstatSync(0).isCharacterDevice() && process.stderr.isTTY === true && process.stdin.isTTY === true;
 }
 
+let typedListener: ((chunk: Buffer) => void) | undefined;
+
+/** Hears the lines that are typed while no question is open. Returns what ends this. */
+export function onTyped(listener: (input: string) => void): () => void {
+  let lines = "";
+  let burst: NodeJS.Timeout | undefined;
+  const send = (): void => {
+    clearTimeout(burst);
+    if (lines.trim() !== "") listener(lines.trim());
+    lines = "";
+  };
+  const hear = (chunk: Buffer): void => {
+    lines += chunk.toString();
+    clearTimeout(burst);
+    burst = setTimeout(send, BURST_MS);
+  };
+  typedListener = hear;
+  process.stdin.on("data", hear).resume();
+  return () => {
+    typedListener = undefined;
+    process.stdin.off("data", hear).pause();
+    send();
+  };
+}
+
 /** Undefined for Ctrl+C, Ctrl+D or an abort. Pasted lines come as one answer. */
 export async function readLine(question: string, prompt: Prompt = {}): Promise<string | undefined> {
+  if (typedListener) process.stdin.off("data", typedListener);
+  try {
+    return await editLine(question, prompt);
+  } finally {
+    if (typedListener) process.stdin.on("data", typedListener).resume();
+  }
+}
+
+async function editLine(question: string, prompt: Prompt): Promise<string | undefined> {
   const [{ createInterface }, { Writable }] = await Promise.all([
     import("node:readline"),
     import("node:stream"),

@@ -26,6 +26,30 @@ export function tellPart(text: string, style?: "dim" | "bold" | "warning"): void
   process.stderr.write(code ? `\x1b[${code}m${visible(text)}\x1b[0m` : visible(text));
 }
 
+/** Counts down in place on a terminal, and says it once elsewhere. Returns what clears it. */
+export function countDown(waitMs: number, text: (seconds: number) => string): () => void {
+  const endsAt = Date.now() + waitMs;
+  const current = (): string => text(Math.ceil((endsAt - Date.now()) / 1000));
+  if (!process.stderr.isTTY) {
+    tell(current());
+    return () => {};
+  }
+  let timer: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    if (timer) process.stderr.write("\r\x1b[K");
+    clearTimeout(timer);
+    timer = undefined;
+  };
+  const tick = (): void => {
+    stop();
+    if (Date.now() >= endsAt) return;
+    tellPart(current(), "dim");
+    timer = setTimeout(tick, (endsAt - Date.now()) % 1000 || 1000);
+  };
+  tick();
+  return stop;
+}
+
 export function flush(): void {
   if (pending === "") return;
   // A reader that has seen enough, such as `head`, must not end the run: the chat file is still being written.

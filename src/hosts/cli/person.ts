@@ -1,12 +1,23 @@
 import type { Approval, ApprovalRequest } from "../../agent/approval.ts";
 import type { Host } from "../../app/host.ts";
+import type { Question } from "../../app/long-work/ask-user.ts";
 import type { Choice } from "../../common/person.ts";
 import { readLine } from "./keyboard.ts";
 import { tell } from "./output.ts";
 import { strings } from "./strings.ts";
 
+let asking: Promise<unknown> = Promise.resolve();
+
+/** Sub-tasks run side by side, but there is one keyboard. */
+function inTurn<T>(question: () => Promise<T>): Promise<T> {
+  const answered = asking.then(question);
+  asking = answered.catch(() => {});
+  return answered;
+}
+
 export const terminalPerson: NonNullable<Host["person"]> = {
-  approve,
+  approve: (request, signal) => inTurn(() => approve(request, signal)),
+  ask: (question, signal) => inTurn(() => ask(question, signal)),
   choose,
   async confirm(question, detail): Promise<boolean> {
     tell(question, "bold");
@@ -21,6 +32,7 @@ async function approve(
   { summary, preview, decision }: ApprovalRequest,
   signal: AbortSignal,
 ): Promise<Approval> {
+  if (signal.aborted) return { answer: "deny" };
   tell(`\n${strings.approvalNeeded}`, "warning");
   tell(summary, "bold");
   if (preview && preview.text !== summary) tell(preview.text.trimEnd());
@@ -32,10 +44,21 @@ async function approve(
   return { answer: "deny", reason: /^(no?|a|always)?$/i.test(answer) ? undefined : answer };
 }
 
-async function choose(question: string, choices: readonly Choice[]): Promise<number | undefined> {
-  tell(question, "bold");
+async function ask({ question, choices }: Question, signal: AbortSignal): Promise<string | undefined> {
+  tell(`\n${question}`, "bold");
+  listChoices(choices.map((label) => ({ label })));
+  const answer = await readLine(strings.yourAnswer, { signal, fresh: true });
+  return choices[Number(answer) - 1] ?? answer;
+}
+
+function listChoices(choices: readonly Choice[]): void {
   for (const [index, { label, detail }] of choices.entries())
     tell(`${`${index + 1}`.padStart(3)}. ${label}${detail ? `  (${detail})` : ""}`);
+}
+
+async function choose(question: string, choices: readonly Choice[]): Promise<number | undefined> {
+  tell(question, "bold");
+  listChoices(choices);
   for (;;) {
     const answer = (await readLine(strings.pickNumber(choices.length)))?.trim().toLowerCase();
     if (!answer) return undefined;

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { RunEvent } from "../../agent/events.ts";
-import { print, tell, tellPart } from "./output.ts";
+import { spellTodos } from "../../agent/todos.ts";
+import { countDown, print, tell, tellPart } from "./output.ts";
 import { strings } from "./strings.ts";
 
 const SUMMARY_WIDTH = 200;
@@ -8,8 +9,10 @@ const SUMMARY_WIDTH = 200;
 /** The reply goes to stdout, and all else to stderr. */
 export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
   let openLine: "reply" | "aside" | undefined;
+  let stopCountdown: (() => void) | undefined;
 
   function end(): void {
+    stopCountdown?.();
     if (openLine === "reply") print("\n");
     if (openLine === "aside") tell("");
     openLine = undefined;
@@ -17,6 +20,7 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
 
   function stream(kind: "reply" | "aside", text: string): void {
     if (text === "") return;
+    stopCountdown?.();
     if (openLine !== kind) end();
     if (kind === "reply") print(text);
     else tellPart(text, "dim");
@@ -24,7 +28,8 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
   }
 
   function line(text: string, style?: "dim" | "warning"): void {
-    end();
+    // A reply that breaks goes on where it stopped, and a pipe must get it in one piece.
+    if (!(style === "warning" && openLine === "reply" && !process.stdout.isTTY)) end();
     tell(text, style);
   }
 
@@ -44,8 +49,20 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
         if (event.isError) line(`  ✗ ${event.name}: ${firstLine(event.text, 2 * SUMMARY_WIDTH)}`, "warning");
         break;
       case "retry":
-        line(strings.retrying(event.reason, Math.ceil(event.waitMs / 1000), event.attempt), "warning");
+        line(event.reason, "warning");
+        stopCountdown?.();
+        stopCountdown = countDown(event.waitMs, (seconds) => strings.retrying(event.attempt, seconds));
         break;
+      case "todos":
+        line(spellTodos(event.todos), "dim");
+        break;
+      case "queue":
+        line(strings[event.lane](firstLine(event.text)), "dim");
+        break;
+      case "delegated":
+        line(strings.delegated(event.path), "dim");
+        break;
+      case "paused":
       case "warning":
         line(event.message, "warning");
         break;

@@ -5,7 +5,8 @@ import type { Host } from "../../app/host.ts";
 import { messageOf } from "../../common/failure.ts";
 import { MODES, PRESETS } from "../../common/modes.ts";
 import { diskChatFile } from "../../storage/disk-file.ts";
-import { EXIT, JSON_FLAG, oneOf, ROOT_FLAG } from "./command.ts";
+import { EXIT, JSON_FLAG, oneOf, ROOT_FLAG, usageError } from "./command.ts";
+import { hasTerminal } from "./keyboard.ts";
 import { printJson, tell } from "./output.ts";
 import { plainReport } from "./report.ts";
 import { strings } from "./strings.ts";
@@ -17,17 +18,48 @@ export const CHAT_FLAGS = {
   profile: { type: "string" },
 } as const;
 
-export const RUN_FLAGS = { ...CHAT_FLAGS, ...JSON_FLAG, attach: { type: "string", multiple: true } } as const;
+export const RUN_FLAGS = {
+  ...CHAT_FLAGS,
+  ...JSON_FLAG,
+  attach: { type: "string", multiple: true },
+  "max-steps": { type: "string" },
+  "max-tokens": { type: "string" },
+  "max-cost": { type: "string" },
+} as const;
+
+const EXIT_CODES: Readonly<Record<RunOutcome, number>> = {
+  done: EXIT.done,
+  idle: EXIT.done,
+  paused: EXIT.failed,
+  cancelled: EXIT.cancelled,
+  edited: EXIT.cancelled,
+};
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export type Turn = Omit<RunOptions, "signal" | "onEvent"> & { readonly json?: boolean };
+export type Turn = Omit<RunOptions, "signal" | "onEvent"> & {
+  readonly json?: boolean /** What is typed during the run is sent into it. */;
+  readonly listens?: boolean;
+};
 
-export function overridesOf(values: { mode?: string; preset?: string; profile?: string }): Overrides {
+const LIMITS = ["steps", "tokens", "cost"] as const;
+
+type Values = {
+  readonly [Flag in "mode" | "preset" | "profile" | `max-${(typeof LIMITS)[number]}`]?: string;
+};
+
+export function overridesOf(values: Values): Overrides {
+  const limits = LIMITS.flatMap((name) => {
+    const value = values[`max-${name}`];
+    if (value !== undefined && !(Number(value) > 0))
+      throw usageError(strings.notPositive(`--max-${name}`, value));
+    return value === undefined ? [] : [[name, Number(value)]];
+  });
   return {
     mode: oneOf("--mode", values.mode, MODES),
     preset: oneOf("--preset", values.preset, PRESETS),
     profile: values.profile,
+    limits: Object.fromEntries(limits),
   };
 }
 
@@ -51,6 +83,8 @@ export async function runTurn(engine: Engine, path: string, turn: Turn): Promise
   const report = plainReport();
   const onEvent = turn.json ? printJson : report.onEvent;
   for (const signal of SIGNALS) process.on(signal, cancel);
+  const stopListening =
+    hasTerminal() && turn.listens ? (await import("./queue.ts")).listenForMessages(engine, path) : undefined;
   let outcome: RunOutcome;
   try {
     outcome = await engine.run(diskChatFile(path), { ...turn, signal: controller.signal, onEvent });
@@ -58,10 +92,11 @@ export async function runTurn(engine: Engine, path: string, turn: Turn): Promise
     if (turn.json) printJson({ type: "error", message: messageOf(error) });
     throw error;
   } finally {
+    stopListening?.();
     report.end();
     for (const signal of SIGNALS) process.off(signal, cancel);
   }
   if (turn.json) printJson({ type: "end", outcome });
-  else if (outcome !== "done") tell(strings[outcome], "dim");
-  return outcome === "done" || outcome === "idle" ? EXIT.done : EXIT.cancelled;
+  else if (outcome !== "done" && outcome !== "paused") tell(strings[outcome], "dim");
+  return EXIT_CODES[outcome];
 }

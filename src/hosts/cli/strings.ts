@@ -27,8 +27,7 @@ export const strings = translated(
     idle: 'Nothing to do. Write under "# %% user", or add a message with -m.',
     cancelled: "Cancelled. What came is in the chat; run it again to go on.",
     edited: "Stopped, because the chat was edited where the run was writing.",
-    retrying: (reason: string, seconds: number, attempt: number) =>
-      `${reason} Retry ${attempt} in ${seconds} s.`,
+    retrying: (attempt: number, seconds: number) => `Retry ${attempt} in ${seconds} s`,
     yesOrNo: "[y/N] ",
     pickNumber: (count: number) => `1-${count}, or Enter to leave: `,
     openInBrowser: (url: string) => `Open this in your browser: ${url}`,
@@ -54,6 +53,14 @@ export const strings = translated(
     replayEnds: (path: string) => `That was a replay. The chat that it wrote is ${path}
 To add a model, run "chatmd login" (in a clone: "node dist/cli.js login"), set a key such as
 ANTHROPIC_API_KEY or OPENAI_API_KEY, or start Ollama, LM Studio or llama.cpp.`,
+    notPositive: (flag: string, value: string) => `${flag} needs a number above 0, not "${value}".`,
+    steer: (message: string) => `Joins the task: ${message}`,
+    later: (message: string) => `Queued for later: ${message}`,
+    admitted: (message: string) => `› ${message}`,
+    emptyQueue: "The queue is empty.",
+    noSuchMessage: "Give the number of a queued message. /queue lists them.",
+    delegated: (path: string) => `The sub-task runs in ${path}`,
+    yourAnswer: "Your answer: ",
   },
   {
     seeHelp: "参见“chatmd --help”。",
@@ -77,7 +84,7 @@ ANTHROPIC_API_KEY or OPENAI_API_KEY, or start Ollama, LM Studio or llama.cpp.`,
     idle: "没有要做的事。请在“# %% user”下写入内容，或用 -m 添加消息。",
     cancelled: "已取消。已收到的内容保存在对话里；再次运行即可继续。",
     edited: "已停止：对话中正在写入的位置被编辑了。",
-    retrying: (reason, seconds, attempt) => `${reason} ${seconds} 秒后进行第 ${attempt} 次重试。`,
+    retrying: (attempt, seconds) => `${seconds} 秒后进行第 ${attempt} 次重试`,
     yesOrNo: "[y/N] ",
     pickNumber: (count) => `输入 1-${count}，或按回车退出：`,
     openInBrowser: (url) => `请在浏览器中打开：${url}`,
@@ -101,5 +108,13 @@ ANTHROPIC_API_KEY or OPENAI_API_KEY, or start Ollama, LM Studio or llama.cpp.`,
     replayEnds: (path) => `以上是回放。它写出的对话位于 ${path}
 要添加模型，请运行“chatmd login”（在源码目录中为“node dist/cli.js login”），或设置
 ANTHROPIC_API_KEY、OPENAI_API_KEY 等密钥，或启动 Ollama、LM Studio、llama.cpp。`,
+    notPositive: (flag, value) => `${flag} 需要一个大于 0 的数，而不是“${value}”。`,
+    steer: (message) => `并入当前任务：${message}`,
+    later: (message) => `已加入队列：${message}`,
+    admitted: (message) => `› ${message}`,
+    emptyQueue: "队列是空的。",
+    noSuchMessage: "请给出队列中消息的编号。/queue 可列出它们。",
+    delegated: (path) => `子任务在 ${path} 中运行`,
+    yourAnswer: "你的回答：",
   },
 );

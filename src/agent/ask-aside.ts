@@ -1,0 +1,40 @@
+import type { SideRequest } from "../prompt/side-requests.ts";
+import { costOf } from "../providers/cost.ts";
+import type { ReplyEvent, Usage } from "../providers/reply.ts";
+import type { Run } from "./run.ts";
+import { type Spending, spending } from "./spending.ts";
+
+/** Asks the chat's model something small, with no tools and no thinking. Nothing of it enters the chat. */
+export async function askAside(
+  run: Run,
+  { system, text }: SideRequest,
+  maxTokens: number,
+  signal = run.signal,
+): Promise<{ text: string; spent: Spending }> {
+  let answer = "";
+  let usage: Usage | undefined;
+  // What an endpoint refuses of this request says nothing of the chat's own.
+  const refused = new Set<string>();
+  const { prices } = run.profile;
+  await run.streamReply({
+    profile: { ...run.profile, maxTokens, maxThinkingTokens: undefined, reasoningEffort: "none" },
+    request: {
+      system,
+      tools: [],
+      messages: [{ role: "user", parts: [{ type: "text", text }] }],
+      cacheKey: "aside",
+    },
+    quirks: {
+      has: (quirk) => refused.has(quirk) || run.quirks.has(quirk),
+      add: (quirk) => refused.add(quirk),
+    },
+    signal,
+    onEvent(event: ReplyEvent): void {
+      if (event.type === "text") answer += event.text;
+      if (event.type === "usage") usage = event.usage;
+    },
+  });
+  const spent = spending(usage, usage && prices && costOf(usage, prices));
+  run.guards.spend(spent);
+  return { text: answer.trim(), spent };
+}

@@ -1,0 +1,114 @@
+import { summaryBlock, withLineEnds } from "../chat/blocks.ts";
+import { isBlank, readProse } from "../chat/body.ts";
+import type { Edit } from "../chat/edit.ts";
+import { nextStep } from "../chat/next-step.ts";
+import { spellNote } from "../chat/notes.ts";
+import { type Block, blockStart, type Chat } from "../chat/parse.ts";
+import { currentTask } from "../chat/tasks.ts";
+import { inContext, type Turn, turnsOf } from "../chat/turns.ts";
+import { clip } from "../common/clip.ts";
+import { endsTrimming } from "../prompt/build.ts";
+import { transcriptOf } from "../prompt/side-requests.ts";
+import { messageTokens, sum, tokensIn } from "../prompt/size.ts";
+import type { Run } from "./run.ts";
+import { strings } from "./strings.ts";
+import { type Room, SUMMARY_SHARE, summarise } from "./summarise.ts";
+import { spellTodos, todosOf } from "./todos.ts";
+
+/** Shares of the room. Each compaction costs the provider's cache, so it must free enough to last. */
+const RECENT_SHARE = 0.25;
+const TRIMMED_SHARE = 0.6;
+
+const LONGEST_QUOTE = 2000;
+
+/** Leaves out old tool output if that is enough, and else summarises old turns. False if it can do neither. */
+export async function compact(run: Run, window: Room, fixedTokens: number): Promise<boolean> {
+  const { room } = window;
+  const { summary, blocks } = inContext(run.live.chat);
+  const turns = turnsOf(blocks);
+  const size = (turn: Turn, trimmed = false): number => messageTokens(run.messagesOf(turn, trimmed));
+  const last = turns.at(-1);
+  if (!last) return false;
+
+  let recentTokens = size(last);
+  // Results too large for the model can only reach it as a summary. A message of the user's must stay.
+  const keepsLast = last.results.length === 0 || fixedTokens + recentTokens < room * (1 - SUMMARY_SHARE);
+  let count = keepsLast ? turns.length - 1 : turns.length;
+  for (const turn of keepsLast ? turns.slice(0, -1).reverse() : []) {
+    if (recentTokens + size(turn) > room * RECENT_SHARE) break;
+    recentTokens += size(turn);
+    count--;
+  }
+  const old = turns.slice(0, count);
+  if (old.length === 0) return false;
+
+  const lastOutput = old.findLast(({ results }) => results.length > 0);
+  const aroundTokens = fixedTokens + recentTokens + tokensIn(summary ? readProse(summary) : "");
+  const suffices = aroundTokens + sum(old, (turn) => size(turn, true)) < room * TRIMMED_SHARE;
+  if (!lastOutput || !suffices || turns.slice(turns.indexOf(lastOutput)).some(endsTrimming))
+    return writeSummary(run, window, old);
+  run.emit({ type: "status", message: strings.trimming });
+  return insertBelow(run, lastOutput, `${spellNote({ trimmed: true })}\n`);
+}
+
+/** Summarises all but a turn that still waits for something. False when there is nothing to summarise. */
+export async function compactAll(run: Run, window: Room, focus: string | undefined): Promise<boolean> {
+  const { chat } = run.live;
+  await run.prompt(chat);
+  const turns = turnsOf(inContext(chat).blocks);
+  const old = nextStep(chat).kind === "idle" ? turns : turns.slice(0, -1);
+  return old.length > 0 && writeSummary(run, window, old, focus);
+}
+
+async function writeSummary(run: Run, window: Room, old: readonly Turn[], focus?: string): Promise<boolean> {
+  const { chat } = run.live;
+  const { summary } = inContext(chat);
+  const transcript = old.map((turn) => transcriptOf(run.messagesOf(turn, false))).join("");
+  const { text, spent } = await summarise(run, window, {
+    earlier: summary ? readProse(summary) : "",
+    transcript,
+    focus,
+  });
+  const last = old.at(-1);
+  const note = { model: run.profile.model, ...spent };
+  return (
+    last !== undefined &&
+    insertBelow(run, last, `\n${summaryBlock([text, ...verbatim(chat, last)].join("\n\n"), note)}`)
+  );
+}
+
+/** What must not depend on the model's care: the task in the user's own words, and the todos. */
+function verbatim(chat: Chat, last: Turn): string[] {
+  const below = chat.blocks.slice(chat.blocks.indexOf(last.block) + 1);
+  const newTaskBelow = below.some((block) => block.role === "user" && !isBlank(block));
+  const task = newTaskBelow ? undefined : currentTask(chat);
+  const todos = todosOf(chat);
+  return [
+    ...(task
+      ? [`The user's latest request:\n${clip([task.text, ...task.steers].join("\n\n"), LONGEST_QUOTE)}`]
+      : []),
+    ...(todos.some(({ state }) => state !== "done") ? [`Todos:\n${spellTodos(todos)}`] : []),
+  ];
+}
+
+/** False when a person has changed that turn meanwhile. */
+async function insertBelow({ live }: Run, turn: Turn, text: string): Promise<boolean> {
+  const anchor = turn.results.at(-1) ?? turn.block;
+  let edit: Edit | undefined;
+  await live.change((chat) => {
+    edit = editBelow(chat, anchor, text);
+    return edit;
+  });
+  return edit !== undefined;
+}
+
+function editBelow(chat: Chat, anchor: Block, text: string): Edit | undefined {
+  const words = anchor.raw.trimEnd();
+  const found = chat.blocks.lastIndexOf(anchor);
+  // A block is parsed anew when something is added right below it.
+  const index = found < 0 ? chat.blocks.findLastIndex(({ raw }) => raw.trimEnd() === words) : found;
+  if (index < 0) return undefined;
+  const lastLineRest = chat.blocks[index]?.raw.slice(words.length).split(/[\r\n]/, 1)[0] ?? "";
+  const from = blockStart(chat, index) + words.length + lastLineRest.length;
+  return { from, to: from, insert: withLineEnds(chat, `\n${text.slice(0, -1)}`) };
+}

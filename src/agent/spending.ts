@@ -1,0 +1,20 @@
+import type { Note } from "../chat/notes.ts";
+import type { Usage } from "../providers/reply.ts";
+
+const FIELDS = ["in", "cached", "out", "reasoning", "cost"] as const;
+
+/** Tokens and dollars, by the names that notes give them. */
+export type Spending = { readonly [Field in (typeof FIELDS)[number]]?: number };
+
+export function spending(usage: Usage | undefined, cost: number | undefined): Spending {
+  return { in: usage?.input, cached: usage?.cached, out: usage?.output, reasoning: usage?.reasoning, cost };
+}
+
+/** Whatever is zero is left out. */
+export function addSpending(...notes: readonly Note[]): Spending {
+  const totals = FIELDS.map((field) => {
+    const total = notes.reduce((sum, note) => sum + (Number(note[field]) || 0), 0);
+    return [field, Number(total.toFixed(6)) || undefined];
+  });
+  return Object.fromEntries(totals);
+}

@@ -1,0 +1,49 @@
+import { Failure } from "../common/failure.ts";
+import { summaryRequest } from "../prompt/side-requests.ts";
+import { tokensIn } from "../prompt/size.ts";
+import { askAside } from "./ask-aside.ts";
+import type { Run } from "./run.ts";
+import { addSpending, type Spending } from "./spending.ts";
+import { strings } from "./strings.ts";
+
+export interface Room {
+  readonly room: number;
+  overflowed(tokens: number, error: unknown): boolean;
+}
+
+/** Shares of the room. */
+export const SUMMARY_SHARE = 0.15;
+const PIECE_SHARE = 0.55;
+
+const LONGEST_SUMMARY_TOKENS = 3000;
+/** For a model whose window is unknown. */
+const LONGEST_PIECE_TOKENS = 100_000;
+
+/** Folds a transcript into `earlier`, one piece at a time. A piece that is refused is tried smaller. */
+export async function summarise(
+  run: Run,
+  window: Room,
+  { earlier, transcript, focus }: { earlier: string; transcript: string; focus?: string },
+): Promise<{ text: string; spent: Spending }> {
+  const charactersPerToken = transcript.length / tokensIn(transcript);
+  let text = earlier;
+  let spent: Spending = {};
+  for (let done = 0; done < transcript.length; ) {
+    run.emit({ type: "status", message: strings.summarising(Math.floor((100 * done) / transcript.length)) });
+    const length = Math.ceil(Math.min(window.room * PIECE_SHARE, LONGEST_PIECE_TOKENS) * charactersPerToken);
+    const tokens = Math.ceil(Math.min(window.room * SUMMARY_SHARE, LONGEST_SUMMARY_TOKENS));
+    const piece = transcript.slice(done, done + length).toWellFormed();
+    const request = summaryRequest(text, piece, Math.ceil(tokens / 2), focus);
+    try {
+      // Twice what it is asked for, so that a model that thinks or runs long is not cut off.
+      const answer = await askAside(run, request, 2 * tokens);
+      if (answer.text === "") throw new Failure(strings.emptySummary);
+      text = answer.text;
+      spent = addSpending(spent, answer.spent);
+      done += length;
+    } catch (error) {
+      if (!window.overflowed(tokensIn(request.system + request.text), error)) throw error;
+    }
+  }
+  return { text, spent };
+}

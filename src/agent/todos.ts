@@ -1,0 +1,55 @@
+import * as v from "valibot";
+import type { Chat } from "../chat/parse.ts";
+import { readResult } from "../chat/results.ts";
+import { pairResults, turnsOf } from "../chat/turns.ts";
+import { typedArguments } from "../chat/typed-arguments.ts";
+import { Failure } from "../common/failure.ts";
+import { defineTool } from "../tools/define-tool.ts";
+import { type Tool, textOutput } from "../tools/tool.ts";
+
+const NAME = "update_todos";
+const MARKS = { waiting: "[ ]", in_progress: "[>]", done: "[x]" };
+
+const schema = v.object({
+  todos: v.array(v.object({ step: v.string(), state: v.picklist(["waiting", "in_progress", "done"]) })),
+});
+
+export type Todo = v.InferOutput<typeof schema>["todos"][number];
+
+export function todosTool(onUpdate: (todos: readonly Todo[]) => void): Tool {
+  return defineTool({
+    name: NAME,
+    description:
+      "Show the user your steps, for work of three or more. Send the whole list whenever a step starts or ends; at most one is in_progress.",
+    readOnly: true,
+    repeatable: true,
+    schema,
+    prepare({ todos }) {
+      if (todos.filter(({ state }) => state === "in_progress").length > 1)
+        throw new Failure("At most one step may be in_progress. Send the list again.");
+      return {
+        effects: [],
+        summary: NAME,
+        run: async () => {
+          onUpdate(todos);
+          return textOutput(spellTodos(todos) || "The list is empty.");
+        },
+      };
+    },
+  });
+}
+
+/** The list is the last call that succeeded: the file holds nothing else of it. */
+export function todosOf({ blocks }: Chat): readonly Todo[] {
+  const turns = turnsOf(blocks).filter(({ block }) => block.role === "assistant" && block.raw.includes(NAME));
+  for (const { call, result } of turns.flatMap((turn) => pairResults(turn).answers).reverse()) {
+    if (call.name !== NAME || !result || readResult(result).isError) continue;
+    const read = v.safeParse(schema, typedArguments(call, { properties: { todos: { type: "array" } } }));
+    if (read.success) return read.output.todos;
+  }
+  return [];
+}
+
+export function spellTodos(todos: readonly Todo[]): string {
+  return todos.map(({ step, state }, index) => `${index + 1}. ${MARKS[state]} ${step}`).join("\n");
+}

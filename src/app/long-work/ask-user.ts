@@ -1,0 +1,33 @@
+import * as v from "valibot";
+import { defineTool } from "../../tools/define-tool.ts";
+import { type Tool, textOutput } from "../../tools/tool.ts";
+
+export interface Question {
+  readonly chatPath: string;
+  readonly question: string;
+  /** The person may also answer in their own words. */
+  readonly choices: readonly string[];
+}
+
+/** Undefined when dismissed. Must settle soon after `signal` aborts. */
+export type Asker = (question: Question, signal: AbortSignal) => Promise<string | undefined>;
+
+export function askUserTool(chatPath: string, ask: Asker): Tool {
+  return defineTool({
+    name: "ask_user",
+    description:
+      "Ask the user and wait for the answer. Only for a decision that is theirs and that you cannot find out.",
+    readOnly: true,
+    repeatable: true,
+    schema: v.object({ question: v.string(), choices: v.optional(v.array(v.string())) }),
+    prepare: ({ question, choices = [] }) => ({
+      effects: [],
+      summary: "ask_user",
+      run: async ({ signal }) => {
+        const answer = await ask({ chatPath, question, choices }, signal);
+        signal.throwIfAborted();
+        return textOutput(answer?.trim() ? answer : "The user gave no answer. Use your own judgement.");
+      },
+    }),
+  });
+}

@@ -1,0 +1,89 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as v from "valibot";
+import type { RunEvent, RunOutcome } from "../../agent/events.ts";
+import { Guards } from "../../agent/guards.ts";
+import { userBlock } from "../../chat/blocks.ts";
+import { linkTo } from "../../chat/links.ts";
+import { showBlock } from "../../chat/show.ts";
+import { messageOf } from "../../common/failure.ts";
+import { routeFrom } from "../../common/paths.ts";
+import { timeStampedName } from "../../storage/chat-folders.ts";
+import { diskChatFile, readChatText } from "../../storage/disk-file.ts";
+import { defineTool } from "../../tools/define-tool.ts";
+import type { CallContext, Tool, ToolOutput } from "../../tools/tool.ts";
+import { readChat } from "../chat-settings.ts";
+import type { Situation } from "../situation.ts";
+import { withInheritedPreamble } from "./inherit.ts";
+
+const UNFINISHED: Readonly<Record<RunOutcome, string | undefined>> = {
+  done: undefined,
+  idle: undefined,
+  cancelled: "it was cancelled",
+  edited: "the user edited it",
+  paused: "it reached a limit, or kept failing",
+};
+
+export function delegateTool(situation: Situation, assetsFolder: string): Tool {
+  return defineTool({
+    name: "delegate",
+    description:
+      "Give a large, self-contained sub-task to a fresh agent, and get its final report. It sees only the task, so say all that it needs and what to report. Calls in one reply run in parallel: keep them to different files.",
+    readOnly: false,
+    independent: true,
+    schema: v.object({
+      task: v.pipe(v.string(), v.minLength(1)),
+      read_only: v.optional(v.boolean()),
+    }),
+    prepare: ({ task, read_only }) => ({
+      effects: [{ kind: "delegate" }],
+      summary: `delegate ${task}`,
+      run: (context) =>
+        runSubTask(
+          situation,
+          join(assetsFolder, `task-${timeStampedName()}.chat.md`),
+          task,
+          read_only,
+          context,
+        ),
+    }),
+  });
+}
+
+async function runSubTask(
+  parent: Situation,
+  path: string,
+  task: string,
+  readOnly: boolean | undefined,
+  { signal, progress }: CallContext,
+): Promise<ToolOutput> {
+  const { host, chatPath, chatSettings, model, preset, emit } = parent;
+  const mode = readOnly ? "plan" : parent.mode;
+  mkdirSync(dirname(path), { recursive: true });
+  const text = userBlock(task, { parent: routeFrom(path, chatPath) });
+  writeFileSync(path, withInheritedPreamble(text, { ...chatSettings, mode }), { flag: "wx" });
+  emit({ type: "delegated", path, task });
+
+  const guards = new Guards({}, parent.guards);
+  const onEvent = (event: RunEvent): void => {
+    if (event.type === "call") progress(`→ ${event.summary.split("\n", 1)[0]}\n`);
+    if (event.type === "warning") emit(event);
+  };
+  const file = host.chatFile?.(path) ?? diskChatFile(path);
+  const trouble = await parent
+    .runChat(file, { signal, onEvent, mode, preset, model, guards })
+    .then((outcome) => UNFINISHED[outcome], messageOf);
+
+  const reply = readChat(readChatText(path)).blocks.findLast(({ role }) => role === "assistant");
+  const chat = routeFrom(chatPath, path);
+  const lines = [
+    ...(trouble ? [`Error: the sub-task did not finish: ${trouble}`] : []),
+    ...(reply ? [showBlock(reply).text] : []),
+    `Its chat: ${linkTo(chat, "sub-task")}`,
+  ];
+  return {
+    content: [{ type: "text", text: lines.join("\n\n").trimStart() }],
+    isError: !!trouble,
+    note: { chat, ...guards.spent },
+  };
+}

@@ -1,0 +1,31 @@
+import type { RunEvent } from "../agent/events.ts";
+import type { Guards } from "../agent/guards.ts";
+import type { Model } from "../agent/run.ts";
+import type { Mode, Preset } from "../common/modes.ts";
+import type { Limits } from "../config/schema.ts";
+
+/** Choices for one run, above the preamble and the settings. */
+export interface Overrides {
+  readonly mode?: Mode;
+  readonly preset?: Preset;
+  readonly profile?: string;
+  readonly limits?: Limits;
+  readonly onEvent?: (event: RunEvent) => void;
+}
+
+export interface RunOptions extends Overrides {
+  readonly signal: AbortSignal;
+  readonly onEvent: (event: RunEvent) => void;
+  /** Added as a user turn first. The text is literal; only `attachments` (absolute paths) bring files. */
+  readonly message?: { readonly text: string; readonly attachments: readonly string[] };
+  /** Go on with the last reply even if it looks finished. */
+  readonly resume?: boolean;
+  /** Switches the chat to Agent mode, and asks for its plan to be carried out. */
+  readonly executePlan?: boolean;
+  /** Only summarises the chat so far. */
+  readonly compact?: { readonly focus?: string };
+  /** Those of a sub-task, which count against its parent's. */
+  readonly guards?: Guards;
+  /** Answers in place of the configured model. */
+  readonly model?: Model;
+}

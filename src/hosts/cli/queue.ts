@@ -1,0 +1,51 @@
+import { readChat } from "../../app/chat-settings.ts";
+import type { Engine } from "../../app/engine.ts";
+import { splitQueue } from "../../chat/queue.ts";
+import type { QueueChange } from "../../chat/queue-edits.ts";
+import { Failure, messageOf } from "../../common/failure.ts";
+import { diskChatFile, readChatText } from "../../storage/disk-file.ts";
+import { onTyped } from "./keyboard.ts";
+import { tell } from "./output.ts";
+import { strings } from "./strings.ts";
+
+export const QUEUE_COMMANDS = ["/queue", "/steer", "/later", "/drop", "/move", "/edit"];
+
+/** Sends what is typed during a run into that run. Returns what ends this. */
+export function listenForMessages(engine: Engine, path: string): () => void {
+  return onTyped((input) => {
+    changeQueue(engine, path, input).catch((error) => tell(messageOf(error), "warning"));
+  });
+}
+
+/** `input` is one of `QUEUE_COMMANDS`, or a message to be sorted. */
+export async function changeQueue(engine: Engine, path: string, input: string): Promise<void> {
+  const [, name = "", rest = ""] = /^(\/\w+)\s*(.*)$/s.exec(input) ?? [];
+  const queued = (): ReturnType<typeof splitQueue>["queue"] => splitQueue(readChat(readChatText(path))).queue;
+  const change = QUEUE_COMMANDS.includes(name)
+    ? changeFor(
+        name,
+        rest,
+        queued().map(({ text }) => text),
+      )
+    : ({ kind: "add", text: input } as const);
+  if (change) await engine.changeQueue(diskChatFile(path), change);
+  if (!QUEUE_COMMANDS.includes(name)) return;
+  tell(
+    queued()
+      .map(({ lane, text }, index) => `${index + 1}. [${lane}] ${text}`)
+      .join("\n") || strings.emptyQueue,
+    "dim",
+  );
+}
+
+function changeFor(name: string, rest: string, messages: readonly string[]): QueueChange | undefined {
+  if (name === "/queue") return undefined;
+  const lane = name === "/steer" ? "steer" : name === "/later" ? "later" : undefined;
+  if (lane && /\D/.test(rest)) return { kind: "add", text: rest, lane };
+  const [, number, text = ""] = /^(\d+)\s*(.*)$/s.exec(rest) ?? [];
+  const message = messages[Number(number) - 1];
+  if (message === undefined) throw new Failure(strings.noSuchMessage);
+  if (lane) return { kind: "force", message, lane };
+  if (name === "/move") return { kind: "move", message, to: (Number(text) || 1) - 1 };
+  return name === "/drop" ? { kind: "drop", message } : { kind: "edit", message, text: text || message };
+}

@@ -1,0 +1,45 @@
+import type { Content } from "../common/content.ts";
+import type { Message, ModelRequest, ReplyPart } from "./request.ts";
+
+// Code takes about 3.5 bytes a token, and Chinese about the same.
+const BYTES_PER_TOKEN = 3.5;
+const IMAGE_TOKENS = 1500;
+const PDF_BYTES_PER_TOKEN = 50;
+const MESSAGE_TOKENS = 10;
+
+const sizes = new WeakMap<object, number>();
+
+/** An estimate, since every model has its own tokenizer. */
+export function tokensIn(text: string): number {
+  return Buffer.byteLength(text) / BYTES_PER_TOKEN;
+}
+
+export function requestTokens({ system, tools, messages }: ModelRequest): number {
+  return tokensIn(system) + once(tools, () => tokensIn(JSON.stringify(tools))) + messageTokens(messages);
+}
+
+export function messageTokens(messages: readonly Message[]): number {
+  return sum(messages, (message) => once(message, () => MESSAGE_TOKENS + sum(partsOf(message), partTokens)));
+}
+
+export function partsOf(message: Message): readonly (Content | ReplyPart)[] {
+  return message.role === "results" ? message.results.flatMap(({ content }) => content) : message.parts;
+}
+
+export function sum<T>(items: readonly T[], size: (item: T) => number): number {
+  return items.reduce((total, item) => total + size(item), 0);
+}
+
+function partTokens(part: Content | ReplyPart): number {
+  if (part.type === "image") return IMAGE_TOKENS;
+  if (part.type === "pdf") return IMAGE_TOKENS + part.base64.length / PDF_BYTES_PER_TOKEN;
+  return part.type === "call"
+    ? MESSAGE_TOKENS + tokensIn(JSON.stringify(part.arguments))
+    : tokensIn(part.text);
+}
+
+function once(key: object, measure: () => number): number {
+  const size = sizes.get(key) ?? measure();
+  sizes.set(key, size);
+  return size;
+}

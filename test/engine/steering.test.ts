@@ -1,0 +1,175 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { applyEdit } from "../../src/chat/edit.ts";
+import { parseChat } from "../../src/chat/parse.ts";
+import { splitQueue } from "../../src/chat/queue.ts";
+import { admitEdit, queueEdit } from "../../src/chat/queue-edits.ts";
+import { showBlock } from "../../src/chat/show.ts";
+import { nextBlock } from "../../src/chat/typing.ts";
+import { nastyWords, SEEDED } from "../chat/arbitraries.ts";
+import { bufferOver, engineProject } from "../support/engine.ts";
+import { calls, hangs, httpError, pause, reply, says } from "../support/model-server.ts";
+
+const ASKED = "# %% user\nTidy up\n\n# %% assistant\n";
+const write = (path) => calls("write_file", { path, content: "new" });
+const waitsFor = (name) =>
+  calls("run_command", { command: `touch began; until [ -e ${name} ]; do sleep 0.02; done` });
+const said = (project) =>
+  project.blocks().flatMap(({ role, text }) => (role !== "tool_execute" && text ? text : []));
+const lanes = (text) => splitQueue(parseChat(text)).queue.map(({ lane, text }) => `${lane}: ${text}`);
+const add = (text, lane) => ({ kind: "add", text, lane });
+
+/** Plays `first`, then answers each message by quoting it. A message that begins with "Also" is unrelated. */
+function model(first, sort = (message) => says(message.startsWith("Also") ? "UNRELATED" : "RELATED")) {
+  return ({ body }) => {
+    const last = [body.messages.at(-1).content]
+      .flat()
+      .map((part) => part.text ?? part)
+      .join("\n");
+    if (!body.tools) return sort(last.split("New message:\n")[1]);
+    if (body.messages.length === 2) return first;
+    return says(body.messages.at(-1).role === "tool" ? "Tidied." : `Re: ${last.split("\n")[0]}`);
+  };
+}
+
+async function slowStep(options = {}) {
+  const script = model(reply(waitsFor("go"), write("a"), write("b")), options.sort);
+  const project = await engineProject({ chat: ASKED, script, settings: { preset: "full" } });
+  const run = project.run(options.inBuffer ? { file: bufferOver(project.path) } : {});
+  await vi.waitFor(() => project.read("began"), 10_000);
+  const wrote = () => ["a", "b"].filter((name) => existsSync(join(project.root, name)));
+  return { project, run, wrote, release: () => writeFileSync(join(project.root, "go"), "") };
+}
+
+test.each([false, true])(
+  "a related message skips calls, and each answer stands under its question (buffer: %s)",
+  async (inBuffer) => {
+    const { project, run, wrote, release } = await slowStep({ inBuffer });
+    for (const text of ["Also one", "Keep the files", "Also two"])
+      expect(await project.queue(add(text))).toBe("running");
+    await vi.waitFor(() =>
+      expect(lanes(project.text())).toEqual(["later: Also one", "steer: Keep the files", "later: Also two"]),
+    );
+    expect(project.text().match(/# %% assistant\n<!-- chatmd waiting -->/g)).toHaveLength(3);
+    release();
+    expect(await run).toBe("done");
+    expect(wrote()).toEqual([]);
+    expect(project.text().match(/stop=skipped/g)).toHaveLength(2);
+    expect(said(project)).toEqual([
+      "Tidy up",
+      "Keep the files",
+      "Re: Keep the files",
+      "Also one",
+      "Re: Also one",
+      "Also two",
+      "Re: Also two",
+    ]);
+    expect(
+      project
+        .blocks()
+        .filter(({ text, calls }) => !text && !calls.length)
+        .map(({ role }) => role),
+    ).toEqual(["user"]);
+    expect(project.text()).not.toMatch(/[^\n]\n# %%|\n\n\n/);
+    expect(project.refusals()).toEqual([]);
+  },
+);
+
+test.each([
+  ["is slow", hangs],
+  ["fails", () => httpError(400, "no")],
+])("no write starts while a message is sorted, and it counts as related if sorting %s", async (_, sort) => {
+  const { project, run, wrote, release } = await slowStep({ sort });
+  await project.queue(add("Also one"));
+  release();
+  await run;
+  expect([wrote(), said(project)]).toEqual([[], ["Tidy up", "Also one", "Re: Also one"]]);
+});
+
+test("Stop leaves the queue paused; it can be changed, and a later run takes it up", async () => {
+  const { project, run, wrote } = await slowStep();
+  for (const text of ["One", "Two", "Three"]) await project.queue(add(text, "later"));
+  project.cancel();
+  expect(await run).toBe("cancelled");
+  expect(await project.queue({ kind: "move", message: "Three", to: 0 })).toBe("paused");
+  await project.queue({ kind: "edit", message: "One", text: "First" });
+  await project.queue({ kind: "drop", message: "Two" });
+  expect(lanes(project.text())).toEqual(["later: Three", "later: First"]);
+  expect(await project.run()).toBe("done");
+  expect([wrote(), said(project)]).toEqual([
+    [],
+    ["Tidy up", "Tidied.", "Three", "Re: Three", "First", "Re: First"],
+  ]);
+});
+
+test("a message that steers withdraws an approval", async () => {
+  const approve = (_, signal) => {
+    void project.queue(add("Not that file", "steer"));
+    return new Promise((resolve) => signal.addEventListener("abort", () => resolve({ answer: "deny" })));
+  };
+  const project = await engineProject({ chat: ASKED, script: model(write("a")), approve });
+  await project.run({ preset: "ask" });
+  expect([project.results(), said(project).at(-1)]).toEqual([
+    [expect.stringContaining("skipped")],
+    "Re: Not that file",
+  ]);
+});
+
+test("in the text editor, a draft is typed below the growing reply and sent from there", async () => {
+  const midway = async () => {
+    await vi.waitFor(() => expect(buffer.text).toContain("Half"));
+    await project.queue({ kind: "submit" });
+    buffer.edit(buffer.text.length, 0, "Also one");
+    await project.queue({ kind: "submit" });
+    await project.queue({ kind: "submit" });
+    buffer.edit(buffer.text.length, 0, "Still typing ");
+  };
+  const project = await engineProject({
+    chat: ASKED,
+    script: model(reply(says("Half"), pause(midway), says(" done"))),
+  });
+  const buffer = bufferOver(project.path);
+  expect(await project.run({ file: buffer })).toBe("done");
+  expect(project.bare()).toBe(
+    `${ASKED}Half done\n\n# %% user\nAlso one\n\n# %% assistant\nRe: Also one\n\n# %% user\nStill typing `,
+  );
+});
+
+test("Shift+Enter takes up a paused queue", () => {
+  const text = `${ASKED}Done\n\n# %% user\n\n# %% user\nNext\n<!-- chatmd queued=later -->\n`;
+  expect(nextBlock(text)).toEqual({ edit: { from: 0, to: 0, insert: "" }, runs: true });
+});
+
+test("whatever is queued comes back exactly, and leaves the conversation above it alone", () => {
+  const chats = fc.constantFrom(
+    `${ASKED}Hal`,
+    `${ASKED}Done\n`,
+    `${ASKED}Done\n`.replaceAll("\n", "\r\n"),
+    ASKED,
+  );
+  fc.assert(
+    fc.property(chats, fc.uniqueArray(nastyWords, { minLength: 1, maxLength: 3 }), (chat, messages) => {
+      const changed = (text, change) => applyEdit(text, queueEdit(parseChat(text), change));
+      const queued = messages.reduce((text, message) => changed(text, add(message)), chat);
+      const moved = changed(changed(queued, { kind: "force", message: messages[0], lane: "steer" }), {
+        kind: "move",
+        message: messages[0],
+        to: 9,
+      });
+      const { active, queue } = splitQueue(parseChat(moved));
+      expect(queue.map(({ text }) => text)).toEqual([...messages.slice(1), messages[0]]);
+      expect(active).toEqual(parseChat(chat));
+      const admitted = parseChat(
+        applyEdit(
+          moved,
+          admitEdit(parseChat(moved), ({ lane }) => lane === "steer"),
+        ),
+      );
+      expect(showBlock(splitQueue(admitted).active.blocks.at(-1)).text).toBe(messages[0]);
+      expect(splitQueue(admitted).queue.map(({ text }) => text)).toEqual(messages.slice(1));
+    }),
+    { ...SEEDED, numRuns: SEEDED.numRuns / 3 },
+  );
+});
