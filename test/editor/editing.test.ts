@@ -281,6 +281,19 @@ describe("with a formatter, trimming and auto save all on", () => {
     expect(editor.read(file)).toBe(`${QUESTION.replace("A", "One")}\n`);
   });
 
+  test.each(["off", "afterDelay"])(
+    "Format Document, when asked for, stays (auto save %s)",
+    async (autoSave) => {
+      await tidyOnSave(autoSave);
+      const file = await editor.openChat("# %% user\n* question\n\nends\nhere\n");
+      await editor.execute("editor.action.formatDocument");
+      if (autoSave === "off") await editor.press("Control+S");
+      await eventually(() => editor.read(file)).toContain("- question");
+      await editor.type("!");
+      await eventually(editor.text).toMatch(/- question.*!/s);
+    },
+  );
+
   test.each(["in view", "behind another file"])(
     "a participant that comes after ours is undone too, %s",
     async (where) => {

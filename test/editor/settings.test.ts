@@ -62,7 +62,7 @@ test("the workspace's settings tighten at once, and loosen only with consent, wh
 
 describe("configs", () => {
   test("one is added, used, tuned and removed, and its key is in no file", async () => {
-    const model = await keyedModel(says("OK"), says("From the new config."));
+    const model = await keyedModel(says("OK"), says("From the new config."), says("OK"));
     const file = await openChat();
     await editor.start("chatmd.addApiConfig");
     await editor.page.locator(".quick-input-box input").fill("Another OpenAI");
@@ -84,6 +84,11 @@ describe("configs", () => {
     await editor.execute("chatmd.insertNextBlock");
     await editor.answered(file, "From the new config.");
     expect(model.requests.at(-1).body).toMatchObject({ model: "deep", reasoning_effort: "high" });
+
+    await editor.start("chatmd.editApiConfig");
+    await editor.choose("mine");
+    await editor.choose("Test the connection");
+    await eventually(editor.notices).toContain('"mine" answered.');
 
     await editor.start("chatmd.removeApiConfig");
     await editor.choose("mine");

@@ -88,7 +88,15 @@ function openDocument(path: string): vscode.TextDocument | undefined {
 }
 
 function unsavedDocument(path: string): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find(({ uri, isDirty }) => isDirty && isFile(uri, path));
+  // After a keystroke in the middle of a save, the document claims to be clean and only its tab knows better.
+  const inDirtyTabs = vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input, isDirty }) =>
+      isDirty && input instanceof vscode.TabInputText ? input.uri.toString() : [],
+    );
+  return vscode.workspace.textDocuments.find(
+    ({ uri, isDirty }) => (isDirty || inDirtyTabs.includes(uri.toString())) && isFile(uri, path),
+  );
 }
 
 /** The editor may have the file open through a link, or in another letter case. */

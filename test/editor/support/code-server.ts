@@ -23,7 +23,7 @@ export interface ServerOptions {
 const VSIX = join(import.meta.dirname, "../../..", `${manifest.name}-${manifest.version}.vsix`);
 
 /** No pop-ups, no network, and dialogs that a page can see. */
-const QUIET_SETTINGS = {
+export const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, inject } from "vitest";
 import { type ModelServer, startModelServer } from "../../support/model-server.ts";
 import { writeFiles } from "../../support/scratch.ts";
-import { type CodeServer, type ServerOptions, startCodeServer } from "./code-server.ts";
+import { type CodeServer, QUIET_SETTINGS, type ServerOptions, startCodeServer } from "./code-server.ts";
 import { type EditorWindow, openWindow } from "./window.ts";
 
 interface FixtureOptions {
@@ -155,15 +155,13 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
       const { executeCommand } = vscode.commands;
       await executeCommand("chatmd.cancelStreaming");
       for (const disposable of globalThis.registered.splice(0)) disposable.dispose();
-      for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
-        await vscode.window.showTextDocument(document);
+      for (const _ of vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs))
         await executeCommand("workbench.action.revertAndCloseActiveEditor");
-      }
       await executeCommand("workbench.action.closeAllEditors");
       await executeCommand("workbench.action.closePanel");
       await executeCommand("notifications.clearAll");
     });
-    await update(changedSettings.map((key) => [key]));
+    await update(changedSettings.map((key) => (key in QUIET_SETTINGS ? [key, QUIET_SETTINGS[key]] : [key])));
     changedSettings = [];
     await editor.model.close();
   });

@@ -22,7 +22,7 @@ export function watchBuffers(): vscode.Disposable {
     workspace.onDidChangeTextDocument((event) => buffers.get(event.document)?.tracked.accept(event)),
     workspace.onWillSaveTextDocument((event) => {
       const buffer = buffers.get(event.document);
-      if (buffer) event.waitUntil(buffer.willSave());
+      if (buffer) event.waitUntil(buffer.willSave(event.reason));
     }),
     workspace.onDidSaveTextDocument((document) => buffers.get(document)?.didSave()),
   );

@@ -76,13 +76,20 @@ export class ChatBuffer {
     return saved;
   }
 
-  willSave(): Promise<unknown> {
+  willSave(reason: vscode.TextDocumentSaveReason): Promise<unknown> {
     this.saveEndsBy = Date.now() + LONGEST_SAVE_MS;
+    // A delayed auto save only trims, so any other change was made on purpose.
+    if (reason === vscode.TextDocumentSaveReason.AfterDelay)
+      void this.inTurn(async () => {
+        if (this.held.flat().some(({ removed, insert }) => /\S/.test(removed + insert))) this.release();
+      });
     return this.takeBackHeld();
   }
 
   /** Participants that come after ours have reached the disk. After a slow start, VS Code's own do. */
   didSave(): void {
+    // A save that was not announced had no participants.
+    if (this.saveEndsBy === 0) return;
     this.saveEndsBy = 0;
     this.repair ??= this.takeBackHeld()
       .then((changed) => changed && saveWithoutParticipants(this.document))

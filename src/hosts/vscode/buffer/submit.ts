@@ -12,12 +12,20 @@ export async function submit(document: vscode.TextDocument, edits: readonly Edit
     range: new vscode.Range(document.positionAt(from), document.positionAt(to)),
     insert,
   }));
+  const { version } = document;
   const editor = vscode.window.visibleTextEditors.find((visible) => visible.document === document);
-  if (!editor) {
-    const edit = new vscode.WorkspaceEdit();
-    for (const { range, insert } of changes) edit.replace(document.uri, range, insert, AS_GIVEN);
-    return vscode.workspace.applyEdit(edit);
-  }
+  if (editor && (await throughEditor(editor, changes))) return true;
+  if (document.version !== version) return false;
+  // There is no editor, or it has just turned to another file.
+  const edit = new vscode.WorkspaceEdit();
+  for (const { range, insert } of changes) edit.replace(document.uri, range, insert, AS_GIVEN);
+  return !document.isClosed && vscode.workspace.applyEdit(edit);
+}
+
+function throughEditor(
+  editor: vscode.TextEditor,
+  changes: readonly { range: vscode.Range; insert: string }[],
+): Thenable<boolean> {
   const build = (builder: vscode.TextEditorEdit): void => {
     for (const { range, insert } of changes) {
       // Unlike `replace`, `insert` carries a caret along instead of selecting the new text.
@@ -25,7 +33,7 @@ export async function submit(document: vscode.TextDocument, edits: readonly Edit
       if (insert) builder.insert(range.end, insert);
     }
   };
-  // With no undo stops, one Undo takes back a step instead of a word. An editor just closed rejects.
+  // With no undo stops, one Undo takes back a step instead of a word.
   return editor.edit(build, { undoStopBefore: false, undoStopAfter: false }).then(undefined, () => false);
 }
 

@@ -6,8 +6,13 @@ const { json } = require("node:stream/consumers");
 const vscode = require("vscode");
 
 exports.activate = ({ subscriptions }) => {
-  // A host that starts before the workspace's folders are known is about to be replaced.
-  if (!vscode.workspace.workspaceFolders?.length) return;
+  // When the folders become known after the host has started, VS Code may or may not reload. Make it certain.
+  if (!vscode.workspace.workspaceFolders?.length) {
+    vscode.workspace.onDidChangeWorkspaceFolders(() =>
+      vscode.commands.executeCommand("workbench.action.reloadWindow"),
+    );
+    return;
+  }
   // What a test pushes here is disposed of when it ends.
   globalThis.registered = [];
   const server = createServer(async (request, response) => {

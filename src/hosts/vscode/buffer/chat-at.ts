@@ -1,0 +1,113 @@
+import * as vscode from "vscode";
+import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
+import type { ChatFile } from "../../../storage/chat-file.ts";
+import { diskChatFile, readChatText } from "../../../storage/disk-file.ts";
+import { documentAt } from "../chat-documents.ts";
+import { bufferFile } from "./buffer-file.ts";
+import { bufferOf } from "./buffers.ts";
+import { editDocument } from "./submit.ts";
+
+/** How long a write waits for an editor that has just opened to read the last one. */
+const CATCH_UP_MS = 500;
+
+/** Unsaved text is only in the editor. Otherwise the disk is as new, or newer. */
+export function chatTextAt(path: string): string {
+  const document = documentAt(path);
+  return document?.isDirty ? document.getText() : readChatText(path);
+}
+
+/** A person's change, made where a run would make it. A chat that was saved stays saved. */
+export async function changeChatAt(path: string, plan: (text: string) => Edit): Promise<void> {
+  const document = editedIn(path);
+  if (document) {
+    const { isDirty } = document;
+    await editDocument(document, plan);
+    if (!isDirty) await bufferOf(document).save();
+    return;
+  }
+  const file = diskChatFile(path);
+  let text = file.open((edit) => (text = applyEdit(text, edit)));
+  while ((await file.apply(plan(text))) === "stale");
+  file.close();
+}
+
+/**
+ * The chat in its editor for as long as it has one, and on disk otherwise: VS Code would open a tab for any
+ * document that is edited. It changes over between two writes.
+ */
+export function chatFileAt(path: string): ChatFile {
+  let document: vscode.TextDocument | undefined;
+  let file = diskChatFile(path);
+  let text = "";
+  let report: (edit: Edit, own: boolean) => void = () => {};
+
+  function use(next: vscode.TextDocument | undefined): string {
+    file.close();
+    document = next;
+    file = next ? bufferFile(next) : diskChatFile(path);
+    return file.open(hear);
+  }
+
+  function hear(edit: Edit, own: boolean): void {
+    text = applyEdit(text, edit);
+    report(edit, own);
+  }
+
+  return {
+    path,
+    open(onEdit): string {
+      report = onEdit;
+      text = use(editedIn(path));
+      return text;
+    },
+    async apply(edit): Promise<"applied" | "stale"> {
+      const planned = text;
+      const opened = documentAt(path);
+      if (!document && opened && isVisible(opened) && !isCurrent(opened)) await nextChange(opened);
+      const next = document && hasEditor(document) ? document : editedIn(path);
+      if (next !== document) {
+        const now = use(next);
+        if (now !== text) hear(editBetween(text, now), false);
+      }
+      return text === planned ? file.apply(edit) : "stale";
+    },
+    save: () => file.save(),
+    close: () => file.close(),
+  };
+}
+
+/** An editor that is behind the disk is left to catch up, since it could not be saved. */
+function editedIn(path: string): vscode.TextDocument | undefined {
+  const document = documentAt(path);
+  return document && hasEditor(document) && isCurrent(document) ? document : undefined;
+}
+
+function hasEditor(document: vscode.TextDocument): boolean {
+  const shows = ({ input }: vscode.Tab): boolean =>
+    input instanceof vscode.TabInputText && input.uri.fsPath === document.fileName;
+  return (
+    !document.isClosed &&
+    (document.isDirty || vscode.window.tabGroups.all.some(({ tabs }) => tabs.some(shows)))
+  );
+}
+
+function isVisible(document: vscode.TextDocument): boolean {
+  return vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+}
+
+function isCurrent(document: vscode.TextDocument): boolean {
+  const evenly = (text: string): string => text.replace(/\r\n?/g, "\n");
+  return document.isDirty || evenly(document.getText()) === evenly(readChatText(document.fileName));
+}
+
+function nextChange(document: vscode.TextDocument): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      watch.dispose();
+      clearTimeout(limit);
+      resolve();
+    };
+    const limit = setTimeout(end, CATCH_UP_MS);
+    const watch = vscode.workspace.onDidChangeTextDocument((event) => event.document === document && end());
+  });
+}
