@@ -5,8 +5,11 @@ import { dataFolder } from "./folders.ts";
 import { readRecord, writePrivateFile } from "./private-files.ts";
 import { realPath } from "./real-path.ts";
 
-/** `approvals` are lasting grants for effects; `consents` are confirmed values of workspace settings. */
-type Section = "approvals" | "consents";
+/**
+ * `approvals` are lasting grants for effects; `consents` are confirmed values of workspace settings; `choices`
+ * are the preset and the sidebar's chat; `drafts` are the sidebar's unsent messages.
+ */
+type Section = "approvals" | "consents" | "choices" | "drafts";
 
 /** What the user has allowed in one workspace, as labels by id. Every host reads the same file. */
 export interface Remembered {

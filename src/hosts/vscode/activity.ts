@@ -1,5 +1,9 @@
 import * as vscode from "vscode";
 import type { RunEvent } from "../../agent/events.ts";
+import { realPath } from "../../storage/real-path.ts";
+import type { Ending } from "../webview/chat-protocol.ts";
+
+const OUTPUT_TAIL = 2000;
 
 export type Activity =
   | { readonly kind: "working"; readonly label: string }
@@ -7,6 +11,13 @@ export type Activity =
 
 export interface Run {
   readonly uri: vscode.Uri;
+  /** Where it was started, and so where it asks. */
+  readonly home: "editor" | "panel";
+  /** The chats that it has delegated to. */
+  readonly subTasks: { readonly path: string; readonly task: string }[];
+  /** The end of what the present step has printed. */
+  output: string;
+  readonly signal: AbortSignal;
   /** Resolves when the run has written its last word. */
   cancel(): Promise<void>;
   activity: Activity;
@@ -17,7 +28,25 @@ export interface Run {
 export const runs = new Map<string, Run>();
 export const statusChanged = new vscode.EventEmitter<void>();
 
+export const runOutput = new vscode.EventEmitter<void>();
+/** By real path, why a chat's last run ended early. */
+export const endings = new Map<string, Ending>();
+
+export function runAt(realChatPath: string): Run | undefined {
+  return [...runs.values()].find(({ uri }) => realPath(uri.fsPath) === realChatPath);
+}
+
+/** The chat's own run, or the one that delegated to it. */
+export function runBehind(realChatPath: string): Run | undefined {
+  const delegates = ({ subTasks }: Run): boolean => subTasks.some(({ path }) => path === realChatPath);
+  return runAt(realChatPath) ?? [...runs.values()].find(delegates);
+}
+
 export function noteEvent(run: Run, event: RunEvent): void {
+  if (event.type === "delegated") run.subTasks.push({ path: event.path, task: event.task });
+  if (event.type === "result") run.output = "";
+  if (event.type === "progress") run.output = (run.output + event.text).slice(-OUTPUT_TAIL);
+  if (event.type === "delegated" || event.type === "progress") runOutput.fire();
   if (event.type === "request") run.model = event.model;
   const last = run.activity;
   const next = activityAfter(event, run.model ?? "");

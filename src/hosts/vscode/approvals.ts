@@ -3,71 +3,58 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Approval, ApprovalRequest } from "../../agent/approval.ts";
 import { fenced } from "../../chat/fences.ts";
-import { statusChanged } from "./activity.ts";
+import type { Asking } from "../webview/chat-protocol.ts";
 import { activeTabUri } from "./chat-documents.ts";
+import { revealPanel } from "./panel/presence.ts";
 import { person, pick } from "./person.ts";
+import { answerQuestion } from "./questions.ts";
 import { READ_ONLY_SCHEME, readOnlyDocument } from "./read-only-documents.ts";
 import { strings } from "./strings.ts";
+import { subjectOf, type Waiting, wait, waiting } from "./waiting.ts";
 
 interface Option {
   readonly label: string;
   readonly choose: () => unknown;
 }
 
-interface Question {
-  readonly uri: vscode.Uri;
-  readonly summary: string;
-  readonly chatPath: string;
-  /** Deny comes first. */
-  readonly options: readonly [Option, ...Option[]];
-}
+type Approving = Extract<Asking, { kind: "approval" }>;
 
-const waiting = new Set<Question>();
+/** In the order of an approval's choices. */
+const ANSWERS = ["deny", "once", "always"] as const;
 
-export function waitingApprovals(): number {
-  return waiting.size;
-}
+/** The document that describes each approval. */
+const documents = new WeakMap<Waiting["view"], vscode.Uri>();
 
 /**
- * Asks in a read-only document beside the editor. Unlike a dialog or a picker, it shows a whole diff, never
- * takes the keyboard, can be withdrawn, and lets several chats ask at once.
+ * Outside the panel, it asks in a read-only document beside the editor. Unlike a dialog or a picker, that
+ * shows a whole diff, never takes the keyboard, can be withdrawn, and lets several chats ask at once.
  */
 export async function approve(request: ApprovalRequest, signal: AbortSignal): Promise<Approval> {
   if (signal.aborted) return { answer: "deny" };
-  const { summary, chatPath = "" } = request;
+  const { summary, preview, decision, chatPath = "" } = request;
+  const { reason, rule, grant } = decision;
+  const asking: Approving = { kind: "approval", summary, preview, reason, rule, grant: grant?.label };
   const chat = basename(chatPath).replace(/\.chat\.md$/i, "");
-  const uri = readOnlyDocument(
-    `approvals/${randomUUID()}/${strings.approvalTab(chat)}.md`,
-    describe(request),
-  );
-  let settle: (approval: Approval) => void = () => {};
-  const answered = new Promise<Approval>((resolve) => (settle = resolve));
-  const deny = (): void => settle({ answer: "deny" });
-  const question = { uri, summary, chatPath, options: optionsFor(request, settle) };
+  const uri = readOnlyDocument(`approvals/${randomUUID()}/${strings.approvalTab(chat)}.md`, describe(asking));
+  const entry = wait(asking, chatPath, signal);
+  documents.set(entry.view, uri);
   const watches = vscode.Disposable.from(
     vscode.languages.registerCodeLensProvider(
       { scheme: READ_ONLY_SCHEME },
-      { provideCodeLenses: (document) => (document.uri.path === uri.path ? buttons(question) : []) },
+      { provideCodeLenses: (document) => (document.uri.path === uri.path ? buttons(entry) : []) },
     ),
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-      if (closed.some((tab) => shows(tab, uri)) && tabsOf(uri).length === 0) deny();
+      if (closed.some((tab) => shows(tab, uri)) && tabsOf(uri).length === 0) entry.answer({});
     }),
   );
-  waiting.add(question);
-  statusChanged.fire();
-  signal.addEventListener("abort", deny);
   try {
-    const viewColumn = vscode.ViewColumn.Beside;
-    await vscode.commands.executeCommand("vscode.open", uri, {
-      viewColumn,
-      preserveFocus: true,
-      preview: false,
-    });
-    return await answered;
+    const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false };
+    if (!entry.onlyInPanel) await vscode.commands.executeCommand("vscode.open", uri, options);
+    const { choice = 0, text } = await entry.answered;
+    const answer = ANSWERS[choice] ?? "deny";
+    return answer === "deny" ? { answer, reason: text?.trim() || undefined } : { answer };
   } finally {
-    signal.removeEventListener("abort", deny);
-    waiting.delete(question);
-    statusChanged.fire();
+    entry.answer({});
     watches.dispose();
     // If a click brought the focus here, it goes back to where it was.
     const preserveFocus = activeTabUri()?.toString() !== uri.toString();
@@ -77,41 +64,43 @@ export async function approve(request: ApprovalRequest, signal: AbortSignal): Pr
 
 /** The keyboard's way to answer. Only the person opens this list, so no stray key can reach it. */
 export async function answerApproval(uri?: vscode.Uri): Promise<void> {
-  const questions = [...waiting].filter((question) => !uri || question.uri.path === uri.path);
-  if (questions.length === 0) return void vscode.window.setStatusBarMessage(strings.nothingToApprove, 3000);
-  const question =
-    questions.length > 1
-      ? await pick(strings.whichApproval, questions, ({ summary, chatPath }) => ({
-          label: summary,
-          detail: chatPath,
+  const entries = [...waiting.values()].filter(({ view }) => !uri || documents.get(view)?.path === uri.path);
+  if (entries.length === 0) return void vscode.window.setStatusBarMessage(strings.nothingToApprove, 3000);
+  const entry =
+    entries.length > 1
+      ? await pick(strings.whichApproval, entries, ({ view }) => ({
+          label: subjectOf(view),
+          detail: view.chatPath,
         }))
-      : questions[0];
-  if (!question) return;
-  await vscode.window.showTextDocument(question.uri, {
-    viewColumn: tabsOf(question.uri)[0]?.group.viewColumn,
+      : entries[0];
+  if (!entry) return;
+  if (entry.onlyInPanel) return revealPanel(entry.view.owner);
+  const shown = documents.get(entry.view);
+  if (!shown) return answerQuestion(entry);
+  await vscode.window.showTextDocument(shown, {
+    viewColumn: tabsOf(shown)[0]?.group.viewColumn,
     preserveFocus: true,
   });
-  await (await pick(strings.approvalHeading, question.options, (option) => option))?.choose();
+  await (await pick(strings.approvalHeading, optionsFor(entry), (option) => option))?.choose();
 }
 
-function optionsFor(
-  { decision }: ApprovalRequest,
-  settle: (approval: Approval) => void,
-): Question["options"] {
+/** Deny comes first. */
+function optionsFor({ view, answer }: Waiting): Option[] {
   const denyWithReason = async (): Promise<void> => {
-    const reason = await person.input(strings.askReason);
-    if (reason !== undefined) settle({ answer: "deny", reason: reason.trim() || undefined });
+    const text = await person.input(strings.askReason);
+    if (text !== undefined) answer({ text });
   };
+  const always = view.kind === "approval" && view.grant !== undefined;
   return [
-    { label: strings.deny, choose: () => settle({ answer: "deny" }) },
+    { label: strings.deny, choose: () => answer({}) },
     { label: strings.denyWithReason, choose: denyWithReason },
-    { label: strings.allowOnce, choose: () => settle({ answer: "once" }) },
-    ...(decision.grant ? [{ label: strings.allowAlways, choose: () => settle({ answer: "always" }) }] : []),
+    { label: strings.allowOnce, choose: () => answer({ choice: 1 }) },
+    ...(always ? [{ label: strings.allowAlways, choose: () => answer({ choice: 2 }) }] : []),
   ];
 }
 
-function buttons({ options }: Question): vscode.CodeLens[] {
-  return options.map(
+function buttons(entry: Waiting): vscode.CodeLens[] {
+  return optionsFor(entry).map(
     ({ label, choose }) =>
       new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
         title: label,
@@ -122,9 +111,8 @@ function buttons({ options }: Question): vscode.CodeLens[] {
 }
 
 /** Markdown, because it wraps long lines and colours a diff. The model's text is all inside fences. */
-function describe({ summary, preview, decision }: ApprovalRequest): string {
-  const { rule, reason, grant } = decision;
-  const why = [reason, strings.ruleLine(rule), ...(grant ? [strings.grantLine(grant.label)] : [])];
+function describe({ summary, preview, rule, reason, grant }: Approving): string {
+  const why = [reason, strings.ruleLine(rule), ...(grant ? [strings.grantLine(grant)] : [])];
   return [
     `# ${strings.approvalHeading}`,
     fenced(summary),

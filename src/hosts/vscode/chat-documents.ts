@@ -2,10 +2,18 @@ import * as vscode from "vscode";
 import { isChatPath } from "../../chat/typing.ts";
 import { Failure } from "../../common/failure.ts";
 import { checkChatSize } from "../../storage/chat-file.ts";
+import { realPath } from "../../storage/real-path.ts";
 import { strings } from "./strings.ts";
 
 export function isChat({ uri }: vscode.TextDocument): boolean {
   return uri.scheme === "file" && isChatPath(uri.path);
+}
+
+/** The editor may have the chat open through a link. */
+export function documentAt(realChatPath: string): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find(
+    (document) => isChat(document) && realPath(document.fileName) === realChatPath,
+  );
 }
 
 export function activeChat(): vscode.TextDocument | undefined {
@@ -35,4 +43,10 @@ async function refuseHugeChat(): Promise<void> {
 export function activeTabUri(): vscode.Uri | undefined {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
   return input instanceof vscode.TabInputText ? input.uri : undefined;
+}
+
+/** An output channel counts as an editor, but has no column. */
+export function lastEditor(): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find((editor) => editor?.viewColumn !== undefined);
 }

@@ -2,8 +2,10 @@ import * as vscode from "vscode";
 import type { Host, RawSettings } from "../../app/host.ts";
 import { approve } from "./approvals.ts";
 import { bridgedTools } from "./bridged-tools.ts";
+import { chatFileAt } from "./buffer/chat-at.ts";
 import { editorPort } from "./editor-port.ts";
 import { person } from "./person.ts";
+import { ask } from "./questions.ts";
 
 export function editorHost(secrets: vscode.SecretStorage): Host {
   const roots = (): string[] =>
@@ -22,7 +24,8 @@ export function editorHost(secrets: vscode.SecretStorage): Host {
       vscode.workspace.getConfiguration().update(key, value, vscode.ConfigurationTarget.Global),
     editor: editorPort,
     bridgedTools: (names) => bridgedTools(names, roots()),
-    person: { ...person, approve },
+    chatFile: chatFileAt,
+    person: { ...person, approve, ask },
   };
 }
 

@@ -1,73 +1,115 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { RunEvent } from "../../agent/events.ts";
+import type { RunEvent, RunOutcome } from "../../agent/events.ts";
 import type { RunOptions } from "../../app/engine.ts";
-import { noteEvent, type Run, runs, statusChanged } from "./activity.ts";
+import { Failure, messageOf } from "../../common/failure.ts";
+import { realPath } from "../../storage/real-path.ts";
+import { endings, noteEvent, type Run, runAt, runs, statusChanged } from "./activity.ts";
 import { bufferFile } from "./buffer/buffer-file.ts";
+import { chatFileAt } from "./buffer/chat-at.ts";
+import { documentAt } from "./chat-documents.ts";
 import { chatSettings } from "./chat-settings.ts";
 import { showFailure } from "./failures.ts";
 import { caretToEnd, followReply } from "./follow.ts";
 import { command, notify } from "./notices.ts";
 import { warnOfOriginal } from "./original-extension.ts";
 import { logEvent } from "./output.ts";
+import { chatInSight } from "./panel/presence.ts";
 import type { Session } from "./session.ts";
 import { strings } from "./strings.ts";
 
-interface Start extends Pick<RunOptions, "resume" | "executePlan"> {
+type Options = Pick<RunOptions, "resume" | "executePlan" | "message" | "compact">;
+
+interface Start extends Options {
   /** Writes the block that asks for the run, once nothing stands in the run's way. */
   readonly prepare?: () => Promise<void>;
 }
 
-/** Every run in the editor starts here, and only from a command. It returns at once. */
+/** Runs a chat in its editor. It returns at once. */
 export function startRun(session: Session, document: vscode.TextDocument, start: Start = {}): void {
-  const { uri, fileName } = document;
-  if (runs.has(fileName)) return void vscode.window.setStatusBarMessage(strings.alreadyRunning, 3000);
+  const { uri } = document;
+  const { prepare, ...options } = start;
+  const retry = async (): Promise<void> => startRun(session, await vscode.workspace.openTextDocument(uri));
+  launch({ uri, home: "editor" }, retry, async (control) => {
+    const following = followReply(document);
+    try {
+      caretToEnd(document);
+      await prepare?.();
+      const outcome = await (await session.engine()).run(bufferFile(document), { ...options, ...control });
+      if (outcome === "done" && !options.compact && chatSettings(document).mode === "plan")
+        notify("info", strings.planIsReady(basename(uri.fsPath)), {
+          [strings.runPlan]: command("chatmd.runPlan", uri),
+        });
+      return outcome;
+    } finally {
+      following.dispose();
+    }
+  });
+}
+
+/** Runs a chat whether or not it has an editor, and opens none. It returns at once. */
+export function startPanelRun(session: Session, realChatPath: string, options: Options = {}): void {
+  const uri = documentAt(realChatPath)?.uri ?? vscode.Uri.file(realChatPath);
+  launch(
+    { uri, home: "panel" },
+    () => startPanelRun(session, realChatPath),
+    async (control) => (await session.engine()).run(chatFileAt(realChatPath), { ...options, ...control }),
+  );
+}
+
+/** Every run in the window starts here, and only at a person's word. */
+function launch(
+  place: Pick<Run, "uri" | "home">,
+  retry: () => unknown,
+  work: (control: Pick<RunOptions, "signal" | "onEvent">) => Promise<RunOutcome>,
+): void {
+  const { fsPath } = place.uri;
+  const path = realPath(fsPath);
+  if (runAt(path)) return void vscode.window.setStatusBarMessage(strings.alreadyRunning, 3000);
   if (warnOfOriginal()) return;
   const controller = new AbortController();
   const run: Run = {
-    uri,
+    ...place,
+    signal: controller.signal,
+    subTasks: [],
+    output: "",
     activity: { kind: "working", label: strings.starting },
     async cancel(): Promise<void> {
       controller.abort();
       await ended;
     },
   };
-  runs.set(fileName, run);
+  runs.set(fsPath, run);
+  endings.delete(path);
   statusChanged.fire();
-  const following = followReply(document);
-  const retry = async (): Promise<void> => startRun(session, await vscode.workspace.openTextDocument(uri));
-  const ended = runToEnd(session, document, run, start, controller.signal)
-    .catch((error) => showFailure(error, retry))
-    .finally(() => {
-      following.dispose();
-      runs.delete(fileName);
-      statusChanged.fire();
-    });
-}
 
-async function runToEnd(
-  session: Session,
-  document: vscode.TextDocument,
-  run: Run,
-  { prepare, ...options }: Start,
-  signal: AbortSignal,
-): Promise<void> {
-  const name = basename(document.fileName);
+  const name = basename(fsPath);
+  const pause = (message: string): void => {
+    endings.set(path, { kind: "paused", message });
+    if (chatInSight() !== path) notify("info", message, { [strings.resume]: retry });
+  };
   const onEvent = (event: RunEvent): void => {
     noteEvent(run, event);
     logEvent(name, event);
     if (event.type === "warning") warnOnce(event.message);
+    if (event.type === "paused") pause(event.message);
   };
-  caretToEnd(document);
-  await prepare?.();
-  const outcome = await (await session.engine()).run(bufferFile(document), { ...options, signal, onEvent });
-  if (outcome === "idle") vscode.window.setStatusBarMessage(strings.nothingToSend, 3000);
-  if (outcome === "edited")
-    notify("info", strings.stoppedByEdit(name), {
-      [strings.resume]: command("chatmd.resumeStreaming", run.uri),
+  const ended = work({ signal: run.signal, onEvent })
+    .then((outcome) => {
+      if (outcome === "idle") vscode.window.setStatusBarMessage(strings.nothingToSend, 3000);
+      if (outcome === "edited")
+        notify("info", strings.stoppedByEdit(name), {
+          [strings.resume]: command("chatmd.resumeStreaming", run.uri),
+        });
+    })
+    .catch((error) => {
+      endings.set(path, { kind: "failed", message: messageOf(error) });
+      if (chatInSight() !== path || !(error instanceof Failure)) showFailure(error, retry);
+    })
+    .finally(() => {
+      runs.delete(fsPath);
+      statusChanged.fire();
     });
-  if (outcome === "done" && chatSettings(document).mode === "plan")
-    notify("info", strings.planIsReady(name), { [strings.runPlan]: command("chatmd.runPlan", run.uri) });
 }
 
 const warned = new Set<string>();

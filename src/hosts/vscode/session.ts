@@ -10,6 +10,7 @@ import { catchUpOnReturn } from "./follow.ts";
 import { editorHost } from "./host.ts";
 import { offerToMoveKeys } from "./key-offer.ts";
 import { warnOfOriginal } from "./original-extension.ts";
+import { forRuns } from "./questions.ts";
 import { provideReadOnlyDocuments } from "./read-only-documents.ts";
 import { showStatus } from "./status-bar.ts";
 
@@ -51,7 +52,8 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
   const session: Session = {
     host,
     execute: async (name, value) => (await import("./commands/all.ts")).execute(session, name, value),
-    engine: () => (engine ??= import("../../app/engine.ts").then(({ createEngine }) => createEngine(host))),
+    engine: () =>
+      (engine ??= import("../../app/engine.ts").then(({ createEngine }) => createEngine(forRuns(host)))),
     showPanelIn: async (view) => (await import("./panel/view.ts")).showPanelIn(view, session),
     async close(): Promise<void> {
       // Not waited for: the window is gone, so a last edit would never return. The journal has the text.

@@ -6,10 +6,10 @@ import { describeModel } from "../../app/settings/profile.ts";
 import { parseChat } from "../../chat/parse.ts";
 import { messageOf } from "../../common/failure.ts";
 import { type Run, runInView, runs, statusChanged } from "./activity.ts";
-import { waitingApprovals } from "./approvals.ts";
 import { activeChat } from "./chat-documents.ts";
 import { chatSettings, topOf } from "./chat-settings.ts";
 import { strings } from "./strings.ts";
+import { waiting } from "./waiting.ts";
 
 interface Face {
   readonly icon: string;
@@ -57,8 +57,8 @@ export function showStatus(host: Host): vscode.Disposable {
 }
 
 function runningFace({ activity, uri }: Run): Face {
-  if (waitingApprovals() > 0) {
-    const text = strings.waitingForApproval(waitingApprovals());
+  if (waiting.size > 0) {
+    const text = strings.waitingForApproval(waiting.size);
     return {
       icon: "shield",
       text,

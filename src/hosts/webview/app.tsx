@@ -25,7 +25,7 @@ export function App(): VNode {
 function CurrentPage(): VNode | null {
   const { page } = state;
   if (!page) return null;
-  if (page === "chat") return state.hasModel ? <ChatPage /> : <FirstStart />;
+  if (page === "chat") return state.hasModel || state.opened?.path ? <ChatPage /> : <FirstStart />;
   return (
     <>
       <header class="page-header">

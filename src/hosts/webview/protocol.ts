@@ -1,4 +1,5 @@
 import type { Language } from "../../common/language.ts";
+import type { ChatRequests, ChatState } from "./chat-protocol.ts";
 import type { PagesRequests, PagesState } from "./pages-protocol.ts";
 
 export type Page = "chat" | "chats" | "settings";
@@ -24,10 +25,10 @@ interface ShellState {
 }
 
 /** What the page may ask of the extension. Arguments and answers cross as JSON. */
-export interface Requests extends ShellRequests, PagesRequests {}
+export interface Requests extends ShellRequests, ChatRequests, PagesRequests {}
 
 /** What the extension pushes. Each key is replaced as a whole. */
-export interface State extends ShellState, PagesState {}
+export interface State extends ShellState, ChatState, PagesState {}
 
 type Method = (...values: never[]) => unknown;
 

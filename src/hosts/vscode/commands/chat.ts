@@ -1,27 +1,36 @@
-import { join } from "node:path";
 import * as vscode from "vscode";
 import { contextChat } from "../../../app/context-chat.ts";
+import { handOff } from "../../../app/long-work/handoff.ts";
+import { createOwnChat } from "../../../app/own-chats.ts";
 import { blockMarker } from "../../../chat/markers.ts";
 import { isRunMarker, nextBlock } from "../../../chat/typing.ts";
 import { parseJson } from "../../../common/json.ts";
-import { ownChatsFolder, timeStampedName } from "../../../storage/chat-folders.ts";
-import { writePrivateFile } from "../../../storage/private-files.ts";
 import { runInView, runs } from "../activity.ts";
+import { bufferFile } from "../buffer/buffer-file.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { activeChat, requireChat } from "../chat-documents.ts";
 import { caretToEnd } from "../follow.ts";
+import { person } from "../person.ts";
 import { showReadOnly } from "../read-only-documents.ts";
 import { startRun } from "../run-chat.ts";
 import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
+import { chatFromTemplate } from "../templates.ts";
 
 export async function insertNextBlock(session: Session): Promise<void> {
   const document = await requireChat();
   const prepare = (): Promise<void> => editDocument(document, (text) => nextBlock(text).edit);
-  if (runs.has(document.fileName) || nextBlock(document.getText()).runs)
-    return startRun(session, document, { prepare });
+  if (runs.has(document.fileName)) return sendDuringRun(session, document);
+  if (nextBlock(document.getText()).runs) return startRun(session, document, { prepare });
   caretToEnd(document);
   await prepare();
+}
+
+/** The first Shift+Enter opens a block below the run to type in, and the second sends it. */
+async function sendDuringRun(session: Session, document: vscode.TextDocument): Promise<void> {
+  const queue = await (await session.engine()).changeQueue(bufferFile(document), { kind: "submit" });
+  caretToEnd(document);
+  if (queue === "paused") startRun(session, document);
 }
 
 /**
@@ -48,8 +57,24 @@ export async function cancelStreaming(): Promise<void> {
   await runInView()?.cancel();
 }
 
-export function newChat(): Promise<void> {
-  return openNewChat(blockMarker("user"));
+export function newChat({ host }: Session): Promise<void> {
+  return showAtEnd(createOwnChat(host.roots(), blockMarker("user")));
+}
+
+export async function newChatFromTemplate({ host }: Session): Promise<void> {
+  const path = await chatFromTemplate(host);
+  if (path) await showAtEnd(path);
+}
+
+export async function compact(session: Session, uri?: vscode.Uri): Promise<void> {
+  const document = await requireChat(uri);
+  const focus = await person.input(strings.askFocus);
+  if (focus !== undefined) startRun(session, document, { compact: { focus: focus.trim() || undefined } });
+}
+
+export async function continueInNewChat({ host }: Session, uri?: vscode.Uri): Promise<void> {
+  const document = await requireChat(uri);
+  await showAtEnd(handOff(host.roots(), document.fileName, document.getText()));
 }
 
 export function newContextChat({ host }: Session): Promise<void> {
@@ -57,13 +82,12 @@ export function newContextChat({ host }: Session): Promise<void> {
   if (running) return running.cancel();
   const editor = vscode.window.activeTextEditor;
   const uri = editor?.document.uri.scheme === "file" ? editor.document.uri : undefined;
-  return openNewChat(
-    contextChat({
-      root: (uri && vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath) ?? host.roots()[0],
-      file: uri?.fsPath,
-      selection: editor?.document.getText(editor.selection),
-    }),
-  );
+  const text = contextChat({
+    root: (uri && vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath) ?? host.roots()[0],
+    file: uri?.fsPath,
+    selection: editor?.document.getText(editor.selection),
+  });
+  return showAtEnd(createOwnChat(host.roots(), text));
 }
 
 export async function showRequest(session: Session): Promise<void> {
@@ -72,10 +96,9 @@ export async function showRequest(session: Session): Promise<void> {
   await showReadOnly(`${strings.nextRequest}.json`, JSON.stringify(parseJson(body), null, 2));
 }
 
-async function openNewChat(text: string): Promise<void> {
-  const path = join(ownChatsFolder(), timeStampedName(), "chat.chat.md");
-  writePrivateFile(path, text);
-  const lastLine = text.split("\n").length - 1;
+async function showAtEnd(path: string): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(path);
+  const lastLine = document.lineCount - 1;
   const selection = new vscode.Range(lastLine, 0, lastLine, 0);
-  await vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false, selection });
+  await vscode.window.showTextDocument(document, { preview: false, selection });
 }

@@ -15,6 +15,7 @@ import { runs } from "../activity.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { requireChat } from "../chat-documents.ts";
 import { caretToEnd } from "../follow.ts";
+import { fillMcpPrompt } from "../mcp-prompt.ts";
 import { command, notify } from "../notices.ts";
 import { person, pick } from "../person.ts";
 import { showReadOnly } from "../read-only-documents.ts";
@@ -46,21 +47,8 @@ export async function insertMcpPrompt(session: Session): Promise<string | undefi
   const prompts = await withPool(session, (pool) => pool.prompts());
   if (prompts.length === 0) return strings.noPrompts;
   const prompt = await pick(strings.whichPrompt, prompts, describe);
-  if (!prompt) return undefined;
-  const values: Record<string, string> = {};
-  for (const { name, description, required } of prompt.arguments) {
-    const value = await person.input(
-      [name, description, !required && strings.optional].filter(Boolean).join(" · "),
-    );
-    if (value === undefined) return undefined;
-    if (value || required) values[name] = value;
-  }
-  const messages = await withPool(session, (pool) => pool.getPrompt(prompt.server, prompt.name, values));
-  const texts = messages.flatMap(({ role, content }) =>
-    content.type === "text" ? (role === "user" ? "" : "Assistant: ") + content.text.trim() : [],
-  );
-  const images = messages.flatMap(({ content }) => (content.type === "image" ? content : []));
-  await addToQuestion(session, chat, texts.join("\n\n"), images);
+  const filled = prompt && (await withPool(session, (pool) => fillMcpPrompt(pool, prompt)));
+  if (filled) await addToQuestion(session, chat, filled.text, filled.images);
   return undefined;
 }
 

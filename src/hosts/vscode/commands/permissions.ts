@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { keepPreset } from "../../../app/settings/chosen-preset.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { writeUserSetting } from "../../../app/settings/store.ts";
 import { PRESETS } from "../../../common/modes.ts";
@@ -15,7 +16,7 @@ export async function choosePreset({ host }: Session): Promise<string | undefine
     detail: strings[`${label}Preset`],
   }));
   if (!preset) return undefined;
-  await writeUserSetting(host, "preset", preset);
+  keepPreset(host.roots(), preset);
   const inEffect = peekSettings(host).preset;
   return inEffect === preset ? strings.presetChosen(preset) : strings.presetOverridden(preset, inEffect);
 }

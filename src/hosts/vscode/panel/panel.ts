@@ -1,11 +1,16 @@
 import type * as vscode from "vscode";
 import type { State } from "../../webview/protocol.ts";
 import type { Session } from "../session.ts";
+import type { ShownChat } from "./shown-chat.ts";
 
 /** What the handlers of the page's requests draw on. It lives as long as its webview. */
 export interface Panel {
   readonly session: Session;
   readonly subscriptions: vscode.Disposable[];
+  /** The one on the chat page. */
+  chat: ShownChat;
+  /** Shows this chat on the chat page. An empty path is a new chat. */
+  open(path: string): void;
   push(state: Partial<State>): void;
   /** Call after a change of settings: the language, the model line and the first start follow. */
   refresh(): void;

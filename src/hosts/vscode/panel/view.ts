@@ -1,46 +1,125 @@
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { peekSettings } from "../../../app/settings/load.ts";
-import { messageOf } from "../../../common/failure.ts";
+import { configFilePath } from "../../../app/settings/files.ts";
+import { readDraft } from "../../../app/transcript/drafts.ts";
+import { setupOf } from "../../../app/transcript/setup.ts";
+import { parseChat } from "../../../chat/parse.ts";
+import { Failure, messageOf } from "../../../common/failure.ts";
 import { currentLanguage } from "../../../common/language.ts";
-import type { Handlers, Requests, ToExtension, ToPage } from "../../webview/protocol.ts";
+import { realPath } from "../../../storage/real-path.ts";
+import { remembered } from "../../../storage/workspace-record.ts";
+import type { Handlers, Page, Requests, State, ToExtension, ToPage } from "../../webview/protocol.ts";
+import { runs, statusChanged } from "../activity.ts";
+import { output } from "../output.ts";
 import type { Session } from "../session.ts";
+import { callAttention } from "./attention.ts";
+import { composerHandlers } from "./composer-handlers.ts";
+import { insertCode, openLink } from "./editor-actions.ts";
 import { pageHtml } from "./page-html.ts";
 import { pagesHandlers } from "./pages/handlers.ts";
 import type { Panel } from "./panel.ts";
+import { setPresence } from "./presence.ts";
+import { runHandlers } from "./run-handlers.ts";
+import { setupHandlers } from "./setup-handlers.ts";
+import { ShownChat } from "./shown-chat.ts";
+import { transcriptHandlers } from "./transcript-handlers.ts";
 
 export function showPanelIn(view: vscode.WebviewView, session: Session): void {
   const { webview } = view;
-  const post = (message: ToPage): void => void webview.postMessage(message);
+  const { host } = session;
+  let page: Page = "chat";
+  const push = (state: Partial<State>): void => {
+    page = state.page ?? page;
+    void webview.postMessage({ type: "state", state } satisfies ToPage);
+  };
   const panel: Panel = {
     session,
     subscriptions: [],
-    push: (state) => post({ type: "state", state }),
+    chat: new ShownChat(host, "", push),
+    push,
+    open(given): void {
+      const path = given && realPath(given);
+      const choices = remembered(host.roots(), "choices");
+      if (path !== (choices.all().chat ?? "")) choices.add("chat", path);
+      panel.chat.dispose();
+      const opened = { path, draft: readDraft(host.roots(), path) };
+      // One message, so that the page never draws one chat's turns under another's name.
+      let first: Partial<State> | undefined = { page: "chat", opened };
+      panel.chat = new ShownChat(host, path, (state) => {
+        push({ ...first, ...state });
+        first = undefined;
+      });
+      panel.chat.publish();
+    },
     refresh(): void {
-      const hasModel = peekSettings(session.host).apiConfigs.size > 0;
-      panel.push({ hasModel, language: currentLanguage() });
+      // With broken settings, the chat page says what is wrong.
+      const { configs, problem } = setupOf(host, parseChat(""));
+      push({ hasModel: configs.length > 0 || problem !== undefined, language: currentLanguage() });
+      panel.chat.refresh();
     },
   };
-  const handlers: Handlers<Requests> = {
+  const chatInSight = (): string | undefined =>
+    view.visible && page === "chat" ? panel.chat.path : undefined;
+  const attention = callAttention(view, panel);
+  const reveal = (path?: string): void => {
+    if (path !== undefined) panel.open(path);
+    push({ page: "chat", focus: Date.now() });
+  };
+
+  serve(webview, {
     ...pagesHandlers(panel),
+    ...transcriptHandlers(panel),
+    ...runHandlers(panel),
+    ...composerHandlers(panel),
+    ...setupHandlers(panel),
     ready(): void {
+      const last = remembered(host.roots(), "choices").all().chat;
       panel.refresh();
-      panel.push({ page: "chat" });
+      panel.open(last && existsSync(last) ? last : "");
+      attention.review();
+      setPresence({ chatInSight, reveal });
     },
-    showPage: (page) => panel.push({ page }),
-    openChat: () => panel.push({ page: "chat" }),
-    openLink(): void {},
+    showPage(next): void {
+      push({ page: next });
+      if (next === "chat") panel.refresh();
+    },
+    openChat: (path = "") => reveal(path),
+    openLink: (target) => openLink(target, host.roots(), panel.chat.path),
     copy: (text) => vscode.env.clipboard.writeText(text),
-    insertCode(): void {},
-  };
-  webview.onDidReceiveMessage(async ({ id, name, values }: ToExtension) => {
-    try {
-      post({ type: "answer", id, value: await Reflect.apply(handlers[name], undefined, values) });
-    } catch (error) {
-      post({ type: "failure", id, message: messageOf(error) });
-    }
+    insertCode,
   });
-  view.onDidDispose(() => vscode.Disposable.from(...panel.subscriptions).dispose());
+
+  const { workspace } = vscode;
+  panel.subscriptions.push(
+    attention,
+    view.onDidChangeVisibility(() => view.visible && panel.refresh()),
+    // Commands tell of their changes this way. So do runs, far more often.
+    statusChanged.event(() => runs.size === 0 && panel.refresh()),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && panel.refresh()),
+    workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("chatmd") && panel.refresh()),
+    workspace.onDidSaveTextDocument(({ fileName }) => fileName === configFilePath() && panel.refresh()),
+    workspace.onDidRenameFiles(({ files }) => {
+      const moved = files.find(({ oldUri }) => realPath(oldUri.fsPath) === panel.chat.path);
+      if (moved) panel.open(moved.newUri.fsPath);
+    }),
+  );
+  view.onDidDispose(() => {
+    setPresence();
+    vscode.Disposable.from(panel.chat, ...panel.subscriptions).dispose();
+  });
   const folder = vscode.Uri.joinPath(vscode.Uri.file(import.meta.dirname), "webview");
   webview.options = { enableScripts: true, localResourceRoots: [folder] };
   webview.html = pageHtml(webview, folder);
+}
+
+function serve(webview: vscode.Webview, handlers: Handlers<Requests>): void {
+  const answerTo = async ({ id, name, values }: ToExtension): Promise<ToPage> => {
+    try {
+      return { type: "answer", id, value: await Reflect.apply(handlers[name], undefined, values) };
+    } catch (error) {
+      if (error instanceof Error && !(error instanceof Failure)) output().appendLine(`\n${error.stack}`);
+      return { type: "failure", id, message: messageOf(error) };
+    }
+  };
+  webview.onDidReceiveMessage(async (request: ToExtension) => webview.postMessage(await answerTo(request)));
 }

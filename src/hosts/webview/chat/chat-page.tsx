@@ -1,5 +1,23 @@
+import "./chat.css";
 import type { VNode } from "preact";
+import { state } from "../bridge.ts";
+import { Composer } from "../composer/composer.tsx";
+import { Header } from "./header.tsx";
+import { Transcript } from "./transcript.tsx";
+import { WaitingElsewhere } from "./waiting.tsx";
+import { Tasks, Todos } from "./work.tsx";
 
 export function ChatPage(): VNode {
-  return <div />;
+  return (
+    <>
+      <Header />
+      <Transcript key={state.opened?.path} />
+      <div class="dock">
+        <WaitingElsewhere />
+        <Tasks />
+        <Todos />
+        <Composer />
+      </div>
+    </>
+  );
 }

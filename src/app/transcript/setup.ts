@@ -1,0 +1,28 @@
+import type { Chat } from "../../chat/parse.ts";
+import { DEFAULTS } from "../../config/schema.ts";
+import { settingsOf } from "../chat-settings.ts";
+import type { Host } from "../host.ts";
+import { failureMessage } from "../settings/failure-message.ts";
+import { peekSettings } from "../settings/load.ts";
+import { describeModel } from "../settings/profile.ts";
+import { words } from "../settings/setup-strings.ts";
+import type { Setup } from "./view.ts";
+
+/** Asks nobody and contacts nothing. With a fault, it holds what was known up to it. */
+export function setupOf(host: Host, chat: Chat): Setup {
+  let setup: Setup = { mode: "agent", preset: DEFAULTS.preset, configs: [], efforts: [] };
+  try {
+    const settings = peekSettings(host);
+    setup = { ...setup, preset: settings.preset, configs: [...settings.apiConfigs.keys()] };
+    const own = settingsOf(chat);
+    setup = { ...setup, mode: own.mode ?? setup.mode };
+    const described = describeModel(settings, own);
+    if (!described) return setup;
+    const { config, model, effort, info, contextWindow } = described;
+    const thinking = info?.thinking ?? { kind: "unknown" };
+    const efforts = thinking.kind === "levels" ? thinking.levels : words[thinking.kind](model ?? config);
+    return { ...setup, config, model, effort, efforts, contextWindow };
+  } catch (error) {
+    return { ...setup, problem: failureMessage(error) };
+  }
+}

@@ -1,0 +1,113 @@
+import { posix } from "node:path";
+import { bodyOf, isBlank, readPiece } from "../../chat/body.ts";
+import { findCalls } from "../../chat/calls.ts";
+import { unescapeMarkers } from "../../chat/markers.ts";
+import { splitNotes } from "../../chat/notes.ts";
+import type { Block, Chat } from "../../chat/parse.ts";
+import { readReply, splitSections, textsAround } from "../../chat/reply.ts";
+import { readResult, resultText } from "../../chat/results.ts";
+import { pairResults, type Turn, turnsOf } from "../../chat/turns.ts";
+import { linksOf } from "../../prompt/user-content.ts";
+import type { Assets } from "../../storage/assets.ts";
+import { usageOf } from "../history/facts.ts";
+import { skillsRead } from "../skills/skills-read.ts";
+import { stepView, word } from "./steps.ts";
+import type { Attached, Part, Relative, ReplyTotal, TurnView } from "./view.ts";
+
+/** `reply` is given for the last of the model's turns in a row, and holds them all. */
+export function turnView(id: number, turn: Turn, reply: readonly Turn[], assets: Assets): TurnView {
+  const { block } = turn;
+  const relatives = blocksOf(turn).flatMap(relativesIn);
+  const { note } = bodyOf(block);
+  if (block.role === "user" || block.role === "summary")
+    return { id, relatives, role: block.role, steers: note.steer === true, ...readMessage(block) };
+  return {
+    id,
+    relatives,
+    role: "assistant",
+    parts: partsOf(turn, assets),
+    closed: Object.keys(note).length > 0,
+    stop: word(note.stop),
+    total: reply.length > 0 ? totalOf(reply) : undefined,
+  };
+}
+
+/** The turns of the conversation, and its summaries among them. */
+export function shownTurns({ blocks }: Chat): Turn[] {
+  const spoken = new Map(turnsOf(blocks).map((turn) => [turn.block, turn]));
+  return blocks.flatMap((block) =>
+    block.role === "summary" && !isBlank(block) ? { block, results: [] } : (spoken.get(block) ?? []),
+  );
+}
+
+export function blocksOf({ block, results }: Turn): Block[] {
+  return [block, ...results];
+}
+
+/** The words of a user block, less the links that stand alone below them, and every file that it brings. */
+export function readMessage(block: Block): { text: string; attachments: Attached[] } {
+  const { text: body, exact } = bodyOf(block);
+  const links = block.role === "user" ? linksOf(block) : [];
+  let text = unescapeMarkers(body);
+  const attached = new Set(links.filter((link) => link.certain));
+  for (const link of links.toReversed()) {
+    const start = text.lastIndexOf("\n", link.start) + 1;
+    if (!/^!?$/.test(text.slice(start, link.start)) || text.slice(link.end).trim() !== "") break;
+    text = text.slice(0, start).replace(/\n\n$/, "");
+    attached.add(link);
+  }
+  const paths = new Set(links.filter((link) => attached.has(link)).map(({ target }) => target));
+  return {
+    text: readPiece(text, exact),
+    attachments: [...paths].map((path) => ({ path, name: posix.basename(path) })),
+  };
+}
+
+function partsOf(turn: Turn, assets: Assets): Part[] {
+  const { block } = turn;
+  const { answers, strays } = pairResults(turn);
+  const steps = answers.map((answer, index) => stepView(answer, index, assets));
+  const isReply = block.role === "assistant";
+  const pieces = isReply ? readReply(block).pieces.map(({ type, text }): Part => ({ type, text })) : [];
+  const order = steps.length > 0 ? orderOf(block) : [];
+  const inOrder = order.flatMap((kind) => (kind === "call" ? steps : pieces).shift() ?? []);
+  // A result that answers no call is sent as text, and so is shown as text.
+  const loose = [...(isReply ? [] : [block]), ...strays].map(
+    (result): Part => ({ type: "text", text: resultText(readResult(result)) }),
+  );
+  return [...inOrder, ...pieces, ...steps, ...loose].filter(
+    (part) => part.type === "step" || part.text !== "",
+  );
+}
+
+/** A reply that another tool wrote may have text between its calls. */
+function orderOf(block: Block): ("piece" | "call")[] {
+  return splitSections(bodyOf(block).text).flatMap(({ name, text }) => {
+    if (name !== "text") return name === "thinking" ? "piece" : [];
+    const calls = findCalls(text);
+    return textsAround(text, calls).flatMap((stretch, index) => [
+      ...(stretch.trim() === "" ? [] : ["piece" as const]),
+      ...(index < calls.length ? ["call" as const] : []),
+    ]);
+  });
+}
+
+function totalOf(reply: readonly Turn[]): ReplyTotal {
+  const blocks = reply.flatMap(blocksOf);
+  return {
+    usage: usageOf({ blocks }),
+    model: reply.map(({ block }) => word(bodyOf(block).note.model)).findLast(Boolean),
+    skills: skillsRead(blocks),
+  };
+}
+
+/** Each note is read by itself, since one turn may have several branches. */
+function relativesIn(block: Block): Relative[] {
+  const kinds = (["parent", "from", "branch"] as const).filter((kind) => kind in bodyOf(block).note);
+  return kinds.flatMap((kind) =>
+    block.raw.split(/[\r\n]/).flatMap((line) => {
+      const path = word(splitNotes(line).note[kind]);
+      return path ? { kind, path } : [];
+    }),
+  );
+}

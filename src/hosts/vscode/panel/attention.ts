@@ -1,0 +1,36 @@
+import * as vscode from "vscode";
+import { statusChanged } from "../activity.ts";
+import { notify } from "../notices.ts";
+import { subjectOf, type Waiting, waiting } from "../waiting.ts";
+import type { Panel } from "./panel.ts";
+import { revealPanel } from "./presence.ts";
+import { strings } from "./strings.ts";
+
+/** Hands the page what runs wait for. While the panel is hidden, a badge and a notice say so. */
+export function callAttention(
+  view: vscode.WebviewView,
+  panel: Panel,
+): vscode.Disposable & { review(): void } {
+  const announced = new WeakSet<Waiting>();
+  let told: string | undefined;
+
+  function review(): void {
+    const all = [...waiting.values()];
+    panel.push({ waiting: all.map((entry) => entry.view) });
+    told = String([...waiting.keys()]);
+    // VS Code keeps a badge that is merely unset.
+    view.badge = { value: all.length, tooltip: strings.waitingRuns(all.length) };
+    for (const entry of all.filter((it) => it.onlyInPanel && !view.visible && !announced.has(it))) {
+      announced.add(entry);
+      notify("warning", strings.runWaits(subjectOf(entry.view)), {
+        [strings.show]: () => revealPanel(entry.view.owner),
+      });
+    }
+  }
+
+  const watches = vscode.Disposable.from(
+    statusChanged.event(() => told !== String([...waiting.keys()]) && review()),
+    view.onDidChangeVisibility(review),
+  );
+  return { review, dispose: () => watches.dispose() };
+}

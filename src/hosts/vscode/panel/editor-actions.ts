@@ -1,0 +1,47 @@
+import { statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import * as vscode from "vscode";
+import { Failure } from "../../../common/failure.ts";
+import { resolvePath } from "../../../tools/builtin/paths.ts";
+import { lastEditor } from "../chat-documents.ts";
+import { person } from "../person.ts";
+import { strings } from "./strings.ts";
+
+const PLACE = /^(.*?)(?::(\d+)(?::(\d+))?|#L(\d+))?$/s;
+
+/** A path is read as the tools read it, and failing that from the chat's folder. */
+export async function openLink(target: string, roots: readonly string[], chatPath: string): Promise<void> {
+  if (/^https?:\/\//i.test(target)) return person.openUrl(target);
+  const [, given = "", line, column = "1", anchor] = PLACE.exec(target) ?? [];
+  const candidates = [
+    ...(roots.length > 0 ? [resolvePath(roots, localPath(given))] : []),
+    resolve(dirname(chatPath), localPath(given)),
+  ];
+  const position = new vscode.Position(
+    Math.max(Number(line ?? anchor ?? 1) - 1, 0),
+    Math.max(Number(column) - 1, 0),
+  );
+  const path = candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false }));
+  await openFile(path ?? candidates[0] ?? given, line || anchor ? position : undefined);
+}
+
+export async function openFile(path: string, at?: vscode.Position): Promise<void> {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new Failure(strings.noSuchFile(path));
+  const options = { selection: at && new vscode.Range(at, at) };
+  const command = stats.isDirectory() ? "revealInExplorer" : "vscode.open";
+  await vscode.commands.executeCommand(command, vscode.Uri.file(path), options);
+}
+
+/** Windows would log in to whatever machine a path names, just to look at it. */
+export function localPath(path: string): string {
+  if (/^(?:file:)?[\\/]{2}[^\\/]/i.test(path)) throw new Failure(strings.noSuchFile(path));
+  return path;
+}
+
+export async function insertCode(text: string): Promise<void> {
+  const editor = lastEditor();
+  if (!editor) throw new Failure(strings.noEditor);
+  await editor.insertSnippet(new vscode.SnippetString().appendText(text));
+  await vscode.window.showTextDocument(editor.document, editor.viewColumn);
+}

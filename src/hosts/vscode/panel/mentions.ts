@@ -1,0 +1,85 @@
+import { basename, extname } from "node:path";
+import type { Host } from "../../../app/host.ts";
+import { keepPasted } from "../../../app/transcript/drafts.ts";
+import { listMentions, type Mention, matchMentions } from "../../../app/transcript/mentions.ts";
+import type { Draft } from "../../../app/transcript/view.ts";
+import { Failure } from "../../../common/failure.ts";
+import { describeProblems } from "../../../tools/builtin/editor.ts";
+import { displayPath, resolvePath } from "../../../tools/builtin/paths.ts";
+import type { Suggestion } from "../../webview/chat-protocol.ts";
+import { lastEditor } from "../chat-documents.ts";
+import { editorPort } from "../editor-port.ts";
+import { strings } from "./strings.ts";
+
+const MOST_SUGGESTIONS = 30;
+const PROBLEMS_LIMIT = 20_000;
+/** The keystrokes of one mention share a listing. */
+const LISTING_LIFE_MS = 5000;
+
+/** What `@` offers, and what each adds to a message. */
+export function mentions(host: Host): {
+  suggest(query: string): Promise<Suggestion[]>;
+  accept(suggestion: Suggestion): Draft | undefined;
+} {
+  let listing: { at: number; found: Promise<Mention[]> } | undefined;
+
+  async function suggest(query: string): Promise<Suggestion[]> {
+    if (!listing || query === "" || Date.now() - listing.at > LISTING_LIFE_MS)
+      listing = { at: Date.now(), found: listMentions(host.roots()) };
+    const selected = selection(host.roots());
+    const problems = editorPort.problems().length;
+    const special: Suggestion[] = [
+      ...(selected
+        ? [{ kind: "selection", value: "", label: strings.selection, detail: selected.place } as const]
+        : []),
+      ...(problems > 0
+        ? [{ kind: "problems", value: "", label: strings.problems, detail: `${problems}` } as const]
+        : []),
+    ];
+    const wanted = query.toLowerCase();
+    const files = matchMentions(await listing.found, query, MOST_SUGGESTIONS).map(
+      ({ shown, path }): Suggestion => ({
+        kind: path ? "file" : "folder",
+        value: shown,
+        label: basename(shown),
+        detail: shown,
+      }),
+    );
+    return [
+      ...special.filter(({ kind, label }) => kind.startsWith(wanted) || label.startsWith(query)),
+      ...files,
+    ];
+  }
+
+  function accept({ kind, value, label }: Suggestion): Draft | undefined {
+    const roots = host.roots();
+    if (kind === "folder") return { text: `@${value} `, attachments: [] };
+    if (kind === "file")
+      return { text: `@${value} `, attachments: [{ name: label, path: resolvePath(roots, value) }] };
+    if (kind === "problems") {
+      const problems = describeProblems(roots, editorPort.problems(), PROBLEMS_LIMIT);
+      return { text: "@problems ", attachments: [keepPasted("problems.txt", problems)] };
+    }
+    if (kind !== "selection") return undefined;
+    const selected = selection(roots);
+    if (!selected) throw new Failure(strings.noSelection);
+    return { text: `@${selected.place} `, attachments: [keepPasted(selected.name, selected.text)] };
+  }
+
+  return { suggest, accept };
+}
+
+function selection(roots: readonly string[]): { place: string; name: string; text: string } | undefined {
+  const editor = lastEditor();
+  if (!editor || editor.selection.isEmpty) return undefined;
+  const { fileName } = editor.document;
+  const { start, end } = editor.selection;
+  const last = end.character === 0 ? end.line : end.line + 1;
+  const lines = last > start.line + 1 ? `${start.line + 1}-${last}` : `${last}`;
+  const ending = extname(fileName);
+  return {
+    place: `${displayPath(roots, fileName)}:${lines}`,
+    name: `${basename(fileName, ending)}-L${lines}${ending || ".txt"}`,
+    text: editor.document.getText(editor.selection),
+  };
+}

@@ -1,0 +1,57 @@
+import { createOwnChat } from "../../../app/own-chats.ts";
+import { saveDraft, settleAttachment } from "../../../app/transcript/drafts.ts";
+import { blockMarker } from "../../../chat/markers.ts";
+import type { QueueChange } from "../../../chat/queue-edits.ts";
+import { Failure } from "../../../common/failure.ts";
+import type { RunRequests } from "../../webview/chat-protocol.ts";
+import type { Handlers } from "../../webview/protocol.ts";
+import { runAt } from "../activity.ts";
+import { chatFileAt } from "../buffer/chat-at.ts";
+import { warnOfOriginal } from "../original-extension.ts";
+import { startPanelRun } from "../run-chat.ts";
+import { strings as editorStrings } from "../strings.ts";
+import { waiting } from "../waiting.ts";
+import type { Panel } from "./panel.ts";
+import { strings } from "./strings.ts";
+
+const COMPACT = /^\/compact(?:\s+(.+))?$/s;
+
+export function runHandlers(panel: Panel): Handlers<RunRequests> {
+  const { session } = panel;
+
+  const changeQueue = async (path: string, change: QueueChange): Promise<"running" | "paused"> =>
+    (await session.engine()).changeQueue(chatFileAt(path), change);
+
+  function compact(focus?: string): void {
+    if (panel.chat.run().kind !== "idle") throw new Failure(strings.stopFirst);
+    if (!panel.chat.path) throw new Failure(strings.nothingToCompact);
+    startPanelRun(session, panel.chat.path, { compact: { focus } });
+  }
+
+  return {
+    async send({ text, attachments: attached }, lane): Promise<void> {
+      const roots = session.host.roots();
+      const compacting = attached.length === 0 && COMPACT.exec(text.trim());
+      if (compacting) return compact(compacting[1]);
+      if (warnOfOriginal()) throw new Failure(editorStrings.originalIsActive);
+      if (panel.chat.run().kind === "elsewhere") throw new Failure(strings.runsElsewhere);
+      saveDraft(roots, panel.chat.path, { text: "", attachments: [] });
+      if (!panel.chat.path) panel.open(createOwnChat(roots, panel.chat.unstarted + blockMarker("user")));
+      const { path, assetsFolder } = panel.chat;
+      const attachments = attached.map((file) => settleAttachment(file.path, assetsFolder));
+      if (!runAt(path)) return startPanelRun(session, path, { message: { text, attachments } });
+      if ((await changeQueue(path, { kind: "add", text, links: attachments, lane })) === "running") return;
+      // The run ended just as the message came.
+      await runAt(path)?.cancel();
+      startPanelRun(session, path);
+    },
+    stop: async () => runAt(panel.chat.path)?.cancel(),
+    resume: () => startPanelRun(session, panel.chat.path),
+    runPlan: () => startPanelRun(session, panel.chat.path, { executePlan: true }),
+    answer: (id, answer) => waiting.get(id)?.answer(answer),
+    async changeQueue(change): Promise<void> {
+      await changeQueue(panel.chat.path, change);
+    },
+    compact: () => compact(),
+  };
+}

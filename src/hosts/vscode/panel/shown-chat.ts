@@ -1,0 +1,152 @@
+import { type FSWatcher, watch } from "node:fs";
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import { titleOf } from "../../../app/history/facts.ts";
+import type { Host } from "../../../app/host.ts";
+import { peekSettings } from "../../../app/settings/load.ts";
+import { setupOf } from "../../../app/transcript/setup.ts";
+import { Transcript } from "../../../app/transcript/transcript.ts";
+import { workOf } from "../../../app/transcript/work.ts";
+import { applyEdit, type Edit } from "../../../chat/edit.ts";
+import { messageOf } from "../../../common/failure.ts";
+import { visible } from "../../../common/visible.ts";
+import { DEFAULTS } from "../../../config/schema.ts";
+import { type Assets, chatAssets } from "../../../storage/assets.ts";
+import { assetsFolder } from "../../../storage/chat-folders.ts";
+import { isLocked } from "../../../storage/lock.ts";
+import type { ChatState, RunView } from "../../webview/chat-protocol.ts";
+import { endings, runAt, runOutput, statusChanged } from "../activity.ts";
+import { changeChatAt, chatTextAt } from "../buffer/chat-at.ts";
+import { documentAt, isChat } from "../chat-documents.ts";
+
+/** Changes that come faster than this cross to the page together. */
+const FRAME_MS = 30;
+/** A holder that was killed leaves its lock behind, and no change tells of that. */
+const LOCK_CHECK_MS = 3000;
+
+type Shown = Pick<ChatState, "heading" | "transcript" | "work" | "setup" | "run">;
+
+/** Follows one chat, in its editor or on disk, and tells the page what has changed. */
+export class ShownChat {
+  readonly transcript: Transcript;
+  readonly assetsFolder: string;
+  readonly assets: Assets;
+  /** The preamble of a chat that has no file yet. */
+  unstarted = "";
+  private readonly watches: vscode.Disposable;
+  private told: Partial<Record<keyof Shown, string>> = {};
+  private setupFor: string | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private lockCheck: NodeJS.Timeout | undefined;
+
+  /** `path` is real, or empty for a chat that is not yet started. */
+  constructor(
+    private readonly host: Host,
+    readonly path: string,
+    private readonly push: (state: Partial<Shown>) => void,
+  ) {
+    this.assetsFolder = assetsFolder(path, assetsPath(host));
+    this.assets = chatAssets(dirname(path), this.assetsFolder);
+    this.transcript = new Transcript(this.assets);
+    const soon = (): void => {
+      this.timer ??= setTimeout(() => this.publish(), FRAME_MS);
+    };
+    const ifOwn = (document: vscode.TextDocument): unknown =>
+      isChat(document) && (document.isClosed || document === documentAt(path)) && soon();
+    const folder = path ? watchBeside(path, soon) : undefined;
+    this.watches = vscode.Disposable.from(
+      statusChanged.event(soon),
+      runOutput.event(soon),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => ifOwn(document)),
+      vscode.workspace.onDidCloseTextDocument(ifOwn),
+      { dispose: () => folder?.close() },
+    );
+  }
+
+  async change(plan: (text: string) => Edit): Promise<void> {
+    if (this.path) await changeChatAt(this.path, plan);
+    else this.unstarted = applyEdit(this.unstarted, plan(this.unstarted));
+    this.publish();
+  }
+
+  run(): RunView {
+    const run = this.path ? runAt(this.path) : undefined;
+    if (run?.activity.kind === "retrying") return run.activity;
+    if (run) {
+      const subTasks = run.subTasks.filter(({ path }) => isLocked(path));
+      return { ...run.activity, output: visible(run.output), subTasks };
+    }
+    return this.path && isLocked(this.path)
+      ? { kind: "elsewhere" }
+      : { kind: "idle", ending: endings.get(this.path) };
+  }
+
+  /** After a change of settings. */
+  refresh(): void {
+    this.setupFor = undefined;
+    this.publish();
+  }
+
+  publish(): void {
+    clearTimeout(this.timer);
+    clearTimeout(this.lockCheck);
+    this.timer = undefined;
+    const problem = this.read();
+    const { chat } = this.transcript;
+    const run = this.run();
+    if (run.kind === "elsewhere") this.lockCheck = setTimeout(() => this.publish(), LOCK_CHECK_MS);
+    // A run may have learnt of the model, or had a config chosen.
+    const setupFor = `${run.kind} ${chat.head}`;
+    const state: Partial<Shown> = {
+      heading: { title: titleOf(chat), problem },
+      transcript: this.transcript.update(),
+      work: workOf(chat),
+      run,
+      ...(setupFor !== this.setupFor && { setup: setupOf(this.host, chat) }),
+    };
+    this.setupFor = setupFor;
+    const news = Object.entries(state).filter(([key, value]) => this.isNews(key as keyof Shown, value));
+    if (news.length > 0) this.push(Object.fromEntries(news));
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    clearTimeout(this.lockCheck);
+    this.watches.dispose();
+  }
+
+  private read(): string | undefined {
+    try {
+      this.transcript.follow(this.path ? chatTextAt(this.path) : this.unstarted);
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+
+  private isNews(key: keyof Shown, value: unknown): boolean {
+    const last = this.told[key];
+    this.told[key] = JSON.stringify(value);
+    return this.told[key] !== last;
+  }
+}
+
+/** A fault in the settings is shown with the chat's setup. */
+function assetsPath(host: Host): string {
+  try {
+    return peekSettings(host).assetsPath;
+  } catch {
+    return DEFAULTS.assetsPath;
+  }
+}
+
+/** The folder is watched, since a save may replace the file, and the lock lies beside it. */
+function watchBeside(path: string, onChange: () => void): FSWatcher | undefined {
+  try {
+    const watcher = watch(dirname(path), (_, name) => (!name || name.includes(basename(path))) && onChange());
+    return watcher.on("error", onChange);
+  } catch {
+    // Reading the chat meets the same fault, and says so.
+    return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import { translated } from "../../../common/language.ts";
+
+export const strings = translated(
+  {
+    waitingRuns: (count: number) => `Waiting for your answer: ${count}`,
+    runWaits: (subject: string) => `A run is waiting for your answer: ${subject}`,
+    show: "Show",
+    noSuchFile: (path: string) => `There is no file at ${path}.`,
+    notAFile: (path: string) => `${path} is not a file, so it cannot be attached. Mention a folder with @.`,
+    noEditor: "Open a file first: the code goes where its cursor is.",
+    noSelection: "Nothing is selected in the editor.",
+    stopFirst: "This chat is running. Wait for it, or stop it first.",
+    runsElsewhere: "This chat is running in a terminal or another window. Wait for it, or stop it there.",
+    nothingToCompact: "This chat has nothing to summarise yet.",
+    compacts: "Summarise the chat so far; words after it say what to keep",
+    attach: "Attach",
+    selection: "Selection",
+    problems: "Problems",
+  },
+  {
+    waitingRuns: (count) => `等待你答复：${count} 项`,
+    runWaits: (subject) => `有任务在等待你的答复：${subject}`,
+    show: "查看",
+    noSuchFile: (path) => `找不到文件 ${path}。`,
+    notAFile: (path) => `${path} 不是文件，无法附加。文件夹请用 @ 提及。`,
+    noEditor: "请先打开一个文件，代码会插入到光标处。",
+    noSelection: "编辑器中没有选中的内容。",
+    stopFirst: "此对话正在运行，请等它结束，或先停止。",
+    runsElsewhere: "此对话正在终端或其他窗口中运行。请等它结束，或在那里停止。",
+    nothingToCompact: "此对话还没有可总结的内容。",
+    compacts: "总结此前的对话，后面可写明要保留的重点",
+    attach: "附加",
+    selection: "选中内容",
+    problems: "问题",
+  },
+);

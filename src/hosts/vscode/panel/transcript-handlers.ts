@@ -1,0 +1,96 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, resolve } from "node:path";
+import * as vscode from "vscode";
+import { readChat } from "../../../app/chat-settings.ts";
+import { pastedFolder } from "../../../app/transcript/drafts.ts";
+import {
+  branchAt,
+  deleteTurn,
+  retryTurn,
+  rewordTurn,
+  type TurnPlace,
+} from "../../../app/transcript/edits.ts";
+import { imageAddress } from "../../../app/transcript/steps.ts";
+import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
+import { type Chat, sliceChat } from "../../../chat/parse.ts";
+import { isChatPath } from "../../../chat/typing.ts";
+import { Failure } from "../../../common/failure.ts";
+import { expandHome } from "../../../common/paths.ts";
+import { chatAssets } from "../../../storage/assets.ts";
+import { realPath } from "../../../storage/real-path.ts";
+import type { TranscriptRequests } from "../../webview/chat-protocol.ts";
+import type { Handlers } from "../../webview/protocol.ts";
+import { documentAt } from "../chat-documents.ts";
+import { startPanelRun } from "../run-chat.ts";
+import { localPath, openFile } from "./editor-actions.ts";
+import type { Panel } from "./panel.ts";
+import { strings } from "./strings.ts";
+
+export function transcriptHandlers(panel: Panel): Handlers<TranscriptRequests> {
+  async function changeTurn(id: number, plan: (chat: Chat, place: TurnPlace) => Edit): Promise<void> {
+    const { chat } = panel;
+    if (chat.run().kind !== "idle") throw new Failure(strings.stopFirst);
+    const place = chat.transcript.placeOf(id);
+    await chat.change((text) => {
+      // It may have gained the marker of its first question.
+      const read = readChat(text);
+      return editBetween(text, applyEdit(sliceChat(read, 0, read.length), plan(read, place)));
+    });
+  }
+
+  async function retry(id: number): Promise<void> {
+    const { path } = panel.chat;
+    await changeTurn(id, retryTurn);
+    startPanelRun(panel.session, path);
+  }
+
+  return {
+    showOlder(): void {
+      panel.chat.transcript.showOlder();
+      panel.chat.publish();
+    },
+    stepDetail: (id, call) => panel.chat.transcript.detailOf(id, call),
+    async rewordTurn(id, text, again): Promise<void> {
+      await changeTurn(id, (chat, place) => rewordTurn(chat, place, text));
+      if (again) await retry(id);
+    },
+    deleteTurn: (id) => changeTurn(id, deleteTurn),
+    retryTurn: retry,
+    async branchFrom(id): Promise<void> {
+      const source = panel.chat.path;
+      const path = freePathBeside(source);
+      await changeTurn(id, (chat, place) => {
+        const { text, edit } = branchAt(chat, place, { source: basename(source), branch: basename(path) });
+        writeFileSync(path, text, { mode: 0o600 });
+        return edit;
+      });
+      panel.open(path);
+    },
+    async openBeside(given): Promise<void> {
+      const path = resolve(dirname(panel.chat.path), expandHome(localPath(given), homedir()));
+      if (isChatPath(path) && existsSync(path)) panel.open(path);
+      else await openFile(path);
+    },
+    async openAsFile(): Promise<void> {
+      const { path } = panel.chat;
+      await vscode.window.showTextDocument(documentAt(path)?.uri ?? vscode.Uri.file(path), {
+        preview: false,
+      });
+    },
+    thumbnail(path): string | undefined {
+      const pasted = chatAssets(pastedFolder(), realPath(pastedFolder()));
+      const asset = panel.chat.assets.read(path) ?? pasted.read(path);
+      return asset && imageAddress(asset.bytes);
+    },
+  };
+}
+
+/** In the same folder, so that the links to its assets still hold. */
+function freePathBeside(source: string): string {
+  const stem = source.replace(/(?:\.branch\d+)?\.chat\.md$/i, "");
+  for (let number = 1; ; number++) {
+    const path = `${stem}.branch${number}.chat.md`;
+    if (!existsSync(path)) return path;
+  }
+}

@@ -1,0 +1,45 @@
+import { realPath } from "../../storage/real-path.ts";
+import type { Answer, Asking, WaitingView } from "../webview/chat-protocol.ts";
+import { runBehind, statusChanged } from "./activity.ts";
+import { chatInSight } from "./panel/presence.ts";
+
+export interface Waiting {
+  readonly view: WaitingView;
+  /** Its run began in the panel, or is in sight there, so the editor keeps quiet. */
+  readonly onlyInPanel: boolean;
+  answer(answer: Answer): void;
+}
+
+/** The approvals and questions that this window's runs wait for, whichever view answers them. */
+export const waiting = new Map<number, Waiting>();
+
+let lastId = 0;
+
+/** It leaves the list when it is answered, or unanswered when `signal` aborts. */
+export function wait(
+  asking: Asking,
+  chatPath: string,
+  signal: AbortSignal,
+): Waiting & { answered: Promise<Answer> } {
+  const run = runBehind(chatPath);
+  const owner = run ? realPath(run.uri.fsPath) : chatPath;
+  const onlyInPanel = run?.home === "panel" || chatInSight() === owner;
+  const id = ++lastId;
+  let answer: Waiting["answer"] = () => {};
+  const dismiss = (): void => answer({});
+  const answered = new Promise<Answer>((resolve) => (answer = resolve)).finally(() => {
+    signal.removeEventListener("abort", dismiss);
+    waiting.delete(id);
+    statusChanged.fire();
+  });
+  const entry = { view: { ...asking, id, chatPath, owner }, onlyInPanel, answer };
+  waiting.set(id, entry);
+  signal.addEventListener("abort", dismiss);
+  if (signal.aborted) dismiss();
+  statusChanged.fire();
+  return { ...entry, answered };
+}
+
+export function subjectOf(asking: Asking): string {
+  return asking.kind === "approval" ? asking.summary : asking.text;
+}

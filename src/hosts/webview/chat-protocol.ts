@@ -1,0 +1,150 @@
+import type {
+  Attached,
+  Draft,
+  Setup,
+  StepDetail,
+  TranscriptUpdate,
+  Work,
+} from "../../app/transcript/view.ts";
+import type { Preset } from "../../common/modes.ts";
+import type { Choice } from "../../common/person.ts";
+
+/** Turns are named by their id in the transcript. */
+export interface TranscriptRequests {
+  showOlder(): void;
+  stepDetail(turn: number, call: number): StepDetail;
+  /** With `retry`, the model then answers the new words. */
+  rewordTurn(turn: number, text: string, retry: boolean): void;
+  deleteTurn(turn: number): void;
+  retryTurn(turn: number): void;
+  branchFrom(turn: number): void;
+  /** A path that is relative to the chat. Another chat opens in the panel, and any other file in the editor. */
+  openBeside(path: string): void;
+  openAsFile(): void;
+  /** A picture that was pasted, as a `data:` address. */
+  thumbnail(path: string): string | undefined;
+}
+
+export interface RunRequests {
+  /** During a run it is queued: in `lane`, else wherever it is sorted. */
+  send(draft: Draft, lane?: "steer" | "later"): void;
+  stop(): void;
+  resume(): void;
+  runPlan(): void;
+  answer(id: number, answer: Answer): void;
+  changeQueue(change: QueueRequest): void;
+  /** Summarises the chat so far, as the message `/compact` does. */
+  compact(): void;
+}
+
+export type QueueRequest = { readonly message: string } & (
+  | { readonly kind: "force"; readonly lane: "steer" | "later" }
+  | { readonly kind: "move"; readonly to: number }
+  | { readonly kind: "edit"; readonly text: string }
+  | { readonly kind: "drop" }
+);
+
+export interface ComposerRequests {
+  saveDraft(chat: string, draft: Draft): void;
+  /** What `@` offers for the letters typed after it. */
+  mentions(query: string): Suggestion[];
+  /** The skills and templates that `/` offers. */
+  slashCommands(): Suggestion[];
+  /** It offers these too, but a server may be slow to start. */
+  mcpPrompts(): Suggestion[];
+  /** What a suggestion adds to the draft. Undefined if a question about it was dismissed. */
+  accept(suggestion: Suggestion): Draft | undefined;
+  attachBytes(name: string, base64: string): Attached;
+  /** With no addresses, the person picks files. */
+  attachFiles(uris?: string[]): Attached[];
+  detach(path: string): void;
+}
+
+export interface SetupRequests {
+  /** Writes to the chat's preamble. */
+  choose(key: "mode" | "selectedConfig" | "model" | "reasoningEffort", value: string): void;
+  choosePreset(preset: Preset): void;
+  /** The models of the chat's config. Fetching them also tells their thinking depths. */
+  chatModels(): string[];
+  typeModel(): void;
+  chatSkills(): SkillChoice[];
+  chooseSkills(names: string[]): void;
+}
+
+export interface ChatRequests extends TranscriptRequests, RunRequests, ComposerRequests, SetupRequests {}
+
+export interface Suggestion {
+  readonly kind: "file" | "folder" | "selection" | "problems" | "action" | "skill" | "template" | "prompt";
+  /** What tells it from the others of its kind. */
+  readonly value: string;
+  readonly label: string;
+  readonly detail?: string;
+}
+
+export interface SkillChoice {
+  readonly name: string;
+  readonly description: string;
+  readonly selected: boolean;
+}
+
+/** With neither field, a question is dismissed and an approval denied. */
+export interface Answer {
+  /** For an approval, 0 denies, 1 allows once and 2 allows always. */
+  readonly choice?: number;
+  readonly text?: string;
+}
+
+export type Asking =
+  | {
+      readonly kind: "approval";
+      readonly summary: string;
+      readonly preview?: { readonly language: string; readonly text: string };
+      readonly reason: string;
+      readonly rule: string;
+      /** What "always" would allow. */
+      readonly grant?: string;
+    }
+  | {
+      readonly kind: "question";
+      readonly text: string;
+      readonly detail?: string;
+      readonly choices: readonly Choice[];
+      /** Present when words are an answer too. */
+      readonly typed?: { readonly initial?: string };
+    };
+
+/** `owner` is the chat that asks or, for a sub-task, the one that delegated to it. */
+export type WaitingView = Asking & { readonly id: number; readonly chatPath: string; readonly owner: string };
+
+export type RunView =
+  | { readonly kind: "idle"; readonly ending?: Ending }
+  /** Another window or the terminal holds the chat. */
+  | { readonly kind: "elsewhere" }
+  | {
+      readonly kind: "working";
+      readonly label: string;
+      readonly output: string;
+      readonly subTasks: readonly { readonly path: string; readonly task: string }[];
+    }
+  | { readonly kind: "retrying"; readonly at: number; readonly reason: string };
+
+/** Why a run ended before the model was done. */
+export interface Ending {
+  readonly kind: "failed" | "paused";
+  readonly message: string;
+}
+
+export interface ChatState {
+  /** Pushed when a chat is opened. `path` is empty for one that is not yet started. */
+  readonly opened: { readonly path: string; readonly draft: Draft };
+  /** `problem` is why the file cannot be read. */
+  readonly heading: { readonly title: string; readonly problem?: string };
+  readonly transcript: TranscriptUpdate;
+  readonly work: Work;
+  readonly setup: Setup;
+  readonly run: RunView;
+  /** Of every chat in the window. */
+  readonly waiting: readonly WaitingView[];
+  /** Changes whenever the message box should take the keyboard. */
+  readonly focus: number;
+}

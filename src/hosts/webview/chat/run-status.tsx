@@ -1,0 +1,88 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import { act, state } from "../bridge.ts";
+import type { Ending } from "../chat-protocol.ts";
+import { Icon } from "../ui/icon.tsx";
+import { waitingHere } from "./running.ts";
+import { strings } from "./strings.ts";
+import { turns } from "./turns.ts";
+
+/** Below the last turn: what the run is doing, or how to go on. */
+export function RunStatus(): VNode | null {
+  const { run } = state;
+  if (!run || waitingHere.value.length > 0) return null;
+  if (run.kind === "idle") return <Idle ending={run.ending} />;
+  return (
+    <>
+      <p class="run-status" role="status">
+        <Icon name={run.kind === "elsewhere" ? "terminal" : "loading"} spin={run.kind !== "elsewhere"} />
+        {run.kind === "retrying" ? (
+          <Countdown {...run} />
+        ) : (
+          <span class="ellipsis">{run.kind === "working" ? run.label : strings.runsElsewhere}</span>
+        )}
+      </p>
+      {run.kind === "working" &&
+        run.subTasks.map(({ path, task }) => (
+          <button
+            key={path}
+            type="button"
+            class="chip relative"
+            title={task}
+            onClick={() => act("openChat", path)}
+          >
+            <Icon name="comment-discussion" />
+            <span class="ellipsis">{strings.watchSubTask(task)}</span>
+          </button>
+        ))}
+    </>
+  );
+}
+
+function Countdown({ at, reason }: { at: number; reason: string }): VNode {
+  const now = useSignal(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => (now.value = Date.now()), 500);
+    return () => clearInterval(timer);
+  }, []);
+  return <span>{strings.retryingIn(Math.max(0, Math.ceil((at - now.value) / 1000)), reason)}</span>;
+}
+
+function Idle({ ending }: { ending?: Ending }): VNode | null {
+  const problem = state.heading?.problem ?? state.setup?.problem;
+  const message = problem ?? ending?.message;
+  const failed = problem !== undefined || ending?.kind === "failed";
+  const unfinished = state.work?.unfinished && !problem;
+  const hasPlan =
+    !unfinished && state.setup?.mode === "plan" && turns.value.at(-1)?.value.role === "assistant";
+  return (
+    <>
+      {message && (
+        <div class={failed ? "notice error" : "notice"} role="alert">
+          <Icon name={failed ? "error" : "debug-pause"} />
+          <p>{message}</p>
+        </div>
+      )}
+      <div class="row next-steps">
+        {unfinished && (
+          <button type="button" class="button" onClick={() => act("resume")}>
+            <Icon name={failed ? "refresh" : "play"} />
+            {failed ? strings.tryAgain : strings.resume}
+          </button>
+        )}
+        {failed && (
+          <button type="button" class="button" onClick={() => act("showPage", "settings")}>
+            {strings.settings}
+          </button>
+        )}
+        {hasPlan && (
+          <button type="button" class="button primary" onClick={() => act("runPlan")}>
+            <Icon name="play" />
+            {strings.runPlan}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,118 @@
+import { useComputed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { act, state } from "../bridge.ts";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { RunStatus } from "./run-status.tsx";
+import { strings } from "./strings.ts";
+import { Turn } from "./turn.tsx";
+import { following, turns } from "./turns.ts";
+import { Waiting } from "./waiting.tsx";
+
+const AT_END_PX = 8;
+const NEAR_TOP_PX = 400;
+
+export function Transcript(): VNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const hasOlder = useComputed(() => state.transcript?.hasOlder);
+  useLayoutEffect(() => (scroller.current ? manageScrolling(scroller.current) : undefined), []);
+  const shown = turns.value;
+  return (
+    <div class="transcript">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
+      <section ref={scroller} class="scroller" aria-label={strings.conversation} tabIndex={0}>
+        <div class="turns">
+          {hasOlder.value && (
+            <button type="button" class="chip older" onClick={() => act("showOlder")}>
+              {strings.showOlder}
+            </button>
+          )}
+          {shown.length === 0 && <Welcome />}
+          {shown.map((turn, index) => (
+            <Turn key={turn.peek().id} turn={turn} isLast={index === shown.length - 1} />
+          ))}
+          <Waiting />
+          <RunStatus />
+        </div>
+      </section>
+      <JumpToEnd />
+    </div>
+  );
+}
+
+function JumpToEnd(): VNode | null {
+  if (following.value) return null;
+  return (
+    <IconButton
+      class="icon-button jump"
+      icon="arrow-down"
+      label={strings.toLatest}
+      onClick={() => (following.value = true)}
+    />
+  );
+}
+
+function Welcome(): VNode {
+  return (
+    <div class="welcome">
+      <Icon name="comment-discussion" />
+      <h2>{strings.welcome}</h2>
+      <p class="muted">{strings.welcomeDetail}</p>
+      <dl class="facts">
+        <dt>
+          <kbd>@</kbd>
+        </dt>
+        <dd>{strings.atHint}</dd>
+        <dt>
+          <kbd>/</kbd>
+        </dt>
+        <dd>{strings.slashHint}</dd>
+      </dl>
+    </div>
+  );
+}
+
+/** Keeps the end in view until the person scrolls up, selects or opens something; asks for older turns. */
+function manageScrolling(scroller: HTMLElement): () => void {
+  let lastTop = 0;
+  let askedAt: unknown;
+  const isAtEnd = (): boolean =>
+    scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < AT_END_PX;
+  const toEnd = (): void => {
+    scroller.scrollTop = scroller.scrollHeight;
+    lastTop = scroller.scrollTop;
+  };
+  const isSelecting = (): boolean => {
+    const selection = getSelection();
+    return selection?.isCollapsed === false && scroller.contains(selection.anchorNode);
+  };
+
+  scroller.onscroll = (): void => {
+    if (isAtEnd()) following.value = true;
+    else if (scroller.scrollTop < lastTop) following.value = false;
+    lastTop = scroller.scrollTop;
+    const { hasOlder, ids } = state.transcript ?? {};
+    if (!hasOlder || following.peek() || lastTop > NEAR_TOP_PX) return;
+    // At the very top, the browser would not hold the view still while turns come in above it.
+    scroller.scrollTop = Math.max(lastTop, 1);
+    if (askedAt !== ids?.[0]) act("showOlder");
+    askedAt = ids?.[0];
+  };
+  let held = false;
+  scroller.onclick = ({ target }): void => {
+    held = (target as Element).closest("summary") !== null;
+  };
+  const sizes = new ResizeObserver(() => {
+    if (isAtEnd()) following.value = true;
+    else if (held || isSelecting()) following.value = false;
+    else if (following.peek()) toEnd();
+    held = false;
+  });
+  for (const box of [scroller, ...scroller.children]) sizes.observe(box);
+  following.value = true;
+  const unsubscribe = following.subscribe((follows) => follows && toEnd());
+  return () => {
+    sizes.disconnect();
+    unsubscribe();
+  };
+}

@@ -1,0 +1,139 @@
+import type { Signal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { TurnView } from "../../../app/transcript/view.ts";
+import { act, request, showFailure } from "../bridge.ts";
+import { IconButton } from "../ui/icon.tsx";
+import { TextEditor } from "../ui/text-editor.tsx";
+import { running } from "./running.ts";
+import { strings } from "./strings.ts";
+import { following, turnsAfter } from "./turns.ts";
+
+/** What a person has begun to do to a turn. */
+export type Intent = "edit" | "delete" | "retry";
+
+interface Props {
+  turn: TurnView;
+  intent: Signal<Intent | undefined>;
+}
+
+/** One stop for the Tab key; the arrow keys move among its buttons. */
+export function TurnActions({ turn, intent }: Props): VNode {
+  const begin = (next: Intent) => (): void => {
+    if (next === "retry" && laterMessages(turn) === 0) retry(turn);
+    else intent.value = next;
+  };
+  const isHandoff = turn.role === "summary" && turn.relatives.some(({ kind }) => kind === "from");
+  const changes = [
+    { icon: "edit", label: strings.edit, onClick: begin("edit") },
+    ...(turn.role === "summary" ? [] : [{ icon: "refresh", label: strings.retry, onClick: begin("retry") }]),
+    { icon: "git-branch", label: strings.branch, onClick: () => act("branchFrom", turn.id) },
+    { icon: "trash", label: strings.delete, onClick: begin("delete") },
+  ];
+  return (
+    <div class="turn-actions" role="toolbar" aria-label={strings.turnActions} onKeyDown={moveFocus}>
+      <IconButton icon="copy" label={strings.copy} onClick={() => act("copy", textOf(turn))} />
+      {!running.value &&
+        !isHandoff &&
+        changes.map((change) => <IconButton key={change.icon} tabIndex={-1} {...change} />)}
+    </div>
+  );
+}
+
+export function TurnIntent({ turn, intent }: Props): VNode {
+  const box = useRef<HTMLDivElement>(null);
+  const close = (): void => {
+    box.current?.parentElement?.querySelector<HTMLElement>(".turn-actions button")?.focus();
+    intent.value = undefined;
+  };
+  const reword = (again: boolean) => (text: string) => {
+    if (again) following.value = true;
+    request("rewordTurn", turn.id, text, again).then(close, showFailure);
+  };
+  const later = laterMessages(turn);
+  const save = { label: strings.save, run: reword(false) };
+  return (
+    <div ref={box}>
+      {intent.value === "edit" ? (
+        <TextEditor
+          label={strings.edit}
+          initial={textOf(turn)}
+          hint={turn.role === "user" && later > 0 ? strings.sendingRemoves(later) : undefined}
+          actions={turn.role === "user" ? [save, { label: strings.send, run: reword(true) }] : [save]}
+          cancel={close}
+        />
+      ) : intent.value === "delete" ? (
+        <Confirm
+          text={strings.deleteTurn}
+          label={strings.delete}
+          close={close}
+          run={() => act("deleteTurn", turn.id)}
+        />
+      ) : (
+        <Confirm
+          text={strings.retryRemoves(later)}
+          label={strings.retry}
+          close={close}
+          run={() => retry(turn)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Confirm({
+  text,
+  label,
+  run,
+  close,
+}: {
+  text: string;
+  label: string;
+  run(): void;
+  close(): void;
+}): VNode {
+  const cancel = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => cancel.current?.focus(), []);
+  const confirm = (): void => {
+    close();
+    run();
+  };
+  return (
+    <div
+      class="card"
+      role="alertdialog"
+      aria-label={text}
+      onKeyDown={({ key }) => key === "Escape" && close()}
+    >
+      <p>{text}</p>
+      <div class="row">
+        <button ref={cancel} type="button" class="button" onClick={close}>
+          {strings.cancel}
+        </button>
+        <button type="button" class="button primary" onClick={confirm}>
+          {label}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function retry({ id }: TurnView): void {
+  following.value = true;
+  act("retryTurn", id);
+}
+
+function laterMessages({ id }: TurnView): number {
+  return turnsAfter(id).filter(({ role }) => role === "user").length;
+}
+
+function textOf(turn: TurnView): string {
+  if (turn.role !== "assistant") return turn.text;
+  return turn.parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
+}
+
+function moveFocus({ key, target }: KeyboardEvent): void {
+  const { nextElementSibling, previousElementSibling } = target as HTMLElement;
+  const next = { ArrowRight: nextElementSibling, ArrowLeft: previousElementSibling }[key];
+  if (next instanceof HTMLElement) next.focus();
+}

@@ -1,0 +1,117 @@
+import { type Signal, useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { ModelTurn, Relative, ReplyTotal, TurnView, WrittenTurn } from "../../../app/transcript/view.ts";
+import { act } from "../bridge.ts";
+import { Markdown } from "../markdown/markdown.tsx";
+import { Attachment } from "../ui/attachment.tsx";
+import { Fold } from "../ui/fold.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { running } from "./running.ts";
+import { Step } from "./step.tsx";
+import { strings } from "./strings.ts";
+import { type Intent, TurnActions, TurnIntent } from "./turn-actions.tsx";
+import { exact, Tokens } from "./usage.tsx";
+
+export function Turn({ turn, isLast }: { turn: Signal<TurnView>; isLast: boolean }): VNode {
+  const view = turn.value;
+  const intent = useSignal<Intent>();
+  const active = isLast && running.value;
+  const total = view.role === "assistant" && !active ? view.total : undefined;
+  const actions = <TurnActions turn={view} intent={intent} />;
+  return (
+    <article class={`turn ${view.role}`} aria-label={strings[`${view.role}Turn`]}>
+      {intent.value !== "edit" &&
+        (view.role === "assistant" ? <Reply turn={view} active={active} /> : <Written turn={view} />)}
+      {intent.value && <TurnIntent turn={view} intent={intent} />}
+      {view.relatives.map((relative) => (
+        <RelativeLink key={relative.path} {...relative} />
+      ))}
+      {total ? <Footer total={total}>{actions}</Footer> : <div class="floating">{actions}</div>}
+    </article>
+  );
+}
+
+function Written({ turn }: { turn: WrittenTurn }): VNode {
+  if (turn.role === "summary")
+    return (
+      <Fold icon={<Icon name="fold" />} title={strings.summary}>
+        {() => <Markdown text={turn.text} />}
+      </Fold>
+    );
+  return (
+    <div class="bubble">
+      {turn.steers && <span class="tag">{strings.joined}</span>}
+      <p>{turn.text}</p>
+      {turn.attachments.length > 0 && (
+        <div class="row">
+          {turn.attachments.map((file) => (
+            <Attachment key={file.path} file={file} />
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Reply({ turn: { id, parts, closed, stop }, active }: { turn: ModelTurn; active: boolean }): VNode {
+  const current = active
+    ? parts.find((part) => part.type === "step" && part.outcome.kind === "pending")
+    : undefined;
+  return (
+    <>
+      {parts.map((part, index) => {
+        const streaming = active && !closed && index === parts.length - 1;
+        const key = `${part.type} ${index}`;
+        if (part.type === "step") return <Step key={key} turn={id} step={part} current={part === current} />;
+        if (part.type === "text") return <Markdown key={key} text={part.text} streaming={streaming} />;
+        const title = streaming ? strings.thinking : strings.thought(exact(part.text.length));
+        return (
+          <Fold
+            key={key}
+            icon={<Icon name={streaming ? "loading" : "lightbulb"} spin={streaming} />}
+            title={title}
+          >
+            {() => <p class="thinking">{part.text}</p>}
+          </Fold>
+        );
+      })}
+      {stop && !active && <p class="tag">{stopReason(stop)}</p>}
+    </>
+  );
+}
+
+function stopReason(stop: string): string {
+  if (stop === "cancelled") return strings.stopped;
+  if (stop === "length") return strings.cutOff;
+  return stop === "refusal" ? strings.refused : strings.interrupted;
+}
+
+function Footer({
+  total: { usage, model, skills },
+  children,
+}: {
+  total: ReplyTotal;
+  children: VNode;
+}): VNode {
+  return (
+    <footer class="reply-footer">
+      {skills.length > 0 && (
+        <p class="tag skills-read">
+          <Icon name="book" />
+          {strings.skillsRead(skills.length, skills.join(", "))}
+        </p>
+      )}
+      {children}
+      <Tokens usage={usage} model={model} />
+    </footer>
+  );
+}
+
+function RelativeLink({ kind, path }: Relative): VNode {
+  return (
+    <button type="button" class="chip relative" title={path} onClick={() => act("openBeside", path)}>
+      <Icon name={kind === "branch" ? "git-branch" : "reply"} />
+      <span class="ellipsis">{strings[`${kind}Chat`](path.split(/[\\/]/).at(-1) ?? path)}</span>
+    </button>
+  );
+}

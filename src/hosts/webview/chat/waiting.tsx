@@ -1,0 +1,119 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { visible } from "../../../common/visible.ts";
+import { act, state } from "../bridge.ts";
+import type { Answer, Asking } from "../chat-protocol.ts";
+import { focusMessageBox } from "../composer/draft.ts";
+import { Icon } from "../ui/icon.tsx";
+import { TextEditor } from "../ui/text-editor.tsx";
+import { Listing } from "./listing.tsx";
+import { waitingHere } from "./running.ts";
+import { strings } from "./strings.ts";
+
+type Props<Kind> = Extract<Asking, { kind: Kind }> & { answer(answer: Answer): void };
+
+/** None of these takes the keyboard, so no key that was meant for the message box can answer one. */
+export function Waiting(): VNode {
+  return (
+    <div class="waiting" aria-live="polite">
+      {waitingHere.value.map(({ id, ...asking }) => {
+        const answer = (given: Answer): void => {
+          act("answer", id, given);
+          focusMessageBox();
+        };
+        return asking.kind === "approval" ? (
+          <Approval key={id} {...asking} answer={answer} />
+        ) : (
+          <Question key={id} {...asking} answer={answer} />
+        );
+      })}
+    </div>
+  );
+}
+
+export function WaitingElsewhere(): VNode | null {
+  const other = state.waiting?.find((entry) => !waitingHere.value.includes(entry));
+  if (!other) return null;
+  return (
+    <div class="notice" role="status">
+      <Icon name="bell-dot" />
+      <p>{strings.anotherWaits}</p>
+      <button type="button" class="link" onClick={() => act("openChat", other.owner)}>
+        {strings.show}
+      </button>
+    </div>
+  );
+}
+
+function Approval({ summary, preview, reason, rule, grant, answer }: Props<"approval">): VNode {
+  const explaining = useSignal(false);
+  const choices = [strings.deny, strings.allowOnce, ...(grant ? [strings.allowAlways] : [])];
+  return (
+    <section class="card asking" aria-label={strings.allowThis}>
+      <h2>
+        <Icon name="shield" />
+        {strings.allowThis}
+      </h2>
+      <Listing label={strings.stepInput} language="text" text={visible(summary)} />
+      {preview && preview.text !== summary && (
+        <Listing label={strings.change} language={preview.language} text={visible(preview.text)} />
+      )}
+      <p class="small muted">
+        {reason} <code>{rule}</code>
+      </p>
+      {explaining.value ? (
+        <TextEditor
+          label={strings.whyNot}
+          actions={[{ label: strings.deny, run: (text) => answer({ choice: 0, text }) }]}
+          cancel={() => (explaining.value = false)}
+        />
+      ) : (
+        <>
+          <div class="row">
+            {choices.map((label, choice) => (
+              <button
+                key={label}
+                type="button"
+                class={choice === 1 ? "button primary" : "button"}
+                onClick={() => answer({ choice })}
+              >
+                {label}
+              </button>
+            ))}
+          </div>
+          {grant && <p class="small muted">{strings.alwaysAllows(grant)}</p>}
+          <button type="button" class="link small" onClick={() => (explaining.value = true)}>
+            {strings.denyWithReason}
+          </button>
+        </>
+      )}
+    </section>
+  );
+}
+
+function Question({ text, detail, choices, typed, answer }: Props<"question">): VNode {
+  return (
+    <section class="card asking" aria-label={strings.question}>
+      <h2>
+        <Icon name="question" />
+        {text}
+      </h2>
+      {detail && <p class="small muted">{detail}</p>}
+      {choices.map(({ label, detail: more }, choice) => (
+        <button key={choice} type="button" class="button choice" onClick={() => answer({ choice })}>
+          {label}
+          {more && <span class="small">{more}</span>}
+        </button>
+      ))}
+      {typed && (
+        <TextEditor
+          passive
+          label={strings.yourAnswer}
+          initial={typed.initial}
+          actions={[{ label: strings.answer, run: (words) => answer({ text: words }) }]}
+          cancel={() => answer({})}
+        />
+      )}
+    </section>
+  );
+}
