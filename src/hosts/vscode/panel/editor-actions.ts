@@ -21,8 +21,18 @@ export async function openLink(target: string, roots: readonly string[], chatPat
     Math.max(Number(line ?? anchor ?? 1) - 1, 0),
     Math.max(Number(column) - 1, 0),
   );
-  const path = candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false }));
+  const path =
+    candidates.find((candidate) => statSync(candidate, { throwIfNoEntry: false })) ??
+    (await onlyFileEndingIn(given));
   await openFile(path ?? candidates[0] ?? given, line || anchor ? position : undefined);
+}
+
+/** Models often give just a file's name. */
+async function onlyFileEndingIn(name: string): Promise<string | undefined> {
+  const found = /^\w[\w./-]*$/.test(name)
+    ? await vscode.workspace.findFiles(`**/${name}`, "**/node_modules", 2)
+    : [];
+  return found.length === 1 ? found[0]?.fsPath : undefined;
 }
 
 export async function openFile(path: string, at?: vscode.Position): Promise<void> {
