@@ -3,6 +3,8 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { act, request, showFailure, state } from "../bridge.ts";
+import { strings as chatStrings } from "../chat/strings.ts";
+import { Tokens } from "../chat/usage.tsx";
 import { language } from "../language.ts";
 import type { HistoryRequests } from "../pages-protocol.ts";
 import { useAnswer } from "../settings/answers.ts";
@@ -10,7 +12,6 @@ import { Button, Problem } from "../settings/parts.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { strings } from "./strings.ts";
-import { Tokens } from "./tokens.tsx";
 
 const AT_A_TIME = 100;
 
@@ -54,12 +55,12 @@ export function ChatList(): VNode {
 }
 
 function Entry({ path, place, title, changed, running, usage, problem }: Chat): VNode {
-  const name = title || place || strings.untitled;
+  const name = title || place || chatStrings.newChat;
   const handOff = (): unknown =>
     request("handOffChat", path).then((next) => act("openChat", next), showFailure);
   const items = [
-    { label: strings.openAsFile, icon: "go-to-file", choose: () => act("openChatFile", path) },
-    ...(problem ? [] : [{ label: strings.handOff, icon: "arrow-right", choose: handOff }]),
+    { label: chatStrings.openAsFile, icon: "go-to-file", choose: () => act("openChatFile", path) },
+    ...(problem ? [] : [{ label: chatStrings.handOff, icon: "export", choose: handOff }]),
   ];
   return (
     <li>
@@ -81,10 +82,10 @@ function Entry({ path, place, title, changed, running, usage, problem }: Chat): 
           <span class="ellipsis" title={place}>
             {title && place}
           </span>
-          <Tokens usage={usage} />
         </span>
-        {problem && <span class="chat-problem">{problem}</span>}
+        {problem && <span class="chat-problem">{problem.replace(path, () => name)}</span>}
       </button>
+      <Tokens usage={usage} />
       <Menu class="icon-button" label={strings.actions(name)} items={items}>
         <Icon name="ellipsis" />
       </Menu>

@@ -7,6 +7,8 @@ import { strings } from "./strings.ts";
 import { isWeb, linkTarget, pathInCode, splitAtPaths } from "./targets.ts";
 
 const TASK = /^\[([ xX])\] /;
+/** A short cell never wraps, and a long one keeps some width: the table scrolls instead. */
+const SHORT_CELL = 14;
 
 /** Turns markdown-it's flat list of opening and closing tokens into a tree. */
 export function elementsOf(tokens: readonly Token[], growing = false): ComponentChild[] {
@@ -16,7 +18,13 @@ export function elementsOf(tokens: readonly Token[], growing = false): Component
   for (const token of tokens) {
     if (token.nesting > 0) open.push({ token, children: [] });
     else if (token.nesting < 0) add(...open.splice(-1).map((it) => container(it.token, it.children)));
-    else if (token.type === "inline") add(inline(token, open.at(-2)?.token.tag === "li"));
+    else if (token.type === "inline")
+      add(
+        inline(
+          token,
+          open.map((it) => it.token.tag),
+        ),
+      );
     else add(open.some((it) => it.token.tag === "a") ? inLink(token) : leaf(token, growing));
   }
   return top;
@@ -33,9 +41,11 @@ function container(token: Token, children: ComponentChild[]): ComponentChild {
   return h(tag, null, children);
 }
 
-function inline({ children, content }: Token, inListItem: boolean): ComponentChild {
+function inline({ children, content }: Token, within: readonly string[]): ComponentChild {
+  if (within.at(-2) === "tr" && content.length > SHORT_CELL)
+    return <div class="long-cell">{elementsOf(children ?? [])}</div>;
   const [first, ...rest] = children ?? [];
-  const mark = inListItem && first?.type === "text" ? TASK.exec(content)?.[1] : undefined;
+  const mark = within.at(-2) === "li" && first?.type === "text" ? TASK.exec(content)?.[1] : undefined;
   if (!first || !mark) return elementsOf(children ?? []);
   return [<Task key="task" done={mark !== " "} />, prose(first.content.replace(TASK, "")), elementsOf(rest)];
 }

@@ -13,7 +13,7 @@ export function Configs(): VNode {
       {configs.map((config) => (
         <ConfigCard key={config.draft.name} config={config} />
       ))}
-      <Fold key="" summary={strings.addConfig}>
+      <Fold look="add" summary={strings.addConfig}>
         {(close) => <NewConfig taken={configs.map(({ draft }) => draft.name)} saved={close} />}
       </Fold>
     </Section>
@@ -27,13 +27,13 @@ function ConfigCard({ config }: { config: ConfigView }): VNode {
     <>
       <span class="split">
         <strong class="ellipsis">{draft.name}</strong>
-        {selected && <span class="tag">{strings.default}</span>}
+        {selected && <span class="pill">{strings.default}</span>}
       </span>
       <span class={problem ? "hint failed" : "hint ellipsis"}>{problem ? strings.needsFixing : place}</span>
     </>
   );
   return (
-    <Fold card summary={summary}>
+    <Fold look="card" summary={summary}>
       {(close) => (
         <>
           <Problem text={problem} />

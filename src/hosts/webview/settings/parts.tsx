@@ -136,14 +136,15 @@ export function Select<T extends string>({ label, bare, value, options, set }: S
 
 interface FoldProps {
   summary: ComponentChildren;
-  card?: boolean;
+  /** A `card` stands for one item, and `add` holds the form for a new one. */
+  look?: "card" | "add";
   /** Opens it when this turns true. */
   opens?: boolean;
   /** Called only while it is open, so a form in it starts afresh each time. */
   children(close: () => void): ComponentChildren;
 }
 
-export function Fold({ summary, card, opens, children }: FoldProps): VNode {
+export function Fold({ summary, look, opens, children }: FoldProps): VNode {
   const open = useSignal(false);
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
@@ -154,14 +155,14 @@ export function Fold({ summary, card, opens, children }: FoldProps): VNode {
     button.current?.focus();
   };
   return (
-    <div class={card ? "settings-fold settings-card" : "settings-fold"}>
+    <div class={look ? `settings-fold settings-${look}` : "settings-fold"}>
       <button
         ref={button}
         type="button"
         aria-expanded={open.value}
         onClick={() => (open.value = !open.value)}
       >
-        <Icon name={open.value ? "chevron-down" : "chevron-right"} />
+        <Icon name={open.value ? "chevron-down" : look === "add" ? "add" : "chevron-right"} />
         <span class="fold-summary">{summary}</span>
       </button>
       {open.value && <div class="stack">{children(close)}</div>}

@@ -1,9 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { PermissionsView } from "../../../app/settings/views.ts";
-import { PRESETS } from "../../../common/modes.ts";
+import { PRESETS, type Preset } from "../../../common/modes.ts";
 import type { Verdict } from "../../../policy/effect.ts";
 import { act, request } from "../bridge.ts";
+import { strings as composerStrings } from "../composer/strings.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { useAnswer, useTask } from "./answers.ts";
 import { Button, Fold, Form, Input, Problem, Section, Select, TaskStatus } from "./parts.tsx";
@@ -27,10 +28,12 @@ export function Permissions(): VNode {
           <Select
             label={strings.defaultPreset}
             value={view.defaultPreset}
-            options={PRESETS.map((preset) => [preset, strings[`${preset}Preset`]])}
+            options={PRESETS.map((preset) => [preset, presetName(preset)])}
             set={(preset) => act("setDefaultPreset", preset)}
           />
-          {view.preset !== view.defaultPreset && <p class="hint">{strings.presetHere(strings[`${view.preset}Preset`])}</p>}
+          {view.preset !== view.defaultPreset && (
+            <p class="hint">{strings.presetHere(presetName(view.preset))}</p>
+          )}
           <Table {...view} />
           <div class="notice">
             <Icon name={view.sandboxed ? "shield" : "warning"} />
@@ -42,6 +45,10 @@ export function Permissions(): VNode {
       )}
     </Section>
   );
+}
+
+function presetName(preset: Preset): string {
+  return composerStrings[`${preset}Preset`];
 }
 
 function Table({ table, preset }: PermissionsView): VNode {
@@ -56,7 +63,7 @@ function Table({ table, preset }: PermissionsView): VNode {
             <th scope="col">{strings.effect}</th>
             {PRESETS.map((name, column) => (
               <th key={name} scope="col" class={current(column)}>
-                {strings[`${name}Preset`]}
+                {presetName(name)}
               </th>
             ))}
           </tr>
@@ -109,7 +116,7 @@ function Rules({ rules }: PermissionsView): VNode {
         {rules.map(({ verdict, rule, removable }) => (
           <li key={`${verdict} ${rule}`} class="split">
             <span>
-              <span class="tag">{strings[verdict]}</span> <code>{rule}</code>
+              <span class="pill">{strings[verdict]}</span> <code>{rule}</code>
             </span>
             {removable ? (
               <IconButton

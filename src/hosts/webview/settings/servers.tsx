@@ -23,7 +23,9 @@ export function Servers(): VNode {
         <ServerCard key={server.name} {...server} />
       ))}
       <TaskStatus progress={task.progress} />
-      <Fold summary={strings.addServer}>{(close) => <NewServer saved={close} />}</Fold>
+      <Fold look="add" summary={strings.addServer}>
+        {(close) => <NewServer saved={close} />}
+      </Fold>
     </Section>
   );
 }
@@ -39,7 +41,7 @@ function ServerCard({ name, state, transport, tools, problem, removable }: Serve
     </>
   );
   return (
-    <Fold card summary={summary}>
+    <Fold look="card" summary={summary}>
       {() => (
         <>
           <Problem text={problem} />

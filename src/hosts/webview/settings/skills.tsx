@@ -17,7 +17,7 @@ export function Skills(): VNode {
             <button type="button" class="text-button" title={path} onClick={() => act("openLink", path)}>
               {name}
             </button>
-            <span class="tag">{strings[source]}</span>
+            <span class="pill">{strings[source]}</span>
           </span>
           <p class="hint" title={description}>
             {description}

@@ -8,7 +8,7 @@ import { listSkills } from "../../../../app/skills/selection.ts";
 import { dataFolder } from "../../../../storage/folders.ts";
 import { makePrivateFolder } from "../../../../storage/private-files.ts";
 import { remembered } from "../../../../storage/workspace-record.ts";
-import type { ServerView, SettingsRequests } from "../../../webview/pages-protocol.ts";
+import type { ServerView, SettingsRequests, SkillsView } from "../../../webview/pages-protocol.ts";
 import type { Handlers } from "../../../webview/protocol.ts";
 import { openConfigFile } from "../../commands/settings.ts";
 import type { Session } from "../../session.ts";
@@ -32,7 +32,13 @@ export function settingsHandlers(session: Session, changing: Changing): Handlers
     refreshServers: async () => changing((await (await session.engine()).mcp()).refresh()),
     addServer: (name, line) => changing(createServer(host, name, line)),
     removeServer: (name) => changing(deleteServer(host, name)),
-    installedSkills: () => listSkills(host),
+    installedSkills(): SkillsView {
+      const { skills, problems } = listSkills(host);
+      return {
+        skills,
+        problems: problems.map((it) => ({ ...it, path: vscode.workspace.asRelativePath(it.path) })),
+      };
+    },
     storage: storageView,
     openDataFolder,
     clearCaches,
