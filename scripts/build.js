@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import fs from "node:fs";
 import { posix, relative, sep } from "node:path";
 import { build } from "esbuild";
@@ -57,13 +58,31 @@ const buildHost = (entry, outfile, options) =>
     entryPoints: [entry],
     outfile,
     plugins: [useLateLibraries],
+    alias: { "write-file-atomic": "./scripts/atomic-shim.js" },
     define: { "import.meta.dirname": "__dirname" },
     ...options,
   });
 
+async function buildTerminal() {
+  const wrapped = { banner: { js: "(function (require, __dirname, __filename) {" }, footer: { js: "})" } };
+  await buildHost("src/hosts/cli/main.ts", "dist/terminal.js", wrapped);
+  // esbuild leaves regular expressions as they are, and ASCII is read and kept at half the cost.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const bundle = fs.readFileSync("dist/terminal.js", "utf8").replace(/[\x80-\uffff]/g, escaped);
+  fs.writeFileSync("dist/terminal.js", bundle);
+  fs.rmSync("dist/.cache", { recursive: true, force: true });
+  await build({
+    ...shared,
+    entryPoints: ["scripts/launcher.cjs"],
+    outfile: "dist/cli.js",
+    banner: { js: "#!/usr/bin/env node" },
+    define: { BUILD_HASH: JSON.stringify(hash("sha256", bundle).slice(0, 16)) },
+  });
+}
+
 await Promise.all([
   ...Object.entries(lateLibraries).map(buildLibrary),
-  buildHost("src/hosts/cli/main.ts", "dist/cli.js", { banner: { js: "#!/usr/bin/env node" } }),
+  buildTerminal(),
   buildHost("src/hosts/vscode/extension.ts", "dist/extension.js", { external: ["vscode", "./session.js"] }),
   buildHost("src/hosts/vscode/session.ts", "dist/session.js", { external: ["vscode"] }),
   build({

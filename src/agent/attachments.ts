@@ -49,9 +49,10 @@ export class Attachments {
     const isSettled = (block: Block, index: number): boolean => index < firstSent || this.loaded.has(block);
     const lastReply = blocks.findLastIndex((block) => block.role === "assistant" && !isBlank(block));
     const lastTurn = blocks.findLastIndex((block) => block.role === "user" && !isBlank(block));
-    const linking = blocks.flatMap((block, index) =>
-      block.role === "user" && linksOf(block).length > 0 ? { block, index } : [],
-    );
+    const linking: { block: Block; index: number }[] = [];
+    blocks.forEach((block, index) => {
+      if (block.role === "user" && linksOf(block).length > 0) linking.push({ block, index });
+    });
     if (linking.every(({ block, index }) => isSettled(block, index))) return;
     const repeats = new Map<string, number>();
     for (const { block, index } of linking) {

@@ -25,6 +25,7 @@ export class ReplySink {
   private readonly overlap: OverlapFilter;
   private readonly textCalls: TextCallFilter | undefined;
   private thinking = "";
+  private justThought = false;
 
   constructor(
     private readonly run: Run,
@@ -46,6 +47,7 @@ export class ReplySink {
         break;
       case "thinking":
         this.heard = true;
+        this.justThought = this.beginning.earlierText === "";
         this.thinking += event.text;
         draft.write(speller.add("thinking", event.text));
         run.emit(event);
@@ -92,8 +94,11 @@ export class ReplySink {
     return this.textCalls ? this.textCalls.add(text) : text;
   }
 
-  private say(text: string): void {
+  private say(words: string): void {
+    // The blank lines with which a local model's template ends its thinking are not part of the answer.
+    const text = this.justThought ? words.replace(/^\n+/, "") : words;
     if (text === "") return;
+    this.justThought = false;
     this.thinking = "";
     this.draft.write(this.beginning.speller.add("text", text));
     this.run.emit({ type: "text", text });

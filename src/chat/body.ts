@@ -27,9 +27,15 @@ export function isBlank(block: Block): boolean {
 
 /** Drops the whitespace that people and their editors add or remove without meaning anything by it. */
 export function tidy(text: string): string {
-  if (!text.includes(" \n") && !text.includes("\t\n")) return text.trim();
+  if (!hasPaddedLine(text)) return text.trim();
   const lines = text.split("\n").map((line) => line.trimEnd());
   return lines.join("\n").trim();
+}
+
+function hasPaddedLine(text: string): boolean {
+  for (let end = text.indexOf("\n", 1); end > 0; end = text.indexOf("\n", end + 1))
+    if (text[end - 1] === " " || text[end - 1] === "\t") return true;
+  return false;
 }
 
 /** The text that a piece of a body stands for, once its markers are unescaped. */

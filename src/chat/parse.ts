@@ -60,7 +60,9 @@ export function lineEndOf(chat: Chat): string {
 export function perBlock<T extends object>(read: (block: Block) => T): (block: Block) => T {
   const readings = new WeakMap<Block, T>();
   return (block) => {
-    const reading = readings.get(block) ?? read(block);
+    const known = readings.get(block);
+    if (known) return known;
+    const reading = read(block);
     readings.set(block, reading);
     return reading;
   };

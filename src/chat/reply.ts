@@ -25,6 +25,8 @@ interface SectionText {
 
 export const readReply = perBlock((block): Reply => {
   const { text, exact } = bodyOf(block);
+  if (!text.includes("%%") && !text.includes("tool_call>"))
+    return { pieces: text === "" ? [] : [{ type: "text", text: readPiece(text, exact) }], calls: [] };
   const sections = splitSections(text);
   const calls = sections.map(({ name, text }) => (name === "text" ? findCalls(text) : []));
   const last = sections.at(-1);

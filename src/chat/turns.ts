@@ -46,6 +46,7 @@ export function lastTurn({ blocks }: Chat): (Turn & { index: number }) | undefin
 /** By id where the file has ids, and by order otherwise. */
 export function pairResults({ block, results }: Turn): Pairing {
   const calls = block.role === "assistant" ? readReply(block).calls : [];
+  if (calls.length === 0) return { answers: [], strays: results };
   const ids = new Set(calls.map((call) => call.id));
   const byId = new Map<string | undefined, Block>();
   const inOrder: Block[] = [];

@@ -27,3 +27,8 @@ export interface ToolSpec {
   readonly description: string;
   readonly inputSchema: JsonObject;
 }
+
+/** Providers refuse a text that is blank. */
+export function hasSubstance(part: Content): boolean {
+  return part.type !== "text" || part.text.trim() !== "";
+}

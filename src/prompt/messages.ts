@@ -4,6 +4,7 @@ import { readReply } from "../chat/reply.ts";
 import { readResult, resultText } from "../chat/results.ts";
 import { pairResults, type Turn } from "../chat/turns.ts";
 import type { ResultContent } from "../common/content.ts";
+import { hasSubstance } from "../common/content.ts";
 import type { CallPart, CallResult, Message, ReplyPart } from "./request.ts";
 import type { Sources } from "./sources.ts";
 import { asText } from "./text-protocol.ts";
@@ -81,11 +82,13 @@ function callId(number: number): string {
 }
 
 function wordsOf(block: Block, model: string, sources: Sources): ReplyPart[] {
-  return readReply(block).pieces.flatMap((piece): ReplyPart | [] => {
-    if (piece.type === "text") return piece.text.trim() === "" ? [] : piece;
-    if (piece.sealed?.model !== model) return [];
-    return { type: "thinking", text: piece.text, seal: sources.seal(piece.sealed.key, piece.text) };
-  });
+  return readReply(block)
+    .pieces.filter((piece) => (piece.type === "text" ? hasSubstance(piece) : piece.sealed?.model === model))
+    .map((piece) =>
+      piece.type === "thinking" && piece.sealed
+        ? { type: "thinking", text: piece.text, seal: sources.seal(piece.sealed.key, piece.text) }
+        : piece,
+    );
 }
 
 function resultOf(block: Block, sources: Sources): Omit<CallResult, "callId"> {
@@ -95,6 +98,6 @@ function resultOf(block: Block, sources: Sources): Omit<CallResult, "callId"> {
       const asset = piece.type === "link" ? sources.asset(piece.target) : undefined;
       return asset ?? { type: "text", text: resultText({ pieces: [piece] }) };
     })
-    .filter((part) => part.type !== "text" || part.text.trim() !== "");
+    .filter(hasSubstance);
   return { content: content.length > 0 ? content : [{ type: "text", text: "(no output)" }], isError };
 }

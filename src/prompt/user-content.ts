@@ -4,6 +4,7 @@ import { findLinks, type Link } from "../chat/links.ts";
 import { unescapeMarkers } from "../chat/markers.ts";
 import { type Block, perBlock } from "../chat/parse.ts";
 import type { Content } from "../common/content.ts";
+import { hasSubstance } from "../common/content.ts";
 import type { Attachment, Sources } from "./sources.ts";
 
 export const linksOf = perBlock((block): readonly Link[] => findLinks(unescapeMarkers(bodyOf(block).text)));
@@ -12,6 +13,8 @@ export const linksOf = perBlock((block): readonly Link[] => findLinks(unescapeMa
 export function userContent(block: Block, sources: Sources): Content[] {
   const { text: body, exact } = bodyOf(block);
   const text = unescapeMarkers(body);
+  if (linksOf(block).length === 0)
+    return [{ type: "text", text: readPiece(text, exact) } as const].filter(hasSubstance);
   const files = new Map<string, Content>();
   const parts: Content[] = [];
   let words = "";
@@ -37,7 +40,7 @@ export function userContent(block: Block, sources: Sources): Content[] {
   }
   endWords();
   parts.push({ type: "text", text: sources.skill?.(block) ?? "" });
-  return [...parts, ...files.values()].filter((part) => part.type !== "text" || part.text.trim() !== "");
+  return [...parts, ...files.values()].filter(hasSubstance);
 }
 
 function fileContent({ target }: Link, attachment: Attachment): Content {

@@ -1,31 +1,50 @@
 import type { Message } from "../prompt/request.ts";
 import type { Draft } from "./dialect.ts";
 
-const encodings = new WeakMap<Message, { style: string; bytes: Buffer }>();
+/** The messages that were new in one request, encoded in one go. */
+interface Batch {
+  readonly style: string;
+  readonly messages: readonly Message[];
+  readonly bytes: Buffer;
+}
+
+/** By their first message. */
+const batches = new WeakMap<Message, Batch>();
+const COMMA = Buffer.from(",");
 const CLOSE = Buffer.from("]}");
 
 /** The body's JSON, in pieces. Only messages not seen before are encoded, and none is copied. */
 export function encodeBody(draft: Draft, messages: readonly Message[]): Buffer[] {
   const head = Buffer.from(toJson({ ...draft.settings, [draft.historyKey]: [] }).slice(0, -CLOSE.length));
-  const history = [encodeItems(draft.opening ?? []), ...messages.map((message) => encoded(message, draft))]
-    .filter((bytes) => bytes.length > 0)
-    .map((bytes, index) => (index === 0 ? bytes.subarray(",".length) : bytes));
-  return [head, ...history, CLOSE];
+  const history = [encodeItems(draft.opening ?? [])];
+  for (let done = 0; done < messages.length; ) {
+    const batch = batchAt(done, messages, draft);
+    history.push(batch.bytes);
+    done += batch.messages.length;
+  }
+  return [head, ...history.flatMap((bytes) => (bytes.length > 0 ? [COMMA, bytes] : [])).slice(1), CLOSE];
 }
 
-function encoded(message: Message, draft: Draft): Buffer {
-  const known = encodings.get(message);
-  if (known?.style === draft.style) return known.bytes;
-  const bytes = encodeItems(draft.items(message));
-  encodings.set(message, { style: draft.style, bytes });
-  return bytes;
+function batchAt(start: number, all: readonly Message[], draft: Draft): Batch {
+  const first = all[start] as Message;
+  const known = batches.get(first);
+  if (known?.style === draft.style && known.messages.every((message, at) => message === all[start + at]))
+    return known;
+  const messages = all.slice(start);
+  const items: object[] = [];
+  for (const message of messages) items.push(...draft.items(message));
+  const batch = { style: draft.style, messages, bytes: encodeItems(items) };
+  batches.set(first, batch);
+  return batch;
 }
 
 function encodeItems(items: readonly object[]): Buffer {
-  return Buffer.from(items.map((item) => `,${toJson(item)}`).join(""));
+  return Buffer.from(toJson(items)).subarray("[".length, -"]".length);
 }
 
 /** Half of a surrogate pair, left by cutting text, makes strict servers refuse the whole body. */
 function toJson(value: object): string {
+  const json = JSON.stringify(value);
+  if (!json.includes("\\ud")) return json;
   return JSON.stringify(value, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
 }

@@ -6,7 +6,10 @@ export function dataUrl(content: ImageContent | PdfContent): string {
 }
 
 export function textOf(parts: readonly (Content | ReplyPart)[]): string {
-  return parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
+  return parts
+    .filter((part) => part.type === "text")
+    .map(({ text }) => text)
+    .join("\n\n");
 }
 
 export function isAllText(parts: readonly Content[]): boolean {

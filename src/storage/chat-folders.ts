@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { sha256 } from "../common/hash.ts";
 import { dataFolder } from "./folders.ts";
@@ -18,15 +19,19 @@ export function ownChatsFolder(): string {
   return join(dataFolder(), "chats");
 }
 
-/** A folder that came with the chat may be a link to anywhere. Then the assets go to the data folder. */
+/** A folder that came with the chat may be a link to anywhere, or no folder. Then the assets go to the data folder. */
 export function assetsFolder(realChatPath: string, assetsPath: string): string {
   if (isAbsolute(assetsPath)) return realPath(assetsPath);
   const folder = resolve(dirname(realChatPath), assetsPath);
-  return realPath(folder) === folder ? folder : join(stateFolder(realChatPath), "assets");
+  return realPath(folder) === folder && !isFile(folder) ? folder : join(stateFolder(realChatPath), "assets");
 }
 
 /** Such as `20270102-101530-k3x9q1`, in UTC. */
 export function timeStampedName(): string {
   const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
   return `${time}-${Math.random().toString(36).slice(2, 8).padEnd(6, "0")}`;
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }

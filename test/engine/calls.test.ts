@@ -203,7 +203,8 @@ test("with an assets folder that cannot be written, a long result stays in the c
   const script = [reply(thinks("Hm"), calls("read_file", { path: "a.txt" })), done];
   const project = await engineProject({
     chat: ASKED,
-    files: { cmdassets: "", "a.txt": "line\n".repeat(100) },
+    files: { taken: "", "a.txt": "line\n".repeat(100) },
+    settings: { assetsPath: "taken/assets" },
     script,
   });
   expect(await project.run()).toBe("done");

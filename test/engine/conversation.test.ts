@@ -40,7 +40,7 @@ describe.each(PROTOCOLS)("over %s", (selectedConfig) => {
       script: [
         reply(
           thinks("I need ", "both.\n"),
-          says("Asking."),
+          says("\n", "\nAsking."),
           calls("all__echo", { message: "5" }),
           calls("all__get-tiny-image"),
         ),

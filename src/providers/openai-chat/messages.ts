@@ -80,6 +80,7 @@ function reasoningOf(thoughts: readonly ThinkingPart[], style: ReplayStyle["reas
   const joined = (some: readonly ThinkingPart[]): string => some.map(({ text }) => text).join("");
   if (style === "never") return {};
   if (style === "always") return { reasoning_content: joined(thoughts) };
+  if (thoughts.length === 0) return {};
   const details: JsonObject[] = [];
   for (const detail of thoughts.flatMap(({ seal }) => seal?.reasoningDetails)) {
     if (isJsonObject(detail)) addDetail(details, detail);

@@ -1,3 +1,4 @@
+import { failureMessage } from "../../../app/settings/failure-message.ts";
 import { loadSettings } from "../../../app/settings/load.ts";
 import { modelList } from "../../../app/settings/profile.ts";
 import type { ModelInfo } from "../../../providers/model-info.ts";
@@ -15,11 +16,24 @@ export const command: Command = async (args) => {
   } as const;
   const { values, positionals } = readArguments(args, flags);
   const host = terminalHost(values.root);
-  const options = { refresh: !values.cached, notify: tell };
-  const models = await modelList(host, await loadSettings(host), positionals[0] ?? values.profile, options);
+  const settings = await loadSettings(host);
+  const list = (refresh: boolean): Promise<ModelInfo[]> =>
+    modelList(host, settings, positionals[0] ?? values.profile, {
+      refresh,
+      notify: refresh ? tell : undefined,
+    });
+  let code: number = EXIT.done;
+  const models = await list(!values.cached).catch(async (error) => {
+    // An endpoint that cannot be reached still has the models that were last known.
+    const known = await list(false);
+    if (known.length === 0) throw error;
+    tell(failureMessage(error), "warning");
+    code = EXIT.failed;
+    return known;
+  });
   if (values.json) printJson({ models });
   else printTable([strings.modelColumns.split("|"), ...models.map(rowOf)]);
-  return EXIT.done;
+  return code;
 };
 
 function rowOf({ id, displayName = "", contextWindow, prices, thinking }: ModelInfo): string[] {
