@@ -243,3 +243,19 @@ test("the replay runs the real tools, and says that it is one", async () => {
   ]);
   expect(project.server.requests).toEqual([]);
 });
+
+test("a limit pauses with exit code 1; compact and handoff work on the file", async () => {
+  const script = [calls("list_files"), says("Listed."), says("In short."), says("Carrying on.")];
+  const project = await cliProject({ script });
+  const paused = await project.chatmd([...RUN, "-m", "My goal", "--max-steps", "1"]);
+  expect([paused.code, paused.stderr]).toEqual([1, expect.stringContaining("limit of 1 steps")]);
+  expect((await project.chatmd(RUN)).stdout).toBe("Listed.\n");
+  expect((await project.chatmd(["compact", "a.chat.md", "--focus", "files"])).code).toBe(0);
+  expect(project.blocks().at(-2)).toMatchObject({
+    role: "summary",
+    text: expect.stringContaining("In short."),
+  });
+  const next = (await project.chatmd(["handoff", "a.chat.md"])).stdout.trim();
+  await project.chatmd(["-c", "Go on"]);
+  expect(readFileSync(next, "utf8")).toMatch(/# %% summary\n.*My goal.*Go on.*Carrying on\./s);
+});

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
@@ -78,4 +78,21 @@ test("login never shows the key", async () => {
   await terminal.after(/key.*:$/is, "typed-secret", "Enter");
   await terminal.after(/exit 0$/);
   expect(terminal.screen()).not.toContain("typed-secret");
+});
+
+test("what is typed during a run steers it or waits in the queue, and a question takes a choice", async () => {
+  const slow = calls("run_command", { command: "until [ -e go ]; do sleep 0.02; done" });
+  const question = calls("ask_user", { question: "Which?", choices: ["Red", "Blue"] });
+  const project = await cliProject({
+    script: [reply(slow, write("a")), says("RELATED"), question, says("Steered."), says("Later.")],
+  });
+  const terminal = inTerminal(project, "Go", "--preset", "full");
+  await terminal.after(/done$/, "/later second task", "Enter");
+  await terminal.after(/1\. \[later\] second task$/, "do not write", "Enter");
+  await terminal.after(/Joins the task: do not write$/);
+  writeFileSync(join(project.root, "go"), "");
+  await terminal.after(/2\. Blue\nYour answer:$/, "2", "Enter");
+  await terminal.after(/Steered\.\n› second task\nLater\.\s+›$/);
+  expect(project.server.requests[3].body.messages.at(-1).content).toBe("Blue");
+  expect(existsSync(join(project.root, "a"))).toBe(false);
 });
