@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { availableParallelism, cpus, loadavg, networkInterfaces, release, type } from "node:os";
 import { editorCases } from "./editor.ts";
+import { longWorkCases } from "./long-work.ts";
 import type { Case, Row } from "./measure.ts";
 import peers from "./peers/package.json" with { type: "json" };
 import { installPeers, NODE } from "./peers.ts";
@@ -9,7 +10,7 @@ import { markdownTable } from "./table.ts";
 import { terminalCases } from "./terminal.ts";
 import { toolCases } from "./tools.ts";
 
-const CASES: Record<string, Case> = { ...terminalCases, ...toolCases, ...editorCases };
+const CASES: Record<string, Case> = { ...terminalCases, ...toolCases, ...longWorkCases, ...editorCases };
 
 /** Arguments of `unshare` that leave a command only a loopback of its own. */
 const ISOLATE = [
