@@ -12,6 +12,7 @@ const lateLibraries = {
   proxy: ["https-proxy-agent", "proxy-from-env"],
   encodings: ["iconv-lite"],
   charsets: ["jschardet"],
+  markdown: ["markdown-it", "markdown-it-cjk-friendly"],
 };
 
 const shared = {

@@ -56,13 +56,14 @@ export class Attachments {
     if (linking.every(({ block, index }) => isSettled(block, index))) return;
     const repeats = new Map<string, number>();
     for (const { block, index } of linking) {
-      const words = sha256(tidy(bodyOf(block).text));
-      repeats.set(words, (repeats.get(words) ?? 0) + 1);
+      const words = wordsHash(block);
+      const repeat = (repeats.get(words) ?? 0) + 1;
+      repeats.set(words, repeat);
       if (isSettled(block, index)) continue;
       const age = index < lastReply ? "answered" : index < lastTurn ? "unanswered" : "sending";
       const files = new Map<string, Attachment | undefined>();
       for (const link of linksOf(block)) {
-        const key = `${words} ${repeats.get(words)} ${link.target}`;
+        const key = snapshotKey(words, repeat, link.target);
         if (!files.get(link.target)) files.set(link.target, await this.attach(link, key, age));
       }
       this.loaded.set(block, files);
@@ -71,8 +72,7 @@ export class Attachments {
 
   private async attach(link: Link, key: string, age: Age): Promise<Attachment | undefined> {
     const { snapshots, gate, warn } = this.options;
-    const paths = pathsFor(link.target, this.options.chatFolder);
-    const path = paths.find(exists) ?? paths[0];
+    const path = linkedPath(link.target, this.options.chatFolder);
     try {
       const sent = age === "answered" ? snapshots.get(key) : undefined;
       if (sent !== undefined) {
@@ -132,6 +132,20 @@ export class Attachments {
     if (text === undefined) throw new Failure(strings.unsupportedAttachment(target));
     return { type: "text", text: text.replaceAll("\r\n", "\n") };
   }
+}
+
+export function wordsHash(message: Block): string {
+  return sha256(tidy(bodyOf(message).text));
+}
+
+/** `repeat` counts the messages with these words, from 1. */
+export function snapshotKey(words: string, repeat: number, target: string): string {
+  return `${words} ${repeat} ${target}`;
+}
+
+export function linkedPath(target: string, chatFolder: string): string {
+  const paths = pathsFor(target, chatFolder);
+  return paths.find(exists) ?? paths[0];
 }
 
 class TooLarge extends Failure {}

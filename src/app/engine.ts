@@ -1,7 +1,10 @@
 import type { RunOutcome } from "../agent/events.ts";
+import type { Means } from "../agent/run.ts";
+import type { Chat } from "../chat/parse.ts";
 import { splitQueue } from "../chat/queue.ts";
 import type { QueueChange } from "../chat/queue-edits.ts";
 import { lastTurn } from "../chat/turns.ts";
+import type { ToolSpec } from "../common/content.ts";
 import { Failure } from "../common/failure.ts";
 import { requestBody } from "../providers/client.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
@@ -30,6 +33,8 @@ export interface Engine {
   changeQueue(file: ChatFile, change: QueueChange): Promise<"running" | "paused">;
   /** The body of the request that this chat would send next. */
   nextRequest(path: string, text: string, overrides: Overrides): Promise<string>;
+  /** The tools that this chat would be offered. */
+  tools(path: string, chat: Chat): Promise<readonly ToolSpec[]>;
   /** With the servers of the current settings. */
   mcp(): Promise<McpPool>;
   /** Ends MCP servers and background commands. */
@@ -45,13 +50,17 @@ export function createEngine(host: Host): Engine {
     runChat: (file, options) => runChat(shared, running, file, options),
   };
 
+  async function dryMeans(path: string, chat: Chat, overrides: Overrides): Promise<Means> {
+    const { onEvent = (): void => {} } = overrides;
+    const options = { ...overrides, onEvent, dry: true, signal: new AbortController().signal };
+    return meansFor(await assess(shared, realPath(path), chat, options));
+  }
+
   async function nextRequest(path: string, text: string, overrides: Overrides): Promise<string> {
     checkChatSize(path, text.length);
     const chat = splitQueue(readChat(text)).active;
     if (!lastTurn(chat)) throw new Failure(strings.nothingToAsk);
-    const { onEvent = (): void => {} } = overrides;
-    const options = { ...overrides, onEvent, dry: true, signal: new AbortController().signal };
-    const means = await meansFor(await assess(shared, realPath(path), chat, options));
+    const means = await dryMeans(path, chat, overrides);
     return requestBody(means.profile, (await means.prompt(chat)).request, means.quirks);
   }
 
@@ -59,6 +68,7 @@ export function createEngine(host: Host): Engine {
     run: shared.runChat,
     changeQueue: (file, change) => changeQueue(running, file, change),
     nextRequest,
+    tools: async (path, chat) => (await (await dryMeans(path, chat, {})).tools(chat)).offered,
     mcp: async () => services.mcp(await loadSettings(host)),
     dispose: services.dispose,
   };

@@ -1,7 +1,7 @@
-const ROLES = ["user", "assistant", "system", "tool_execute", "settings", "summary"] as const;
+export const ROLES = ["user", "assistant", "system", "tool_execute", "settings", "summary"] as const;
 export type Role = (typeof ROLES)[number];
 
-const SECTIONS = ["thinking", "text", "server_tool", "server_tool_results"] as const;
+export const SECTIONS = ["thinking", "text", "server_tool", "server_tool_results"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 const PADDING = "[^\\S\\r\\n]*";

@@ -40,6 +40,8 @@ const preambleSchema = v.partial(
   }),
 );
 
+export const PREAMBLE_KEYS = Object.keys(preambleSchema.entries);
+
 /** Only what the chat sets. */
 export type ChatSettings = Readonly<v.InferOutput<typeof preambleSchema>>;
 

@@ -10,6 +10,9 @@ export type Snapshot = Buffer | string;
 export interface Snapshots {
   get(key: string): Snapshot | undefined;
   set(key: string, snapshot: Snapshot): void;
+  /** Of a file's bytes, without reading them. */
+  hashOf(key: string): string | undefined;
+  forget(key: string): void;
 }
 
 /** Contents are stored once, by hash. Each chat has its own index, so no chat can name another's. */
@@ -32,6 +35,14 @@ export function chatSnapshots(stateFolder: string): Snapshots {
       const entry = typeof snapshot === "string" ? { absent: snapshot } : { hash: sha256(snapshot) };
       if (entry.hash) writePrivateFile(contentPath(entry.hash), snapshot);
       loaded = { ...index(), [key]: entry };
+      writePrivateFile(indexPath, JSON.stringify(loaded));
+    },
+    hashOf(key): string | undefined {
+      const entry = index()[key];
+      return isJsonObject(entry) && typeof entry.hash === "string" ? entry.hash : undefined;
+    },
+    forget(key): void {
+      loaded = { ...index(), [key]: undefined };
       writePrivateFile(indexPath, JSON.stringify(loaded));
     },
   };

@@ -102,7 +102,7 @@ function totalOf(reply: readonly Turn[]): ReplyTotal {
 }
 
 /** Each note is read by itself, since one turn may have several branches. */
-function relativesIn(block: Block): Relative[] {
+export function relativesIn(block: Block): Relative[] {
   const kinds = (["parent", "from", "branch"] as const).filter((kind) => kind in bodyOf(block).note);
   return kinds.flatMap((kind) =>
     block.raw.split(/[\r\n]/).flatMap((line) => {
