@@ -1,15 +1,23 @@
 import { PRESETS, type Preset } from "../../common/modes.ts";
 import type { Layer } from "../../config/layer.ts";
 import { remembered } from "../../storage/workspace-record.ts";
+import type { Host } from "../host.ts";
+import { userLayers } from "./files.ts";
 
 /** Kept for this workspace, for every host. */
-export function keepPreset(roots: readonly string[], preset: Preset): void {
-  remembered(roots, "choices").add("preset", preset);
+export function keepPreset(host: Host, preset: Preset): void {
+  remembered(host.roots(), "choices").add("preset", choiceOver(userLayers(host), preset));
 }
 
 /** What was chosen in this workspace, but never looser than a preset that its settings name. */
-export function chosenPreset(roots: readonly string[], workspace: readonly Layer[]): Preset | undefined {
-  const { preset } = remembered(roots, "choices").all();
-  if (!PRESETS.some((known) => known === preset)) return undefined;
-  return PRESETS.find((known) => known === preset || workspace.some(({ values }) => values.preset === known));
+export function chosenPreset(host: Host, user: readonly Layer[], workspace: readonly Layer[]): Preset | undefined {
+  const kept = remembered(host.roots(), "choices").all().preset;
+  const chosen = PRESETS.find((preset) => choiceOver(user, preset) === kept);
+  const isNamed = (preset: Preset): boolean => workspace.some(({ values }) => values.preset === preset);
+  return chosen && PRESETS.find((preset) => preset === chosen || isNamed(preset));
+}
+
+/** A choice names the setting that it was made over, so that a later change of that setting wins. */
+function choiceOver(user: readonly Layer[], preset: Preset): string {
+  return `${preset} over ${user.map(({ values }) => values.preset).findLast(Boolean) ?? "the default"}`;
 }

@@ -8,7 +8,7 @@ import { hasVariable, headerValue } from "../../config/variables.ts";
 import type { Host } from "../host.ts";
 import { createConfig, leavesOrigin, updateConfig, withChange } from "./configs.ts";
 import { testConnection } from "./connection.ts";
-import { providerKey, secretName } from "./endpoint.ts";
+import { endpointOf, NoKeyFailure, providerKey, secretName } from "./endpoint.ts";
 import { failureMessage } from "./failure-message.ts";
 import { cleanKey, configIfReadable } from "./keys.ts";
 import { peekSettings } from "./load.ts";
@@ -48,6 +48,9 @@ export async function tryDraft(host: Host, draft: ConfigDraft, ask: boolean): Pr
   const config = readConfig(trial);
   // A key that is about to be removed must not make the trial pass.
   const trying = key === "" ? { ...host, secrets: { ...host.secrets, get: async () => undefined } } : host;
+  await endpointOf(trying, config).catch((error) => {
+    throw error instanceof NoKeyFailure ? new Failure(words.needsKey(new URL(config.baseUrl).host)) : error;
+  });
   const unlisted = await tryRefresh(trying, config);
   const models = modelChoices(config);
   const model = configuredModel(config) ?? obviousModel(config) ?? "";
@@ -60,9 +63,9 @@ export async function tryDraft(host: Host, draft: ConfigDraft, ask: boolean): Pr
 export async function saveDraft(host: Host, draft: ConfigDraft): Promise<void> {
   const { entry, change, key } = readDraft(host, draft);
   const changed = withChange(entry, change);
+  updateModelRecord(readConfig(changed), { excluded: draft.excluded });
   if (draft.exists) await updateConfig(host, entry, change, key);
   else await createConfig(host, changed, key ?? "");
-  updateModelRecord(readConfig(changed), { excluded: draft.excluded });
 }
 
 function readDraft(

@@ -7,6 +7,8 @@ import { fillEnv, headerValue, mapValues } from "../../config/variables.ts";
 import type { Host } from "../host.ts";
 import { strings } from "./strings.ts";
 
+export class NoKeyFailure extends SettingsFailure {}
+
 /** The origin is part of the name, so that a changed address cannot carry a stored key elsewhere. */
 export function secretName({ name, baseUrl }: NamedConfig): string {
   return `apiKey ${new URL(baseUrl).origin} ${name}`;
@@ -26,7 +28,7 @@ export async function endpointOf(host: Host, config: NamedConfig): Promise<Endpo
   const headerAuthenticates = Object.keys(headers).some((name) => /auth|key|token/i.test(name));
   if (!key && !headerAuthenticates && !isLoopback(baseUrl)) {
     const fix = host.editorSettings ? strings.enterKeyInEditor : strings.enterKeyInTerminal(config.name);
-    throw new SettingsFailure(`${where}: ${strings.noKey(new URL(baseUrl).host)} ${fix}`);
+    throw new NoKeyFailure(`${where}: ${strings.noKey(new URL(baseUrl).host)} ${fix}`);
   }
   return { ...endpointWithoutSecrets(config), headers, apiKey: key ? fill(key, "apiKey") : undefined };
 }

@@ -37,7 +37,8 @@ function gather(host: Host): { settings: Settings; unasked: Proposal[] } {
     setLanguage(merged.language === "auto" ? host.locale : merged.language);
   };
   add({});
-  for (const layer of userLayers(host)) {
+  const user = userLayers(host);
+  for (const layer of user) {
     add(layer);
     checkRules(layer);
   }
@@ -56,7 +57,7 @@ function gather(host: Host): { settings: Settings; unasked: Proposal[] } {
         add({ warnings: [strings[consent](JSON.stringify(proposal.key), layer.source.label)] });
     }
   }
-  const preset = chosenPreset(host.roots(), layers);
+  const preset = chosenPreset(host, user, layers);
   if (preset) add({ values: { preset } });
   return { settings: withServers(merged, host), unasked };
 }

@@ -48,6 +48,7 @@ export const words = translated(
     removeDetail: "Its key is deleted too. Your chats are kept.",
     removeServerDetail: "The server stops, and its entry leaves your settings.",
     pickModel: "Pick a model, or type its name.",
+    needsKey: (host: string) => `Enter an API key for ${host}.`,
     needsAddress: "Enter the endpoint's address.",
     badHeaderName: "A header's name is one word, such as X-Team. Correct it, or remove the header.",
     secretHeader: (name: string) =>
@@ -130,6 +131,7 @@ export const words = translated(
     removeDetail: "其密钥也会一并删除，对话不受影响。",
     removeServerDetail: "该服务器将停止，其条目会从设置中删除。",
     pickModel: "请选择一个模型，或输入模型名称。",
+    needsKey: (host) => `请输入 ${host} 的 API 密钥。`,
     needsAddress: "请输入端点地址。",
     badHeaderName: "请求头名称须为一个单词，例如 X-Team。请更正或删除该请求头。",
     secretHeader: (name) =>

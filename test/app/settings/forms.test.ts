@@ -41,6 +41,11 @@ describe("a config's form", () => {
     expect(configText() + JSON.stringify(views)).not.toContain(KEY);
   });
 
+  test("a hosted endpoint with no key asks for one, and is not contacted", async () => {
+    const trial = tryDraft(world().host, fresh("https://models.invalid"), true);
+    await expect(trial).rejects.toThrow(/^Enter an API key for models\.invalid\.$/);
+  });
+
   test("written keys are not shown, and survive an edit along with comments and other fields", async () => {
     const work = `{ "type": "anthropic", "apiKey": "${KEY}", /* mine */ "maxTokens": 9, "headers": { "X-Auth": "${KEY}" } }`;
     const { host, configText, profile } = world({ file: `{ "chatmd.apiConfigs": { "work": ${work} } }` });

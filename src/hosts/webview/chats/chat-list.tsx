@@ -70,7 +70,7 @@ function Entry({ path, place, title, changed, running, usage, problem }: Chat): 
         onClick={() => act(problem ? "openChatFile" : "openChat", path)}
       >
         <span class="ellipsis" title={name}>
-          {name}
+          {problem && <Icon name="error" />} {name}
         </span>
         <span class="chat-facts">
           {running && (

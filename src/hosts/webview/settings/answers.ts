@@ -48,8 +48,14 @@ export interface Task {
 export function useTask(): Task {
   const progress = useSignal<Progress>({ kind: "idle" });
   const isWorking = (): boolean => progress.peek().kind === "working";
+  const reset = (): void => {
+    if (!isWorking()) progress.value = { kind: "idle" };
+  };
+  // What was said in the other language cannot be said again.
+  useEffect(reset, [language.value]);
   return {
     progress: progress.value,
+    reset,
     async run(message, work): Promise<void> {
       if (isWorking()) return;
       progress.value = { kind: "working", message };
@@ -59,9 +65,6 @@ export function useTask(): Task {
       } catch (error) {
         progress.value = { kind: "failed", message: messageOf(error) };
       }
-    },
-    reset(): void {
-      if (!isWorking()) progress.value = { kind: "idle" };
     },
   };
 }

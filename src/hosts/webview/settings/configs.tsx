@@ -45,7 +45,8 @@ function ConfigCard({ config }: { config: ConfigView }): VNode {
           {workspaceFile ? (
             <p class="muted">{strings.changeItThere(workspaceFile)}</p>
           ) : (
-            <EditConfig config={config} saved={close} />
+            // It starts afresh when the config changes elsewhere, so that saving cannot undo that change.
+            <EditConfig key={JSON.stringify(draft)} config={config} saved={close} />
           )}
         </>
       )}
