@@ -67,6 +67,10 @@ describe("what is drawn", () => {
     expect(classes).toEqual(["align-left", "align-center", "align-right"]);
   });
 
+  test("emphasis nested thousands deep keeps its words", () => {
+    expect(draw("*a ".repeat(5000) + "a* ".repeat(5000)).textContent).toBe("a ".repeat(10_000).trim());
+  });
+
   test("a task's mark becomes a labelled icon", () => {
     const root = draw("- [x] one\n- [ ] two\n\n[x] not in a list");
     expect([...root.querySelectorAll(".task")].map((it) => it.getAttribute("aria-label"))).toEqual([

@@ -9,13 +9,19 @@ import { isWeb, linkTarget, pathInCode, splitAtPaths } from "./targets.ts";
 const TASK = /^\[([ xX])\] /;
 /** A short cell never wraps, and a long one keeps some width: the table scrolls instead. */
 const SHORT_CELL = 14;
+/** The parser sets no limit to emphasis within emphasis, which would overflow the stack. */
+const DEEPEST = 40;
 
 /** Turns markdown-it's flat list of opening and closing tokens into a tree. */
 export function elementsOf(tokens: readonly Token[], growing = false): ComponentChild[] {
   const top: ComponentChild[] = [];
   const open: { token: Token; children: ComponentChild[] }[] = [];
   const add = (...children: ComponentChild[]): unknown => (open.at(-1)?.children ?? top).push(...children);
+  let depth = 0;
   for (const token of tokens) {
+    const inner = Math.max(depth, depth + token.nesting);
+    depth += token.nesting;
+    if (token.nesting !== 0 && inner > DEEPEST) continue;
     if (token.nesting > 0) open.push({ token, children: [] });
     else if (token.nesting < 0) add(...open.splice(-1).map((it) => container(it.token, it.children)));
     else if (token.type === "inline")
