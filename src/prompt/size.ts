@@ -2,7 +2,7 @@ import type { Content } from "../common/content.ts";
 import type { Message, ModelRequest, ReplyPart } from "./request.ts";
 
 // Code takes about 3.5 bytes a token, and Chinese about the same.
-const BYTES_PER_TOKEN = 3.5;
+export const BYTES_PER_TOKEN = 3.5;
 const IMAGE_TOKENS = 1500;
 const PDF_BYTES_PER_TOKEN = 50;
 const MESSAGE_TOKENS = 10;

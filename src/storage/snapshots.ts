@@ -4,6 +4,8 @@ import { isJsonObject, type JsonObject } from "../common/json.ts";
 import { dataFolder } from "./folders.ts";
 import { readIfPresent, readRecord, writePrivateFile } from "./private-files.ts";
 
+const INDEX = "attachments.json";
+
 /** What was sent for a link: a file's bytes, or the reason why there were none. */
 export type Snapshot = Buffer | string;
 
@@ -17,7 +19,7 @@ export interface Snapshots {
 
 /** Contents are stored once, by hash. Each chat has its own index, so no chat can name another's. */
 export function chatSnapshots(stateFolder: string): Snapshots {
-  const indexPath = join(stateFolder, "attachments.json");
+  const indexPath = join(stateFolder, INDEX);
   const contentPath = (hash: string): string => join(dataFolder(), "snapshots", hash);
   let loaded: JsonObject | undefined;
   const index = (): JsonObject => {
@@ -46,4 +48,9 @@ export function chatSnapshots(stateFolder: string): Snapshots {
       writePrivateFile(indexPath, JSON.stringify(loaded));
     },
   };
+}
+
+/** Gives a copy of a chat the snapshots that the chat has. */
+export function copySnapshots(fromState: string, toState: string): void {
+  writePrivateFile(join(toState, INDEX), readIfPresent(join(fromState, INDEX)) ?? "{}");
 }

@@ -1,0 +1,16 @@
+import { translated } from "../../common/language.ts";
+
+export const strings = translated(
+  {
+    turnChanged: "That turn has changed in the file meanwhile. Look at it again first.",
+    noSuchTurn: (number: number, count: number) => `There is no user turn ${number}. This chat has ${count}.`,
+    noMessage: "There is no message above that turn for another model to answer.",
+    cannotCreate: (path: string, reason: string) => `The branch ${path} could not be created: ${reason}`,
+  },
+  {
+    turnChanged: "这一轮的内容已在文件中改变，请重新查看后再操作。",
+    noSuchTurn: (number, count) => `没有第 ${number} 条用户消息。此对话共有 ${count} 条。`,
+    noMessage: "这一轮上方没有可供其他模型回答的消息。",
+    cannotCreate: (path, reason) => `无法创建分支 ${path}：${reason}`,
+  },
+);
