@@ -165,7 +165,7 @@ async function activationMs(rig: Rig, server: CodeServer): Promise<number> {
   }
 }
 
-function inEditor(measure: (rig: Rig, server: CodeServer) => Promise<Row[]>): Case {
+export function inEditor(measure: (rig: Rig, server: CodeServer) => Promise<Row[]>): Case {
   return async (rig) => {
     const { PATH = "", CODE_SERVER_PREFIX: prefix } = process.env;
     const isIn = (folders: string[], name: string): boolean =>

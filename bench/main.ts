@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg, networkInterfaces, release, type }
 import { editorCases } from "./editor.ts";
 import { longWorkCases } from "./long-work.ts";
 import type { Case, Row } from "./measure.ts";
+import { panelCases } from "./panel.ts";
 import peers from "./peers/package.json" with { type: "json" };
 import { installPeers, NODE } from "./peers.ts";
 import { startRig } from "./rig.ts";
@@ -10,7 +11,13 @@ import { markdownTable } from "./table.ts";
 import { terminalCases } from "./terminal.ts";
 import { toolCases } from "./tools.ts";
 
-const CASES: Record<string, Case> = { ...terminalCases, ...toolCases, ...longWorkCases, ...editorCases };
+const CASES: Record<string, Case> = {
+  ...terminalCases,
+  ...toolCases,
+  ...longWorkCases,
+  ...editorCases,
+  ...panelCases,
+};
 
 /** Arguments of `unshare` that leave a command only a loopback of its own. */
 const ISOLATE = [

@@ -10,7 +10,11 @@ export function keepPreset(host: Host, preset: Preset): void {
 }
 
 /** What was chosen in this workspace, but never looser than a preset that its settings name. */
-export function chosenPreset(host: Host, user: readonly Layer[], workspace: readonly Layer[]): Preset | undefined {
+export function chosenPreset(
+  host: Host,
+  user: readonly Layer[],
+  workspace: readonly Layer[],
+): Preset | undefined {
   const kept = remembered(host.roots(), "choices").all().preset;
   const chosen = PRESETS.find((preset) => choiceOver(user, preset) === kept);
   const isNamed = (preset: Preset): boolean => workspace.some(({ values }) => values.preset === preset);

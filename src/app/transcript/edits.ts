@@ -32,7 +32,8 @@ interface Found {
 export function rewordTurn(chat: Chat, place: TurnPlace, text: string): Edit {
   const { turn, from } = find(chat, place);
   const { raw, role } = turn.block;
-  const body = role === "user" || role === "summary" ? messageBody(turn.block, text) : replyBody(turn, text);
+  const body =
+    role === "assistant" || role === "tool_execute" ? replyBody(turn, text) : messageBody(turn.block, text);
   const marker = blockMarker(role === "tool_execute" ? "assistant" : role);
   const gap = /(?:\n\r?\n|\r\r)$/.test(raw.slice(-3)) ? "\n" : "";
   return { from, to: from + raw.length, insert: withLineEnds(chat, marker + body + gap) };
@@ -42,7 +43,7 @@ export function rewordTurn(chat: Chat, place: TurnPlace, text: string): Edit {
 export function deleteTurn(chat: Chat, place: TurnPlace): Edit {
   const { blocks, from, to } = find(chat, place);
   const invitation = to === chat.length ? withLineEnds(chat, blockMarker("user")) : "";
-  return { from, to, insert: standingText(blocks) + invitation };
+  return { from, to, insert: standingText(blocks.slice(1)) + invitation };
 }
 
 /** Leaves the chat ready for the model to answer anew: after a message, or in place of a reply. */

@@ -20,15 +20,20 @@ interface Answer {
 }
 
 export function stepView({ call, result }: Answer, index: number, assets: Assets): StepView {
-  const values = [...SUBJECT_KEYS.map((key) => call.arguments[key]), ...Object.values(call.arguments)];
   return {
     type: "step",
     call: index,
     name: visible(call.name),
-    subject: firstLine(values.map(word).find(Boolean) ?? ""),
+    subject: subjectOf(call),
     outcome: result ? outcomeOf(call, result, assets) : { kind: "pending" },
     chat: result && word(bodyOf(result).note.chat),
   };
+}
+
+/** What a call is about, in one line. */
+export function subjectOf(call: Call): string {
+  const values = [...SUBJECT_KEYS.map((key) => call.arguments[key]), ...Object.values(call.arguments)];
+  return firstLine(values.map(word).find(Boolean) ?? "");
 }
 
 export function stepDetail({ call, result }: Answer, assets: Assets): StepDetail {
@@ -66,6 +71,9 @@ function outcomeOf(call: Call, result: Block, assets: Assets): Outcome {
     const reason = call.name === "run_command" ? text.slice(text.lastIndexOf("\n") + 1) : text;
     return { kind: "failed", text: firstLine(reason.replace(/^Error: /, "")) };
   }
+  const { todos } = call.arguments;
+  if (call.name === "update_todos" && Array.isArray(todos))
+    return { kind: "done", text: `${todos.filter((todo) => todo?.state === "done").length}/${todos.length}` };
   const diff = diffOf(call);
   const count = (sign: string): number => diff?.filter((line) => line.startsWith(sign)).length ?? 0;
   if (diff) return { kind: "changed", added: count("+"), removed: count("-") };

@@ -111,8 +111,11 @@ export class Transcript {
       }
       gone = gone.filter((turn) => {
         const heir = heirs.get(likeness(turn.block))?.shift();
-        if (heir) this.ids.set(heir, this.idOf(turn));
-        return !heir;
+        if (!heir) return true;
+        this.ids.set(heir, this.idOf(turn));
+        // The block above a queue is a copy, and the original comes back when the queue goes.
+        this.ids.delete(turn.block);
+        return false;
       });
     }
   }

@@ -19,7 +19,7 @@ export function turnView(id: number, turn: Turn, reply: readonly Turn[], assets:
   const { block } = turn;
   const relatives = blocksOf(turn).flatMap(relativesIn);
   const { note } = bodyOf(block);
-  if (block.role === "user" || block.role === "summary")
+  if (block.role === "user" || block.role === "summary" || block.role === "system")
     return { id, relatives, role: block.role, steers: note.steer === true, ...readMessage(block) };
   return {
     id,
@@ -32,11 +32,13 @@ export function turnView(id: number, turn: Turn, reply: readonly Turn[], assets:
   };
 }
 
-/** The turns of the conversation, and its summaries among them. */
+/** The turns of the conversation, and among them all else that the model reads. */
 export function shownTurns({ blocks }: Chat): Turn[] {
   const spoken = new Map(turnsOf(blocks).map((turn) => [turn.block, turn]));
   return blocks.flatMap((block) =>
-    block.role === "summary" && !isBlank(block) ? { block, results: [] } : (spoken.get(block) ?? []),
+    (block.role === "summary" || block.role === "system") && !isBlank(block)
+      ? { block, results: [] }
+      : (spoken.get(block) ?? []),
   );
 }
 

@@ -58,7 +58,7 @@ interface AnyTurn {
 
 export interface WrittenTurn extends AnyTurn {
   /** A summary stands for all the turns above it. */
-  readonly role: "user" | "summary";
+  readonly role: "user" | "summary" | "system";
   /** It was sent during the task above, and joined it. */
   readonly steers: boolean;
   readonly text: string;

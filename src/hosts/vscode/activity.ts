@@ -19,6 +19,8 @@ export interface Run {
   output: string;
   readonly signal: AbortSignal;
   /** Resolves when the run has written its last word. */
+  ended(): Promise<void>;
+  /** Resolves as `ended` does. */
   cancel(): Promise<void>;
   activity: Activity;
   model?: string;

@@ -74,6 +74,7 @@ function launch(
     subTasks: [],
     output: "",
     activity: { kind: "working", label: strings.starting },
+    ended: () => ended,
     async cancel(): Promise<void> {
       controller.abort();
       await ended;

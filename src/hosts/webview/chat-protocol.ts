@@ -26,7 +26,7 @@ export interface TranscriptRequests {
 }
 
 export interface RunRequests {
-  /** During a run it is queued: in `lane`, else wherever it is sorted. */
+  /** During a run it is queued: in `lane`, else wherever it is sorted. It fails only if the chat did not take it. */
   send(draft: Draft, lane?: "steer" | "later"): void;
   stop(): void;
   resume(): void;

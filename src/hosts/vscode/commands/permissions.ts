@@ -16,7 +16,7 @@ export async function choosePreset({ host }: Session): Promise<string | undefine
     detail: strings[`${label}Preset`],
   }));
   if (!preset) return undefined;
-  keepPreset(host.roots(), preset);
+  keepPreset(host, preset);
   const inEffect = peekSettings(host).preset;
   return inEffect === preset ? strings.presetChosen(preset) : strings.presetOverridden(preset, inEffect);
 }

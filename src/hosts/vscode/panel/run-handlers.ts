@@ -1,3 +1,4 @@
+import type { RunOptions } from "../../../app/engine.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
 import { saveDraft, settleAttachment } from "../../../app/transcript/drafts.ts";
 import { blockMarker } from "../../../chat/markers.ts";
@@ -5,8 +6,8 @@ import type { QueueChange } from "../../../chat/queue-edits.ts";
 import { Failure } from "../../../common/failure.ts";
 import type { RunRequests } from "../../webview/chat-protocol.ts";
 import type { Handlers } from "../../webview/protocol.ts";
-import { runAt } from "../activity.ts";
-import { chatFileAt } from "../buffer/chat-at.ts";
+import { endings, runAt } from "../activity.ts";
+import { chatFileAt, chatTextAt } from "../buffer/chat-at.ts";
 import { warnOfOriginal } from "../original-extension.ts";
 import { startPanelRun } from "../run-chat.ts";
 import { strings as editorStrings } from "../strings.ts";
@@ -21,6 +22,15 @@ export function runHandlers(panel: Panel): Handlers<RunRequests> {
 
   const changeQueue = async (path: string, change: QueueChange): Promise<"running" | "paused"> =>
     (await session.engine()).changeQueue(chatFileAt(path), change);
+
+  /** Rejects if the run could not even write the message, so that the page puts it back in the box. */
+  async function runWith(path: string, message: RunOptions["message"]): Promise<void> {
+    const before = chatTextAt(path);
+    startPanelRun(session, path, { message });
+    await runAt(path)?.ended();
+    const ending = endings.get(path);
+    if (ending?.kind === "failed" && chatTextAt(path) === before) throw new Failure(strings.notSent);
+  }
 
   function compact(focus?: string): void {
     if (panel.chat.run().kind !== "idle") throw new Failure(strings.stopFirst);
@@ -39,10 +49,10 @@ export function runHandlers(panel: Panel): Handlers<RunRequests> {
       if (!panel.chat.path) panel.open(createOwnChat(roots, panel.chat.unstarted + blockMarker("user")));
       const { path, assetsFolder } = panel.chat;
       const attachments = attached.map((file) => settleAttachment(file.path, assetsFolder));
-      if (!runAt(path)) return startPanelRun(session, path, { message: { text, attachments } });
+      if (!runAt(path)) return runWith(path, { text, attachments });
       if ((await changeQueue(path, { kind: "add", text, links: attachments, lane })) === "running") return;
       // The run ended just as the message came.
-      await runAt(path)?.cancel();
+      await runAt(path)?.ended();
       startPanelRun(session, path);
     },
     stop: async () => runAt(panel.chat.path)?.cancel(),

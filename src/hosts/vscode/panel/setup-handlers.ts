@@ -31,7 +31,7 @@ export function setupHandlers(panel: Panel): Handlers<SetupRequests> {
       await set(key, value);
     },
     choosePreset(preset): void {
-      keepPreset(host.roots(), preset);
+      keepPreset(host, preset);
       panel.refresh();
       statusChanged.fire();
       const inEffect = peekSettings(host).preset;

@@ -8,6 +8,7 @@ import { Icon } from "../ui/icon.tsx";
 import { Listing } from "./listing.tsx";
 import { waitingHere } from "./running.ts";
 import { strings } from "./strings.ts";
+import { toolNames } from "./tool-names.ts";
 import { exact } from "./usage.tsx";
 
 const LIVE_LINES = 4;
@@ -33,7 +34,9 @@ export function Step({ turn, step, current }: { turn: number; step: StepView; cu
   );
   const title = (
     <>
-      <span class="name">{name}</span>
+      <span class="name" title={name}>
+        {Object.hasOwn(toolNames, name) ? toolNames[name as keyof typeof toolNames] : name}
+      </span>
       <span class="subject ellipsis" title={subject}>
         {subject}
       </span>

@@ -37,8 +37,8 @@ export const strings = translated(
 
     userTurn: "Your message",
     assistantTurn: "The model's reply",
-    summaryTurn: "Summary",
-    summary: "Summary of what came before",
+    systemTurn: "Instructions for the model",
+    summaryTurn: "Summary of what came before",
     joined: "Joined the task",
     thinking: "Thinking…",
     thought: (length: string) => `Thought for ${length} characters`,
@@ -156,8 +156,8 @@ export const strings = translated(
 
     userTurn: "你的消息",
     assistantTurn: "模型的回复",
-    summaryTurn: "摘要",
-    summary: "此前内容的摘要",
+    systemTurn: "给模型的指令",
+    summaryTurn: "此前内容的摘要",
     joined: "已并入任务",
     thinking: "思考中…",
     thought: (length) => `已思考 ${length} 字`,

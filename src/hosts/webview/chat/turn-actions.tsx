@@ -26,7 +26,9 @@ export function TurnActions({ turn, intent }: Props): VNode {
   const isHandoff = turn.role === "summary" && turn.relatives.some(({ kind }) => kind === "from");
   const changes = [
     { icon: "edit", label: strings.edit, onClick: begin("edit") },
-    ...(turn.role === "summary" ? [] : [{ icon: "refresh", label: strings.retry, onClick: begin("retry") }]),
+    ...(turn.role === "summary" || turn.role === "system"
+      ? []
+      : [{ icon: "refresh", label: strings.retry, onClick: begin("retry") }]),
     { icon: "git-branch", label: strings.branch, onClick: () => act("branchFrom", turn.id) },
     { icon: "trash", label: strings.delete, onClick: begin("delete") },
   ];

@@ -32,9 +32,12 @@ export function Turn({ turn, isLast }: { turn: Signal<TurnView>; isLast: boolean
 }
 
 function Written({ turn }: { turn: WrittenTurn }): VNode {
-  if (turn.role === "summary")
+  if (turn.role !== "user")
     return (
-      <Fold icon={<Icon name="fold" />} title={strings.summary}>
+      <Fold
+        icon={<Icon name={turn.role === "summary" ? "fold" : "law"} />}
+        title={strings[`${turn.role}Turn`]}
+      >
         {() => <Markdown text={turn.text} />}
       </Fold>
     );

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import type { TotalUsage } from "../../../app/history/listed-chat.ts";
 import { millionsOf } from "../../../app/history/tokens.ts";
 import { state } from "../bridge.ts";
@@ -20,7 +20,7 @@ export function Tokens({ usage, model }: { usage: TotalUsage; model?: string }):
     [strings.reasoning, exact(reasoning)],
     ...(cost === undefined ? [] : [[strings.cost, `$${cost.toFixed(4)}`] as const]),
   ];
-  return <Figure rows={rows}>{millionsOf(usage)}</Figure>;
+  return <Figure rows={rows} text={millionsOf(usage)} />;
 }
 
 /** The whole chat's tokens, and how full the model's window is. */
@@ -37,7 +37,7 @@ export function ChatUsage(): VNode | null {
     <span class="chat-usage">
       <Tokens usage={usage} />
       {context !== undefined && (
-        <Figure rows={rows}>
+        <Figure rows={rows} text={fill === undefined ? "" : `${Math.round(fill * 100)}%`}>
           <svg
             class={fill && fill > NEARLY_FULL ? "gauge full" : "gauge"}
             viewBox="0 0 16 16"
@@ -46,7 +46,6 @@ export function ChatUsage(): VNode | null {
             <circle cx="8" cy="8" r="6" />
             <circle cx="8" cy="8" r="6" pathLength={1} stroke-dasharray={`${fill ?? 0} 1`} />
           </svg>
-          {fill !== undefined && `${Math.round(fill * 100)}%`}
         </Figure>
       )}
     </span>
@@ -54,11 +53,16 @@ export function ChatUsage(): VNode | null {
 }
 
 /** A round figure, whose exact parts show under the pointer or with the keyboard's focus. */
-function Figure({ rows, children }: { rows: readonly Row[]; children: ComponentChildren }): VNode {
+function Figure({ rows, text, children }: { rows: readonly Row[]; text: string; children?: VNode }): VNode {
   return (
     <span class="figure">
-      <button type="button" class="chip" aria-label={rows.map((row) => row.join(" ")).join(", ")}>
+      <button
+        type="button"
+        class="chip"
+        aria-label={`${text} ${rows.map((row) => row.join(" ")).join(", ")}`}
+      >
         {children}
+        {text}
       </button>
       <dl class="facts hover-card">
         {rows.map(([name, value]) => [<dt key={name}>{name}</dt>, <dd key={`${name}=`}>{value}</dd>])}

@@ -15,7 +15,7 @@ type Props<Kind> = Extract<Asking, { kind: Kind }> & { answer(answer: Answer): v
 /** None of these takes the keyboard, so no key that was meant for the message box can answer one. */
 export function Waiting(): VNode {
   return (
-    <div class="waiting" aria-live="polite">
+    <div class="askings" aria-live="polite">
       {waitingHere.value.map(({ id, ...asking }) => {
         const answer = (given: Answer): void => {
           act("answer", id, given);
@@ -59,7 +59,10 @@ function Approval({ summary, preview, reason, rule, grant, answer }: Props<"appr
         <Listing label={strings.change} language={preview.language} text={visible(preview.text)} />
       )}
       <p class="small muted">
-        {reason} <code>{rule}</code>
+        {visible(reason)
+          .split("`")
+          .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}{" "}
+        <code class="rule">{rule}</code>
       </p>
       {explaining.value ? (
         <TextEditor
@@ -81,7 +84,7 @@ function Approval({ summary, preview, reason, rule, grant, answer }: Props<"appr
               </button>
             ))}
           </div>
-          {grant && <p class="small muted">{strings.alwaysAllows(grant)}</p>}
+          {grant && <p class="small muted">{strings.alwaysAllows(visible(grant))}</p>}
           <button type="button" class="link small" onClick={() => (explaining.value = true)}>
             {strings.denyWithReason}
           </button>

@@ -99,9 +99,15 @@ export function Todos(): VNode | null {
   const todos = state.work?.todos ?? [];
   if (todos.length === 0) return null;
   const done = todos.filter((todo) => todo.state === "done").length;
+  const finished = done === todos.length;
   return (
     <section class="tray" aria-label={strings.todos}>
-      <Fold open icon={<Icon name="checklist" />} title={`${strings.todos} · ${done}/${todos.length}`}>
+      <Fold
+        key={finished}
+        open={!finished}
+        icon={<Icon name="checklist" />}
+        title={`${strings.todos} · ${done}/${todos.length}`}
+      >
         {() => (
           <ol class="todos">
             {todos.map(({ step, state: stage }, index) => (

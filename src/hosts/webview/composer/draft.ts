@@ -15,16 +15,17 @@ export const messageBox = createRef<HTMLTextAreaElement>();
 let chat: string | undefined;
 let unsaved: number | undefined;
 /** Sending opens a new chat's file, and what is typed meanwhile belongs there. */
-let sending = false;
+let starting = false;
 
 /** Each chat has its own draft, which the extension keeps. */
 export function followDrafts(): void {
   effect(() => {
     const { opened } = state;
     if (!opened || opened.path === chat) return;
-    if (!sending) save();
+    if (!starting) save();
     chat = opened.path;
-    if (!sending) draft.value = opened.draft;
+    if (!starting) draft.value = opened.draft;
+    starting = false;
   });
   addEventListener("blur", save);
 }
@@ -71,7 +72,7 @@ export async function send(lane?: "steer" | "later"): Promise<void> {
   changeDraft(EMPTY);
   failure.value = undefined;
   following.value = true;
-  sending = true;
+  starting = chat === "";
   focusMessageBox();
   try {
     await request("send", sent, lane);
@@ -79,8 +80,8 @@ export async function send(lane?: "steer" | "later"): Promise<void> {
     changeDraft({ text: sent.text + draft.peek().text });
     attach(sent.attachments);
     showFailure(error);
+    starting = false;
   }
-  sending = false;
 }
 
 export function focusMessageBox(): void {

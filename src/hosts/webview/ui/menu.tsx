@@ -96,9 +96,10 @@ function Popup({ label, items, multiple, anchor, close }: PopupProps): VNode {
       onKeyDown={onKeyDown}
       onFocusOut={onFocusOut}
     >
-      {items.map((item) => (
+      {items.map((item, index) => (
         <button
-          key={item.label}
+          // By place, so that the focus stays when a list arrives.
+          key={index}
           type="button"
           class="menu-item"
           {...(item.checked === undefined

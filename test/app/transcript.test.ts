@@ -1,0 +1,225 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { branchAt, deleteTurn, retryTurn, rewordTurn } from "../../src/app/transcript/edits.ts";
+import { Transcript } from "../../src/app/transcript/transcript.ts";
+import { workOf } from "../../src/app/transcript/work.ts";
+import { userBody } from "../../src/chat/blocks.ts";
+import { spellCall } from "../../src/chat/calls.ts";
+import { applyEdit } from "../../src/chat/edit.ts";
+import { nextStep } from "../../src/chat/next-step.ts";
+import { parseChat } from "../../src/chat/parse.ts";
+import { splitQueue } from "../../src/chat/queue.ts";
+
+const assets = {
+  add: () => "",
+  read: (target) => (target === "long.txt" ? { path: target, bytes: Buffer.from("1\n2\n3") } : undefined),
+};
+const call = (name, input) => spellCall({ name, arguments: input });
+const user = (text) => `# %% user\n${text}\n\n`;
+const model = (text, note = "in=100 out=10") => `# %% assistant\n${text}\n<!-- chatmd ${note} -->\n\n`;
+const result = (text, note = "ms=1") =>
+  `# %% tool_execute\n<tool_result>\n${text}\n</tool_result>\n<!-- chatmd ${note} -->\n\n`;
+const QUEUE = "# %% user\nLater\n<!-- chatmd queued=later -->\n\n# %% assistant\n<!-- chatmd waiting -->\n";
+const CHAT = [
+  user("Fix it\n\n[a.txt](a.txt)"),
+  model(`## %% thinking\nHm.\nm::0123abcd\n## %% text\nReading.\n${call("read_file", { path: "a.txt" })}`),
+  result("[Tool Result](long.txt)"),
+  model("Fixed.", "in=200 cached=100 out=20 cost=0.5"),
+  "# %% system\nBe brief.\n\n",
+  user("Thanks"),
+  model("Welcome."),
+].join("");
+
+function show(text: string) {
+  const transcript = new Transcript(assets);
+  transcript.follow(text);
+  const update = transcript.update();
+  const after = (index: number, plan, ...values) =>
+    applyEdit(text, plan(parseChat(text), transcript.placeOf(update.ids[index]), ...values));
+  return { transcript, ...update, turns: update.changed, after };
+}
+
+const words = (text: string) =>
+  show(text).turns.map((turn) => turn.text ?? turn.parts.find(({ type }) => type === "text")?.text);
+
+describe("the view", () => {
+  test("has steps after their text, and a reply's total on its last turn", () => {
+    const { turns, usage, context } = show(CHAT);
+    expect(turns.slice(0, 3)).toMatchObject([
+      { text: "Fix it", attachments: [{ name: "a.txt" }] },
+      {
+        parts: [
+          { type: "thinking", text: "Hm." },
+          { text: "Reading." },
+          { subject: "a.txt", outcome: { kind: "lines", count: 3 } },
+        ],
+        total: undefined,
+      },
+      { total: { usage: { input: 300, cached: 100, output: 30, cost: 0.5 } } },
+    ]);
+    expect([usage.input, context]).toEqual([400, 110]);
+  });
+
+  test("keeps text that stands between calls in its place", () => {
+    const text = user("Go") + model(`One.\n${call("a", {})}\nTwo.\n${call("b", {})}`);
+    expect(show(text).turns[1].parts.map((part) => part.text ?? part.name)).toEqual([
+      "One.",
+      "a",
+      "Two.",
+      "b",
+    ]);
+  });
+
+  test("shows an edit as a diff, with its audit note", () => {
+    const edit = call("edit_file", { path: "a", old_text: "same\nold", new_text: "same\nnew" });
+    const { transcript, ids } = show(
+      user("Go") + model(edit) + result("Edited", 'verdict=ask rule=r allowedBy=user ms=7 files=["a"]'),
+    );
+    expect(transcript.detailOf(ids[1], 0)).toMatchObject({
+      input: { language: "diff", text: " same\n-old\n+new" },
+      ...{ answer: "allowed", rule: "r", ms: 7, files: ["a"] },
+    });
+  });
+
+  test("tells only of the turn that grew, and gives older turns on request", () => {
+    const history = Array.from({ length: 1000 }, (_, index) => user(`Q${index}`) + model(`A${index}`)).join(
+      "",
+    );
+    const text = `${history}${user("More")}# %% assistant\nA`;
+    const { transcript, ids, hasOlder } = show(text);
+    expect([ids.length, hasOlder]).toEqual([12, true]);
+    transcript.follow(`${text} word`);
+    expect(transcript.update()).toMatchObject({
+      ids,
+      changed: [{ id: ids.at(-1), parts: [{ text: "A word" }] }],
+    });
+    transcript.showOlder();
+    const older = transcript.update();
+    expect([older.ids.slice(12), older.changed.length]).toEqual([ids, 12]);
+  });
+
+  test("turns keep their ids when one above goes, and a queue is not among them", () => {
+    const { transcript, ids, after } = show(CHAT + QUEUE);
+    expect(ids).toHaveLength(6);
+    transcript.follow(after(1, deleteTurn));
+    expect(transcript.update().ids).toEqual(ids.toSpliced(1, 1));
+    expect(workOf(transcript.chat)).toMatchObject({
+      queue: [{ text: "Later", lane: "later" }],
+      unfinished: true,
+    });
+  });
+
+  test("after any edits, what was told adds up to what a fresh reading tells", () => {
+    const insert = fc.constantFrom(
+      "",
+      "x",
+      "\n",
+      user("U"),
+      model("M"),
+      result("R"),
+      "# %% summary\nS\n",
+      QUEUE,
+    );
+    const edits = fc.array(fc.tuple(fc.nat(CHAT.length), fc.nat(60), insert), { maxLength: 4 });
+    const property = fc.property(edits, (changes) => {
+      const { transcript, turns } = show(CHAT);
+      const told = new Map(turns.map((turn) => [turn.id, turn]));
+      let text = CHAT;
+      for (const [from, length, insert] of changes) {
+        text = applyEdit(text, { from, to: from + length, insert });
+        transcript.follow(text);
+        const { ids, changed } = transcript.update();
+        for (const turn of changed) told.set(turn.id, turn);
+        const fresh = show(text).turns.map((turn) => ({ ...turn, id: 0 }));
+        expect(new Set(ids).size).toBe(ids.length);
+        expect(ids.map((id) => ({ ...told.get(id), id: 0 })).slice(-12)).toEqual(fresh);
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});
+
+describe("changes to a turn", () => {
+  const pieces = fc.constantFrom(
+    "a",
+    " ",
+    "\n",
+    "\r",
+    "# %% user",
+    "## %% text",
+    "<!-- chatmd in=9 -->",
+    call("x", {}),
+    "[b](b.txt)",
+    "```",
+  );
+  const hostile = fc
+    .array(pieces, { maxLength: 8 })
+    .map((parts) => parts.join(""))
+    .filter((text) => text.trim() !== "");
+
+  test("new words read back exactly, and all else stays, whatever the line ends", () => {
+    const property = fc.property(hostile, fc.nat(5), fc.boolean(), (text, index, crlf) => {
+      const { turns, after } = show(crlf ? (CHAT + QUEUE).replaceAll("\n", "\r\n") : CHAT);
+      const turn = turns[index];
+      const reworded = turn.parts
+        ? { parts: turn.parts.map((part) => (part.type === "text" ? { ...part, text } : part)) }
+        : { text };
+      const edited = after(index, rewordTurn, text);
+      expect(show(edited).turns).toEqual(turns.with(index, { ...turn, ...reworded }));
+      expect(workOf(parseChat(edited)).queue).toHaveLength(crlf ? 1 : 0);
+    });
+    fc.assert(property, { seed: 1, numRuns: 400 });
+  });
+
+  test("a message with attachments shows as it was sent", () => {
+    const property = fc.property(hostile, (text) => {
+      const [turn] = show(`# %% user\n${userBody(text, ["my file.png", "Makefile"])}`).turns;
+      expect([turn.text, turn.attachments.map(({ path }) => path)]).toEqual([
+        text,
+        ["my file.png", "Makefile"],
+      ]);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  test("deleting takes a turn's results along, and the last leaves room for a message", () => {
+    const { after } = show(CHAT);
+    expect(after(1, deleteTurn)).not.toContain("tool_result");
+    expect(words(after(3, deleteTurn))).not.toContain("Be brief.");
+    expect(after(5, deleteTurn)).toMatch(/Thanks\n\n# %% user\n$/);
+  });
+
+  test.each([0, 1, 2, 4, 5])(
+    "retrying turn %i leaves the model to be asked, and keeps instructions and the queue",
+    (index) => {
+      const text = show(CHAT + QUEUE).after(index, retryTurn);
+      const { active, queue } = splitQueue(parseChat(text));
+      const kept = words(CHAT).slice(0, [0, 4].includes(index) ? index + 1 : index);
+      expect(words(text)).toEqual([...new Set([...kept, "Be brief."])]);
+      expect([nextStep(active), queue.length]).toEqual([{ kind: "ask" }, 1]);
+    },
+  );
+
+  test("a turn can have several branches, and each ends with it", () => {
+    const branch = (text: string, name: string) => {
+      const { transcript, ids } = show(text);
+      const made = branchAt(parseChat(text), transcript.placeOf(ids[2]), {
+        source: "s.chat.md",
+        branch: name,
+      });
+      return { copy: made.text, source: applyEdit(text, made.edit) };
+    };
+    const first = branch(CHAT, "b 1.chat.md");
+    const { source } = branch(first.source, "b2.chat.md");
+    expect(words(first.copy)).toEqual(words(CHAT).slice(0, 3));
+    expect(nextStep(parseChat(first.copy)).kind).toBe("idle");
+    expect(words(source)).toEqual(words(CHAT));
+    expect(show(source).turns[2].relatives.map(({ path }) => path)).toEqual(["b 1.chat.md", "b2.chat.md"]);
+  });
+
+  test("a turn that has changed in the file meanwhile is left alone", () => {
+    const { transcript, ids } = show(CHAT);
+    const changed = parseChat(user("A new first turn") + CHAT);
+    expect(() => deleteTurn(changed, transcript.placeOf(ids[2]))).toThrow("has changed");
+  });
+});
