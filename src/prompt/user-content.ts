@@ -13,7 +13,8 @@ export const linksOf = perBlock((block): readonly Link[] => findLinks(unescapeMa
 export function userContent(block: Block, sources: Sources): Content[] {
   const { text: body, exact } = bodyOf(block);
   const text = unescapeMarkers(body);
-  if (linksOf(block).length === 0)
+  const skill = sources.skill?.(block) ?? "";
+  if (skill === "" && linksOf(block).length === 0)
     return [{ type: "text", text: readPiece(text, exact) } as const].filter(hasSubstance);
   const files = new Map<string, Content>();
   const parts: Content[] = [];
@@ -39,7 +40,7 @@ export function userContent(block: Block, sources: Sources): Content[] {
     }
   }
   endWords();
-  parts.push({ type: "text", text: sources.skill?.(block) ?? "" });
+  parts.push({ type: "text", text: skill });
   return [...parts, ...files.values()].filter(hasSubstance);
 }
 
