@@ -12,6 +12,8 @@ const list = v.array(v.string());
 const textByName = v.record(v.string(), v.string());
 
 /** What a chat's preamble, a named config and the global settings can each set. */
+export const OPENAI_APIS = ["auto", "chat", "responses"] as const;
+
 export const tuningSchema = v.object({
   maxTokens: about(
     count(1),
@@ -23,7 +25,7 @@ export const tuningSchema = v.object({
   ),
   reasoningEffort: about(v.picklist(EFFORTS), "How deeply the model thinks."),
   openaiApi: about(
-    v.picklist(["auto", "chat", "responses"]),
+    v.picklist(OPENAI_APIS),
     "The protocol of `openai` configs. `auto` is Responses for OpenAI's own gpt and o models, and Chat Completions otherwise.",
   ),
 });
