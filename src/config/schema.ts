@@ -11,9 +11,9 @@ const price = v.pipe(v.number(), v.minValue(0));
 const list = v.array(v.string());
 const textByName = v.record(v.string(), v.string());
 
-/** What a chat's preamble, a named config and the global settings can each set. */
 export const OPENAI_APIS = ["auto", "chat", "responses"] as const;
 
+/** What a chat's preamble, a named config and the global settings can each set. */
 export const tuningSchema = v.object({
   maxTokens: about(
     count(1),
