@@ -151,6 +151,8 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
       await editor.page.screenshot({ path: `.cache/editor-failures/${task.name.replace(/\W+/g, "-")}.png` });
     }
     await editor.press("Escape");
+    // A pointer left on the status bar would bring up a tooltip over the next test's buttons.
+    await editor.page.mouse.move(0, 0);
     await editor.inHost(async (vscode) => {
       const { executeCommand } = vscode.commands;
       await executeCommand("chatmd.cancelStreaming");
