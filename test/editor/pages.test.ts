@@ -36,8 +36,7 @@ async function tabTo(name: RegExp, key = "Tab") {
 
 beforeEach(async () => {
   panel = await openSidebar(editor);
-  const back = panel.locator(".page-header button");
-  if (await back.count()) await back.click();
+  await panel.locator("textarea:focus").waitFor();
 });
 
 test("a config is edited and tested, and its key never comes back to the page", async () => {
