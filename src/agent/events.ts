@@ -24,6 +24,8 @@ export type RunEvent =
   | { readonly type: "queue"; readonly text: string; readonly lane: "steer" | "later" | "admitted" }
   /** A sub-task has begun in a chat of its own. */
   | { readonly type: "delegated"; readonly path: string; readonly task: string }
+  /** The run has ended, and changed this many files and lines. */
+  | { readonly type: "changes"; readonly files: number; readonly added: number; readonly removed: number }
   /** A guard has stopped the run, which can be resumed. */
   | { readonly type: "paused"; readonly message: string }
   /** What the run is waiting for, such as a server that is starting. */

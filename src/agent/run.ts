@@ -6,9 +6,9 @@ import type { Quirks, ReplyEnd, ReplyOptions } from "../providers/reply.ts";
 import type { Assets } from "../storage/assets.ts";
 import type { Journal } from "../storage/journal.ts";
 import type { ThinkingMap } from "../storage/thinking-map.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { PreparedCall, Tool } from "../tools/tool.ts";
 import type { RunEvent } from "./events.ts";
-import type { Gate } from "./gate.ts";
+import type { Gate, Ruling } from "./gate.ts";
 import type { Guards } from "./guards.ts";
 import type { LiveChat } from "./live-chat.ts";
 
@@ -54,6 +54,8 @@ export interface Run extends Means {
   readonly guards: Guards;
   readonly signal: AbortSignal;
   emit(event: RunEvent): void;
+  /** Saves what an allowed call may change, so that it can be undone. */
+  beforeCall(call: { readonly prepared: PreparedCall; readonly ruling: Ruling }): Promise<void> | undefined;
 }
 
 /** The quirk of an endpoint that has refused `tools`. */

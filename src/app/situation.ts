@@ -31,6 +31,7 @@ export interface Situation {
   readonly dry: boolean;
   readonly guards: Guards;
   readonly isSubTask: boolean;
+  readonly beforeCall: RunOptions["beforeCall"];
   runChat(file: ChatFile, options: RunOptions): Promise<RunOutcome>;
   readonly signal: AbortSignal;
   emit(event: RunEvent): void;
@@ -71,6 +72,7 @@ export async function assess(
     dry,
     guards: options.guards ?? new Guards(limits),
     isSubTask: isSubTask(chat),
+    beforeCall: options.beforeCall,
     signal,
     emit,
   };

@@ -71,7 +71,7 @@ async function runSubTask(
   };
   const file = host.chatFile?.(path) ?? diskChatFile(path);
   const trouble = await parent
-    .runChat(file, { signal, onEvent, mode, preset, model, guards })
+    .runChat(file, { signal, onEvent, mode, preset, model, guards, beforeCall: parent.beforeCall })
     .then((outcome) => UNFINISHED[outcome], messageOf);
 
   const reply = readChat(readChatText(path)).blocks.findLast(({ role }) => role === "assistant");

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { RunEvent } from "../../agent/events.ts";
 import { spellTodos } from "../../agent/todos.ts";
+import { strings as reviewStrings } from "../../app/review/strings.ts";
 import { countDown, print, tell, tellPart } from "./output.ts";
 import { strings } from "./strings.ts";
 
@@ -58,6 +59,9 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
         break;
       case "queue":
         line(strings[event.lane](firstLine(event.text)), "dim");
+        break;
+      case "changes":
+        line(reviewStrings.changed(event.files, event.added, event.removed), "dim");
         break;
       case "delegated":
         line(strings.delegated(event.path), "dim");

@@ -4,6 +4,7 @@ import { showFailure } from "../failures.ts";
 import { notify } from "../notices.ts";
 import { output } from "../output.ts";
 import * as panel from "../panel/commands.ts";
+import * as review from "../review/commands.ts";
 import type { Session } from "../session.ts";
 import * as chat from "./chat.ts";
 import * as mcp from "./mcp.ts";
@@ -18,6 +19,7 @@ const COMMANDS: Readonly<Record<string, Command>> = {
   ...mcp,
   ...panel,
   ...permissions,
+  ...review,
   ...settings,
   answerApproval: (_, uri) => answerApproval(uri),
   press: (_, button: () => unknown) => button(),

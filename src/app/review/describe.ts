@@ -1,0 +1,81 @@
+import { type Change, FILE_LIMIT_MB } from "../../storage/checkpoints/versions.ts";
+import type { Outcome } from "./held-chat.ts";
+import { isOfFile, lineCounts } from "./pending.ts";
+import { strings } from "./strings.ts";
+import type { FilePlan, Obstacle } from "./take-back.ts";
+
+/** What a rewind will do and what it cannot, a sentence or a file in each string. */
+export interface Proposal {
+  readonly title: string;
+  readonly steps: readonly string[];
+  /** Files that stay as they are, since putting them back would discard an edit of the user's. */
+  readonly conflicts: readonly string[];
+  readonly overwritable: boolean;
+  readonly obstacles: readonly string[];
+  /** Absent when the chat stays as it is. */
+  readonly chat: string | undefined;
+  readonly caveats: readonly string[];
+}
+
+export function describeFiles(
+  { steps, conflicts, obstacles }: FilePlan,
+  shown: (path: string) => string,
+): Pick<Proposal, "steps" | "conflicts" | "overwritable" | "obstacles"> {
+  const listed = steps.some(isOfFile) ? steps.filter(isOfFile) : steps;
+  return {
+    steps: listed.map((step) => strings[step.merged ? "merge" : verbOf(step)](shown(step.path))),
+    conflicts: conflicts.map(({ path }) => shown(path)),
+    overwritable: conflicts.length > 0,
+    obstacles: obstacles.map(({ path, why }) => `${shown(path)} (${reasonText(why)})`),
+  };
+}
+
+export function reasonText(why: Obstacle["why"]): string {
+  return why === "large" ? strings.large(FILE_LIMIT_MB) : strings[why];
+}
+
+/** No list has more than `most` lines. */
+export function proposalText(
+  { steps, conflicts, obstacles, chat, caveats }: Proposal,
+  most = Infinity,
+): string {
+  const section = (heading: string, items: readonly string[]): string => {
+    const more = items.length > most ? [strings.andMore(items.length - most)] : [];
+    return items.length > 0 ? [heading, ...items.slice(0, most), ...more].join("\n  ") : "";
+  };
+  const parts = [
+    steps.length > 0 ? section(strings.willDo, steps) : strings.noFileChanges,
+    section(strings.editedSince, conflicts),
+    section(strings.cannotRestore, obstacles),
+    [chat ?? [], caveats].flat().join("\n"),
+  ];
+  return parts.filter((part) => part !== "").join("\n\n");
+}
+
+export function isIdle({ steps, chat, overwritable }: Proposal): boolean {
+  return steps.length === 0 && chat === undefined && !overwritable;
+}
+
+export function outcomeLines({ made, faults, rescued }: Outcome): string[] {
+  return [
+    strings.rewound(made.filter(isOfFile).length),
+    ...faults.map(({ shown, message }) => strings.cannotUndo(shown, message)),
+    ...(rescued ? [strings.rescued(rescued)] : []),
+  ];
+}
+
+/** The letters that git uses. */
+export function statusOf({ before, after }: Change): "A" | "D" | "M" {
+  return before.kind === "absent" ? "A" : after.kind === "absent" ? "D" : "M";
+}
+
+/** Such as `+3 −1`. */
+export function sizeText(change: Change): string {
+  const counts = lineCounts(change);
+  return counts ? `+${counts.added} −${counts.removed}` : strings.binary;
+}
+
+function verbOf({ before, after }: Change): "remove" | "bringBack" | "restore" {
+  if (after.kind === "absent") return "remove";
+  return before.kind === "absent" ? "bringBack" : "restore";
+}

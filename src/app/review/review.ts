@@ -1,0 +1,124 @@
+import { existsSync } from "node:fs";
+import { sep } from "node:path";
+import { Failure } from "../../common/failure.ts";
+import { stateFolder, timeStampedName } from "../../storage/chat-folders.ts";
+import { type Ledger, openSpanPath, type Pending, readLedger } from "../../storage/checkpoints/ledger.ts";
+import { putObject } from "../../storage/checkpoints/objects.ts";
+import { type Change, type Version, versionAt } from "../../storage/checkpoints/versions.ts";
+import { isLocked } from "../../storage/lock.ts";
+import { realPath } from "../../storage/real-path.ts";
+import { displayPath } from "../../tools/builtin/paths.ts";
+import { reasonText } from "./describe.ts";
+import { type HeldChat, holdChat, type Outcome, type ReviewHost, revise } from "./held-chat.ts";
+import { applyHunks, bytesOf, type Hunk, type Lines } from "./lines.ts";
+import { noticeEdit } from "./notice.ts";
+import { isOfFile, isReviewable, rebased, textChange, withChanges } from "./pending.ts";
+import { strings } from "./strings.ts";
+import { userTurns } from "./user-turns.ts";
+
+/** A file that a chat has changed, from how it was when last kept to how it is now. */
+export interface ChangedFile extends Pending {
+  readonly shown: string;
+}
+
+/** Whole files as `changedFiles` gave them, or one hunk of one, counted from 0. */
+export interface Selection {
+  readonly files: readonly ChangedFile[];
+  readonly hunk?: number;
+}
+
+/** The changes that wait to be kept or undone. Those of a run that is still going are not among them. */
+export async function changedFiles(host: ReviewHost, path: string): Promise<ChangedFile[]> {
+  const chatPath = realPath(path);
+  const state = stateFolder(chatPath);
+  // Holding the chat closes the span that a crash left open.
+  if (existsSync(openSpanPath(state)) && !isLocked(chatPath)) await holdChat(host, chatPath, async () => {});
+  const ledger = readLedger(state);
+  return current(ledger)
+    .filter(isOfFile)
+    .map((change) => ({ ...change, shown: displayPath(ledger.roots, change.path) }))
+    .sort((a, b) => (a.shown < b.shown ? -1 : 1));
+}
+
+export function keep(host: ReviewHost, path: string, selection: Selection): Promise<void> {
+  return holdChat(host, path, async (held) => {
+    const { chosen, others } = split(held, selection);
+    const rest = chosen.flatMap((change) => {
+      const part = partOf(change, selection.hunk);
+      return part ? { ...change, before: withLines(change.before, applyHunks(part.old, [part.hunk])) } : [];
+    });
+    held.write({ ...held.ledger, pending: [...others, ...rest.filter(isReviewable)] });
+  });
+}
+
+/** Tells the model, and can be taken back as a rewind can. Undoing a `mixed` file discards the user's edits. */
+export function undo(host: ReviewHost, path: string, selection: Selection): Promise<Outcome> {
+  return holdChat(host, path, async (held) => {
+    const { ledger, live, shown } = held;
+    const { chosen, others } = split(held, selection);
+    const unsaved = chosen.find((change) => host.editor?.unsavedText(change.path) !== undefined);
+    if (unsaved) throw new Failure(strings.cannotUndo(shown(unsaved.path), reasonText("unsaved")));
+    let place = "";
+    const changes = chosen.map((change): Change => {
+      const part = partOf(change, selection.hunk);
+      if (part) place = ` (only the change at line ${part.hunk.at + 1})`;
+      const after = part ? withLines(change.after, applyHunks(part.old, part.others)) : change.before;
+      return { path: change.path, before: change.after, after };
+    });
+    const turn =
+      userTurns(live.chat).findLastIndex(({ below }) => below.some(({ role }) => role !== "user")) + 1;
+    const id = timeStampedName();
+    return revise(held, {
+      changes,
+      edit: (whole, made) =>
+        noticeEdit(
+          whole,
+          made.filter(isOfFile).map((change) => shown(change.path) + place),
+        ),
+      timeline: (made) => ({
+        spans: [...ledger.spans, { id, turn, changes: made }],
+        pending: [...others, ...withChanges(chosen, made)],
+      }),
+    });
+  });
+}
+
+function current({ pending }: Ledger): Pending[] {
+  return pending.map((change) => rebased(change, versionAt(change.path))).filter(isReviewable);
+}
+
+/** A folder goes with the last of its files. */
+function split({ ledger }: HeldChat, { files }: Selection): { chosen: Pending[]; others: Pending[] } {
+  const all = new Map(current(ledger).map((change) => [change.path, change]));
+  const sides = (change?: Change): string => JSON.stringify([change?.before, change?.after]);
+  const stale = files.find((file) => sides(file) !== sides(all.get(file.path)));
+  if (stale) throw new Failure(strings.fileChanged(stale.shown));
+  const paths = new Set(files.map(({ path }) => path));
+  const staying = [...all.values()].filter((change) => isOfFile(change) && !paths.has(change.path));
+  const holds = (folder: Change, inside: readonly Change[]): boolean =>
+    inside.some(({ path }) => path.startsWith(folder.path + sep));
+  const goesAlong = (folder: Change): boolean =>
+    staying.length === 0 || (holds(folder, files) && !holds(folder, staying));
+  for (const change of all.values()) if (!isOfFile(change) && goesAlong(change)) paths.add(change.path);
+  return {
+    chosen: [...all.values()].filter(({ path }) => paths.has(path)),
+    others: [...all.values()].filter(({ path }) => !paths.has(path)),
+  };
+}
+
+/** Undefined when the whole change is meant, as it is for the one hunk of a file that was made or deleted. */
+function partOf(
+  change: Change,
+  index: number | undefined,
+): { old: Lines; hunk: Hunk; others: Hunk[] } | undefined {
+  if (index === undefined || !isOfFile(change)) return undefined;
+  const text = textChange(change);
+  const hunk = text?.hunks[index];
+  if (!text || !hunk) throw new Failure(strings.noSuchHunk(index + 1, text?.hunks.length ?? 0));
+  const isEdit = change.before.kind === "file" && change.after.kind === "file";
+  return isEdit ? { old: text.old, hunk, others: text.hunks.toSpliced(index, 1) } : undefined;
+}
+
+function withLines(version: Version, lines: Lines): Version {
+  return version.kind === "file" ? { ...version, hash: putObject(bytesOf(lines)) } : version;
+}

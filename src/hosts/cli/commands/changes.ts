@@ -1,0 +1,88 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { outcomeLines, sizeText, statusOf } from "../../../app/review/describe.ts";
+import { bytesOf, type Lines } from "../../../app/review/lines.ts";
+import { lineCounts, textChange } from "../../../app/review/pending.ts";
+import { type ChangedFile, changedFiles, keep, undo } from "../../../app/review/review.ts";
+import { strings as shared } from "../../../app/review/strings.ts";
+import { peekSettings } from "../../../app/settings/load.ts";
+import { Failure } from "../../../common/failure.ts";
+import { readChatText } from "../../../storage/disk-file.ts";
+import { realPath } from "../../../storage/real-path.ts";
+import { type Command, EXIT, JSON_FLAG, onlyFile, readArguments, usageError } from "../command.ts";
+import { terminalHost } from "../host.ts";
+import { print, printJson, printTable, tell } from "../output.ts";
+import { reviewStrings as strings } from "../review-strings.ts";
+
+const CONTEXT_LINES = 3;
+
+export const command: Command = async (args) => {
+  const { values, positionals } = readArguments(args, {
+    ...JSON_FLAG,
+    diff: { type: "boolean" },
+    keep: { type: "boolean" },
+    undo: { type: "boolean" },
+    hunk: { type: "string" },
+    force: { type: "boolean" },
+  });
+  const path = onlyFile(positionals.slice(0, 1));
+  const named = positionals.slice(1);
+  const host = terminalHost();
+  // For the language that they choose.
+  peekSettings(host);
+  if ([values.json, values.diff, values.keep, values.undo].filter(Boolean).length > 1)
+    throw usageError(strings.onlyOne("--json, --diff, --keep, --undo"));
+  const isHunk = /^[1-9]\d*$/.test(values.hunk ?? "") && named.length === 1 && (values.keep || values.undo);
+  if (values.hunk !== undefined && !isHunk) throw usageError(strings.hunkNeedsFile);
+  // A mistyped name must not pass for a chat with no changes.
+  readChatText(path);
+
+  const all = await changedFiles(host, path);
+  const files = named.length > 0 ? named.map((name) => fileNamed(all, name)) : all;
+  const selection = { files, hunk: isHunk ? Number(values.hunk) - 1 : undefined };
+  if (values.json)
+    printJson(files.map((file) => ({ path: file.path, status: statusOf(file), ...lineCounts(file) })));
+  else if (files.length === 0) tell(shared.nothingToReview);
+  else if (values.diff) for (const file of files) print(diffText(file));
+  else if (values.keep) await keep(host, path, selection).then(() => tell(strings.kept));
+  else if (!values.undo) printTable(files.map(rowOf));
+  else {
+    const mixed = files.find((file) => file.mixed);
+    if (mixed && !isHunk && !values.force) throw new Failure(strings.needsForce(mixed.shown));
+    const outcome = await undo(host, path, selection);
+    tell(outcomeLines(outcome).join("\n"));
+    tell(strings.howToUndo, "dim");
+    if (outcome.faults.length > 0) return EXIT.failed;
+  }
+  return EXIT.done;
+};
+
+/** By a path from here, or as the list spells it. */
+function fileNamed(files: readonly ChangedFile[], name: string): ChangedFile {
+  const place = join(realPath(dirname(resolve(name))), basename(name));
+  const file = files.find(({ path }) => path === place) ?? files.find(({ shown }) => shown === name);
+  if (!file) throw new Failure(strings.notChanged(name));
+  return file;
+}
+
+function rowOf(file: ChangedFile): string[] {
+  return [statusOf(file), file.shown, sizeText(file), file.mixed ? shared.mixed : ""];
+}
+
+/** Each hunk stands alone, however near the next, since it is kept or undone by its number. */
+function diffText(file: ChangedFile): string {
+  const { old = [], hunks = [] } = textChange(file) ?? {};
+  const signed = (sign: string, lines: Lines): string[] =>
+    lines.map((line) => `${sign}${bytesOf([line]).toString().replace(/\n$/, "")}`);
+  const lines = hunks.flatMap(({ from, to, at, insert }, index) => {
+    const start = Math.max(from - CONTEXT_LINES, hunks[index - 1]?.to ?? 0);
+    const end = Math.min(to + CONTEXT_LINES, hunks[index + 1]?.from ?? old.length);
+    return [
+      `@@ #${index + 1} ${file.shown}:${at + 1}`,
+      ...signed(" ", old.slice(start, from)),
+      ...signed("-", old.slice(from, to)),
+      ...signed("+", insert),
+      ...signed(" ", old.slice(to, end)),
+    ];
+  });
+  return `${[rowOf(file).join(" ").trimEnd(), ...lines].join("\n")}\n\n`;
+}

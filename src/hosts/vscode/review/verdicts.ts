@@ -1,0 +1,35 @@
+import { outcomeLines } from "../../../app/review/describe.ts";
+import type { Outcome, ReviewHost } from "../../../app/review/held-chat.ts";
+import { changedFiles, keep, type Selection, undo } from "../../../app/review/review.ts";
+import { statusChanged } from "../activity.ts";
+import { type Buttons, notify } from "../notices.ts";
+import { person } from "../person.ts";
+import { refreshDiffs } from "./diff-view.ts";
+import { strings } from "./strings.ts";
+
+export type Verdict = "keep" | "undo";
+
+export async function pass(
+  host: ReviewHost,
+  chatPath: string,
+  verdict: Verdict,
+  selection: Selection,
+): Promise<void> {
+  const mixed = selection.hunk === undefined ? selection.files.filter((file) => file.mixed) : [];
+  const names = mixed.map(({ shown }) => shown).join("\n");
+  if (verdict === "keep") await keep(host, chatPath, selection);
+  else if (mixed.length === 0 || (await person.confirm(strings.undoMixed, names))) {
+    const outcome = await undo(host, chatPath, selection);
+    if (outcome.faults.length > 0) tellOutcome(outcome);
+  }
+  await refreshViews(host, chatPath);
+}
+
+export function tellOutcome(outcome: Outcome, buttons?: Buttons): void {
+  notify(outcome.faults.length > 0 ? "warning" : "info", outcomeLines(outcome).join(" "), buttons);
+}
+
+export async function refreshViews(host: ReviewHost, chatPath: string): Promise<void> {
+  statusChanged.fire();
+  await refreshDiffs(chatPath, await changedFiles(host, chatPath));
+}

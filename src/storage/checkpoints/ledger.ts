@@ -1,0 +1,91 @@
+import { appendFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { isJsonObject, parseJson } from "../../common/json.ts";
+import { makePrivateFolder, readIfPresent, readRecord, writePrivateFile } from "../private-files.ts";
+import type { Change, Version } from "./versions.ts";
+
+const FORMAT = 1;
+const MOST_SPANS = 200;
+const MOST_UNDOS = 10;
+
+/** What one run changed in one user turn. */
+export interface Span {
+  readonly id: string;
+  /** From 1. One whose turn was removed belongs to the turn above, which may be 0. */
+  readonly turn: number;
+  readonly changes: readonly Change[];
+  /** `crashed`: its end was seen only later. `failed`: it lacks what commands did. */
+  readonly flaw?: "crashed" | "failed";
+}
+
+/** A change that is neither kept nor undone yet. `mixed`: it may hold edits of the user's own. */
+export interface Pending extends Change {
+  readonly mixed?: boolean;
+}
+
+export interface Timeline {
+  /** The fingerprints of the user turns that `spans` count. */
+  readonly turns: readonly string[];
+  readonly spans: readonly Span[];
+  readonly pending: readonly Pending[];
+}
+
+/** What takes back a rewind: the changes that it made, and how the chat and its timeline were. */
+export interface Undo {
+  readonly changes: readonly Change[];
+  /** The hashes of its text. */
+  readonly chat: { readonly before: string; readonly after: string };
+  readonly timeline: Timeline;
+  /** The id of the last span that it left. Those after it are newer, and outlive the undo. */
+  readonly lastSpan?: string;
+}
+
+/** One chat's checkpoints. Only the holder of the chat's lock may write it. */
+export interface Ledger extends Timeline {
+  /** Real. */
+  readonly roots: readonly string[];
+  readonly undos: readonly Undo[];
+}
+
+export interface SpanStart {
+  readonly id: string;
+  readonly turns: readonly string[];
+  readonly roots: readonly string[];
+  /** The chat, its lock and its assets. */
+  readonly leftOut: readonly string[];
+}
+
+/** The span of a run that has not ended is appended to line by line, so that it outlives a crash. */
+export type OpenEntry =
+  | { readonly start: SpanStart }
+  | { readonly path: string; readonly before: Version }
+  /** The hash of a snapshot, or null if none could be taken. */
+  | { readonly checkpoint: string | null };
+
+export const ledgerPath = (stateFolder: string): string => join(stateFolder, "checkpoints.json");
+export const openSpanPath = (stateFolder: string): string => join(stateFolder, "checkpoint.jsonl");
+
+export function readLedger(stateFolder: string): Ledger {
+  const record = readRecord(ledgerPath(stateFolder));
+  if (isJsonObject(record) && record.format === FORMAT) return record as unknown as Ledger;
+  return { roots: [], turns: [], spans: [], pending: [], undos: [] };
+}
+
+export function writeLedger(stateFolder: string, ledger: Ledger): void {
+  const bounded = { spans: ledger.spans.slice(-MOST_SPANS), undos: ledger.undos.slice(-MOST_UNDOS) };
+  writePrivateFile(ledgerPath(stateFolder), JSON.stringify({ ...ledger, ...bounded, format: FORMAT }));
+}
+
+export function readOpenSpan(stateFolder: string): OpenEntry[] {
+  const lines = readIfPresent(openSpanPath(stateFolder))?.toString().split("\n") ?? [];
+  return lines.flatMap((line) => (parseJson(line) as OpenEntry | undefined) ?? []);
+}
+
+export function addToOpenSpan(stateFolder: string, entry: OpenEntry): void {
+  makePrivateFolder(stateFolder);
+  appendFileSync(openSpanPath(stateFolder), `\n${JSON.stringify(entry)}`, { mode: 0o600 });
+}
+
+export function removeOpenSpan(stateFolder: string): void {
+  rmSync(openSpanPath(stateFolder), { force: true });
+}

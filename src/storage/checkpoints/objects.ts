@@ -1,0 +1,54 @@
+import { renameSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf, Failure } from "../../common/failure.ts";
+import { sha256 } from "../../common/hash.ts";
+import { dataFolder } from "../folders.ts";
+import { makePrivateFolder, readIfPresent } from "../private-files.ts";
+import { strings } from "./strings.ts";
+
+export function checkpointsFolder(): string {
+  return join(dataFolder(), "checkpoints");
+}
+
+export function objectPath(hash: string): string {
+  return join(checkpointsFolder(), "objects", hash.slice(0, 2), hash.slice(2));
+}
+
+/** Stores these bytes once for all chats, and returns their hash. */
+export function putObject(data: Buffer | string): string {
+  const hash = sha256(data);
+  const path = objectPath(hash);
+  // The size tells one that a loss of power left empty. The time keeps pruning away until a record names it.
+  if (statSync(path, { throwIfNoEntry: false })?.size === Buffer.byteLength(data)) {
+    utimesSync(path, new Date(), new Date());
+    return hash;
+  }
+  const unfinished = `${path}.${process.pid}`;
+  try {
+    writeFileSync(unfinished, data, { mode: 0o600 });
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+    makePrivateFolder(dirname(path));
+    writeFileSync(unfinished, data, { mode: 0o600 });
+  }
+  renameSync(unfinished, path);
+  return hash;
+}
+
+export class ObjectGone extends Failure {}
+
+export function getObject(hash: string): Buffer {
+  const bytes = readIfPresent(objectPath(hash));
+  if (!bytes || sha256(bytes) !== hash) throw new ObjectGone(strings.objectGone);
+  return bytes;
+}
+
+/** What `read` gives, unless it needs an object that is missing or damaged. */
+export function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ObjectGone) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,77 @@
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { dataFolder } from "../folders.ts";
+import { readIfPresent, writePrivateFile } from "../private-files.ts";
+import { ledgerPath, openSpanPath, readOpenSpan } from "./ledger.ts";
+import { checkpointsFolder, objectPath, unlessGone } from "./objects.ts";
+import { readListing, readSnapshot } from "./snapshot.ts";
+import { statsAt } from "./versions.ts";
+
+const DAY_MS = 86_400_000;
+const KEPT_DAYS = 30;
+const BUDGET_BYTES = 2 * 2 ** 30;
+
+/**
+ * Once a day, drops the checkpoints of chats and workspaces that are unused or over the budget, the least
+ * recently used first, and then every object that nothing names.
+ */
+export function pruneCheckpoints(): void {
+  const stamp = join(checkpointsFolder(), "pruned");
+  const sinceLast = ageOf(stamp);
+  if (sinceLast < DAY_MS) return;
+  writePrivateFile(stamp, "");
+  if (sinceLast === Infinity) return;
+
+  const live = new Set<string>();
+  const states = pathsIn(join(dataFolder(), "state"));
+  for (const pointer of pathsIn(join(checkpointsFolder(), "latest"))) {
+    if (ageOf(pointer) > KEPT_DAYS * DAY_MS) rmSync(pointer, { force: true });
+    else markSnapshot(live, `${readIfPresent(pointer)}`);
+  }
+  for (const state of states) {
+    if (ageOf(openSpanPath(state)) > KEPT_DAYS * DAY_MS) rmSync(openSpanPath(state), { force: true });
+    for (const hash of hashesIn(openSpanPath(state))) live.add(hash);
+    for (const entry of readOpenSpan(state))
+      if ("checkpoint" in entry && entry.checkpoint) markSnapshot(live, entry.checkpoint);
+  }
+
+  let bytes = 0;
+  const ledgers = states.map((state) => ({ path: ledgerPath(state), age: ageOf(ledgerPath(state)) }));
+  for (const { path, age } of ledgers.filter(({ age }) => age < Infinity).sort((a, b) => a.age - b.age)) {
+    if (age > KEPT_DAYS * DAY_MS || bytes > BUDGET_BYTES) rmSync(path, { force: true });
+    for (const hash of hashesIn(path)) {
+      if (!live.has(hash)) bytes += statsAt(objectPath(hash))?.size ?? 0;
+      live.add(hash);
+    }
+  }
+
+  const kept = new Set([...live].map(objectPath));
+  // A young object may belong to a checkpoint that another process is still taking.
+  for (const path of pathsIn(join(checkpointsFolder(), "objects")).flatMap(pathsIn))
+    if (!kept.has(path) && ageOf(path) > DAY_MS) rmSync(path, { force: true });
+}
+
+function markSnapshot(live: Set<string>, hash: string): void {
+  live.add(hash);
+  for (const folder of Object.values(unlessGone(() => readSnapshot(hash)) ?? {})) {
+    live.add(folder.listing);
+    for (const [version] of unlessGone(() => readListing(folder))?.values() ?? [])
+      if ("hash" in version) live.add(version.hash);
+  }
+}
+
+function hashesIn(recordPath: string): string[] {
+  return (
+    readIfPresent(recordPath)
+      ?.toString()
+      .match(/\b[0-9a-f]{64}\b/g) ?? []
+  );
+}
+
+function pathsIn(folder: string): string[] {
+  return statsAt(folder)?.isDirectory() ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}
+
+function ageOf(path: string): number {
+  return Date.now() - (statsAt(path)?.mtimeMs ?? -Infinity);
+}

@@ -1,0 +1,62 @@
+import { chmodSync, mkdirSync, rmdirSync, symlinkSync, unlinkSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { codeOf, Failure, messageOf } from "../../common/failure.ts";
+import { realPath } from "../real-path.ts";
+import { getObject } from "./objects.ts";
+import { strings } from "./strings.ts";
+import { type Change, isSame, versionAt } from "./versions.ts";
+
+const OWNER_ALL = 0o700;
+
+/** Makes each change whose path still holds its `before`. Returns why the others were not made, by path. */
+export function applyChanges(changes: readonly Change[]): Map<string, string> {
+  const faults = new Map<string, string>();
+  const downwards = changes.toSorted((a, b) => a.path.length - b.path.length);
+  const upwards = downwards.toReversed();
+  const each = (order: readonly Change[], action: (change: Change) => void): void => {
+    for (const change of order) {
+      try {
+        if (!faults.has(change.path)) action(change);
+      } catch (error) {
+        faults.set(change.path, messageOf(error));
+      }
+    }
+  };
+  each(downwards, prepare);
+  each(upwards, remove);
+  each(downwards, create);
+  // Last, since a folder's mode may forbid filling it.
+  each(upwards, ({ path, after }) => after.kind === "folder" && chmodSync(path, after.mode));
+  return faults;
+}
+
+function prepare({ path, before, after }: Change): void {
+  if (!isSame(versionAt(path), before)) throw new Failure(strings.changedMeanwhile);
+  // Nothing is removed until what replaces it is known to be at hand.
+  if ("hash" in after) getObject(after.hash);
+  if (before.kind === "folder") chmodSync(path, before.mode | OWNER_ALL);
+}
+
+function remove({ path, before, after }: Change): void {
+  if (before.kind === "link" || (before.kind === "file" && after.kind !== "file")) unlinkSync(path);
+  if (before.kind !== "folder" || after.kind === "folder") return;
+  try {
+    rmdirSync(path);
+  } catch (error) {
+    chmodSync(path, before.mode);
+    // A folder stays for the sake of what else it holds.
+    if (after.kind !== "absent" || codeOf(error) !== "ENOTEMPTY") throw error;
+  }
+}
+
+function create({ path, before, after }: Change): void {
+  if (after.kind === "absent") return;
+  if (realPath(dirname(path)) !== dirname(path)) throw new Failure(strings.behindLink);
+  mkdirSync(after.kind === "folder" ? path : dirname(path), { recursive: true });
+  if (after.kind === "link") symlinkSync(getObject(after.hash), path);
+  if (after.kind !== "file") return;
+  if (before.kind !== "file" || before.hash !== after.hash)
+    writeFileAtomic.sync(path, getObject(after.hash), { mode: after.mode, fsync: false });
+  chmodSync(path, after.mode);
+}

@@ -1,0 +1,75 @@
+import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf } from "../../common/failure.ts";
+import { realPath } from "../real-path.ts";
+import { putObject } from "./objects.ts";
+
+export const FILE_LIMIT_MB = 20;
+
+export type SkipReason = "ignored" | "large" | "unreadable" | "repository" | "buffer";
+
+/** What lies at a path. A link's object holds its target. Of what is skipped, only a change can be seen. */
+export type Version =
+  | { readonly kind: "absent" }
+  | { readonly kind: "file"; readonly hash: string; readonly mode: number }
+  | { readonly kind: "link"; readonly hash: string }
+  | { readonly kind: "folder"; readonly mode: number }
+  | { readonly kind: "skipped"; readonly why: SkipReason; readonly stamp: string };
+
+/** `path` is absolute, and no folder in it is a link. */
+export interface Change {
+  readonly path: string;
+  readonly before: Version;
+  readonly after: Version;
+}
+
+export const ABSENT: Version = { kind: "absent" };
+
+export function isSame(one: Version, other: Version): boolean {
+  return Object.entries(one).every(([key, value]) => other[key as keyof Version] === value);
+}
+
+export function modeOf({ mode }: Stats): number {
+  return mode & 0o7777;
+}
+
+export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
+  return `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
+}
+
+export function skipped(why: SkipReason, stats?: Stats): Version {
+  return { kind: "skipped", why, stamp: stats ? stampOf(stats) : "" };
+}
+
+export function isLarge({ size }: Stats): boolean {
+  return size > FILE_LIMIT_MB * 2 ** 20;
+}
+
+export function statsAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Saves what lies at exactly this path: not behind a link, nor under a name in another letter case. */
+export function versionAt(path: string): Version {
+  const stats = statsAt(path);
+  const named = stats?.isSymbolicLink() ? dirname(path) : path;
+  return stats && realPath(named) === named ? saveVersion(path, stats) : ABSENT;
+}
+
+export function saveVersion(path: string, stats: Stats): Version {
+  if (stats.isDirectory()) return { kind: "folder", mode: modeOf(stats) };
+  if (!stats.isFile() && !stats.isSymbolicLink()) return skipped("unreadable");
+  if (isLarge(stats)) return skipped("large", stats);
+  let bytes: Buffer;
+  try {
+    bytes = stats.isFile() ? readFileSync(path) : readlinkSync(path, "buffer");
+  } catch (error) {
+    return codeOf(error) === "ENOENT" ? ABSENT : skipped("unreadable", stats);
+  }
+  const hash = putObject(bytes);
+  return stats.isFile() ? { kind: "file", hash, mode: modeOf(stats) } : { kind: "link", hash };
+}
