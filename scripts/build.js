@@ -11,8 +11,8 @@ const lateLibraries = {
   globs: ["picomatch"],
   proxy: ["https-proxy-agent", "proxy-from-env"],
   encodings: ["iconv-lite"],
+  markdown: ["markdown-it"],
   charsets: ["jschardet"],
-  markdown: ["markdown-it", "markdown-it-cjk-friendly"],
 };
 
 const shared = {
@@ -71,7 +71,7 @@ async function buildTerminal() {
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const bundle = fs.readFileSync("dist/terminal.js", "utf8").replace(/[\x80-\uffff]/g, escaped);
   fs.writeFileSync("dist/terminal.js", bundle);
-  fs.rmSync("dist/.cache", { recursive: true, force: true });
+  fs.rmSync(".cache/compiled", { recursive: true, force: true });
   await build({
     ...shared,
     entryPoints: ["scripts/launcher.cjs"],
