@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { branchAt, deleteTurn, retryTurn, rewordTurn } from "../../src/app/transcript/edits.ts";
+import { deleteTurn, retryTurn, rewordTurn } from "../../src/app/transcript/edits.ts";
 import { Transcript } from "../../src/app/transcript/transcript.ts";
 import { workOf } from "../../src/app/transcript/work.ts";
 import { userBody } from "../../src/chat/blocks.ts";
@@ -68,6 +68,11 @@ describe("the view", () => {
       "Two.",
       "b",
     ]);
+  });
+
+  test("links every branch of a turn", () => {
+    const text = user("Go") + model('Gone.\n<!-- chatmd branch="b 1.chat.md" -->', "branch=b2.chat.md");
+    expect(show(text).turns[1].relatives.map(({ path }) => path)).toEqual(["b 1.chat.md", "b2.chat.md"]);
   });
 
   test("shows an edit as a diff, with its audit note", () => {
@@ -199,23 +204,6 @@ describe("changes to a turn", () => {
       expect([nextStep(active), queue.length]).toEqual([{ kind: "ask" }, 1]);
     },
   );
-
-  test("a turn can have several branches, and each ends with it", () => {
-    const branch = (text: string, name: string) => {
-      const { transcript, ids } = show(text);
-      const made = branchAt(parseChat(text), transcript.placeOf(ids[2]), {
-        source: "s.chat.md",
-        branch: name,
-      });
-      return { copy: made.text, source: applyEdit(text, made.edit) };
-    };
-    const first = branch(CHAT, "b 1.chat.md");
-    const { source } = branch(first.source, "b2.chat.md");
-    expect(words(first.copy)).toEqual(words(CHAT).slice(0, 3));
-    expect(nextStep(parseChat(first.copy)).kind).toBe("idle");
-    expect(words(source)).toEqual(words(CHAT));
-    expect(show(source).turns[2].relatives.map(({ path }) => path)).toEqual(["b 1.chat.md", "b2.chat.md"]);
-  });
 
   test("a turn that has changed in the file meanwhile is left alone", () => {
     const { transcript, ids } = show(CHAT);

@@ -1,9 +1,8 @@
-import { appendBlock, userBody, withLineEnds } from "../../chat/blocks.ts";
+import { userBody, withLineEnds } from "../../chat/blocks.ts";
 import { bodyOf } from "../../chat/body.ts";
-import { applyEdit, type Edit } from "../../chat/edit.ts";
+import type { Edit } from "../../chat/edit.ts";
 import { blockMarker } from "../../chat/markers.ts";
-import { type Note, spellNote } from "../../chat/notes.ts";
-import { type Block, blockStart, type Chat, parseChat, sliceChat } from "../../chat/parse.ts";
+import { type Block, blockStart, type Chat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { readReply } from "../../chat/reply.ts";
 import { ReplySpeller } from "../../chat/reply-speller.ts";
@@ -55,23 +54,6 @@ export function retryTurn(chat: Chat, place: TurnPlace): Edit {
   // Without its own marker, the new reply would be taken for more of the one above.
   const marker = isMessage ? "" : withLineEnds(chat, blockMarker("assistant"));
   return { from: start, to: active.length, insert: standingText(below) + marker };
-}
-
-/** The text of a chat that ends with this turn, and the edit that tells the source of it. */
-export function branchAt(
-  chat: Chat,
-  place: TurnPlace,
-  names: { readonly source: string; readonly branch: string },
-): { text: string; edit: Edit } {
-  const { turn, to } = find(chat, place);
-  const above = sliceChat(chat, 0, to);
-  const noting = (note: Note): Edit => {
-    const end = above.trimEnd().length;
-    return { from: end, to: end, insert: withLineEnds(chat, `\n${spellNote(note)}`) };
-  };
-  const copy = applyEdit(above, noting({ from: names.source }));
-  const text = turn.block.role === "user" ? copy : applyEdit(copy, appendBlock(parseChat(copy), "user"));
-  return { text, edit: noting({ branch: names.branch }) };
 }
 
 function find(chat: Chat, { index, turn: seen }: TurnPlace): Found {

@@ -1,16 +1,11 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import * as vscode from "vscode";
+import { branchChat, pointAt } from "../../../app/branches/branch.ts";
 import { readChat } from "../../../app/chat-settings.ts";
 import { pastedFolder } from "../../../app/transcript/drafts.ts";
-import {
-  branchAt,
-  deleteTurn,
-  retryTurn,
-  rewordTurn,
-  type TurnPlace,
-} from "../../../app/transcript/edits.ts";
+import { deleteTurn, retryTurn, rewordTurn, type TurnPlace } from "../../../app/transcript/edits.ts";
 import { imageAddress } from "../../../app/transcript/steps.ts";
 import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
 import { type Chat, sliceChat } from "../../../chat/parse.ts";
@@ -21,16 +16,22 @@ import { chatAssets } from "../../../storage/assets.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import type { TranscriptRequests } from "../../webview/chat-protocol.ts";
 import type { Handlers } from "../../webview/protocol.ts";
+import { chatFileAt } from "../buffer/chat-at.ts";
 import { documentAt } from "../chat-documents.ts";
 import { startPanelRun } from "../run-chat.ts";
 import { localPath, openFile } from "./editor-actions.ts";
 import type { Panel } from "./panel.ts";
+import type { ShownChat } from "./shown-chat.ts";
 import { strings } from "./strings.ts";
 
 export function transcriptHandlers(panel: Panel): Handlers<TranscriptRequests> {
+  function idleChat(): ShownChat {
+    if (panel.chat.run().kind !== "idle") throw new Failure(strings.stopFirst);
+    return panel.chat;
+  }
+
   async function changeTurn(id: number, plan: (chat: Chat, place: TurnPlace) => Edit): Promise<void> {
-    const { chat } = panel;
-    if (chat.run().kind !== "idle") throw new Failure(strings.stopFirst);
+    const chat = idleChat();
     const place = chat.transcript.placeOf(id);
     await chat.change((text) => {
       // It may have gained the marker of its first question.
@@ -58,14 +59,9 @@ export function transcriptHandlers(panel: Panel): Handlers<TranscriptRequests> {
     deleteTurn: (id) => changeTurn(id, deleteTurn),
     retryTurn: retry,
     async branchFrom(id): Promise<void> {
-      const source = panel.chat.path;
-      const path = freePathBeside(source);
-      await changeTurn(id, (chat, place) => {
-        const { text, edit } = branchAt(chat, place, { source: basename(source), branch: basename(path) });
-        writeFileSync(path, text, { mode: 0o600 });
-        return edit;
-      });
-      panel.open(path);
+      const { path, transcript } = idleChat();
+      const point = pointAt(transcript.chat, transcript.placeOf(id).turn.block);
+      panel.open(await branchChat(chatFileAt(path), point));
     },
     async openBeside(given): Promise<void> {
       const path = resolve(dirname(panel.chat.path), expandHome(localPath(given), homedir()));
@@ -84,13 +80,4 @@ export function transcriptHandlers(panel: Panel): Handlers<TranscriptRequests> {
       return asset && imageAddress(asset.bytes);
     },
   };
-}
-
-/** In the same folder, so that the links to its assets still hold. */
-function freePathBeside(source: string): string {
-  const stem = source.replace(/(?:\.branch\d+)?\.chat\.md$/i, "");
-  for (let number = 1; ; number++) {
-    const path = `${stem}.branch${number}.chat.md`;
-    if (!existsSync(path)) return path;
-  }
 }
