@@ -18,7 +18,12 @@ export interface Host {
   readonly locale: string;
   readonly secrets: SecretStore;
   /** Absent in the terminal. */
-  editorSettings?(): { readonly user: RawSettings; readonly workspace: RawSettings };
+  editorSettings?(): {
+    readonly user: RawSettings;
+    readonly workspace: RawSettings;
+    /** Then `workspace` comes from that file, and each folder may have settings of its own. */
+    readonly hasWorkspaceFile?: boolean;
+  };
   /** Writes one of the user's VS Code settings, by its dotted key. `undefined` removes it. */
   updateEditorSetting?(key: string, value: unknown): Promise<void>;
   /** How a chat that the engine starts is written. By default, on disk. */

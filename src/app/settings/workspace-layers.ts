@@ -12,10 +12,11 @@ export function workspaceLayers(host: Host): Layer[] {
     ...serverList(root, ".mcp.json"),
     ...serverList(root, ".vscode/mcp.json"),
   ]);
-  const inEditor = host.editorSettings?.().workspace;
+  const inEditor = host.editorSettings?.();
   if (!inEditor) return [...serverLists, ...roots.flatMap(folderSettings)];
   const source: Source = { kind: "workspace", label: strings.workspaceSettings, root: host.roots()[0] };
-  return [...serverLists, readLayer(inEditor, source)];
+  const folders = inEditor.hasWorkspaceFile ? roots.flatMap(folderSettings) : [];
+  return [...serverLists, readLayer(inEditor.workspace, source), ...folders];
 }
 
 function folderSettings(root: string): Layer[] {

@@ -19,7 +19,11 @@ export function editorHost(secrets: vscode.SecretStorage): Host {
       set: async (name, value) => secrets.store(name, value),
       delete: async (name) => secrets.delete(name),
     },
-    editorSettings: () => ({ user: settingsAt("globalValue"), workspace: settingsAt("workspaceValue") }),
+    editorSettings: () => ({
+      user: settingsAt("globalValue"),
+      workspace: settingsAt("workspaceValue"),
+      hasWorkspaceFile: vscode.workspace.workspaceFile !== undefined,
+    }),
     updateEditorSetting: async (key, value) =>
       vscode.workspace.getConfiguration().update(key, value, vscode.ConfigurationTarget.Global),
     editor: editorPort,

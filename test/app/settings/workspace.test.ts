@@ -107,3 +107,9 @@ test("a broken workspace file stops a run only if it could hide a restriction", 
   await expect(ours.load()).rejects.toThrow("settings.json, line 1");
   await expect(world({ workspace: { "chatmd.rules": { deny: ["rm"] } } }).load()).rejects.toThrow('"rm"');
 });
+
+test("in the editor, each folder of a workspace file adds its own rules", async () => {
+  const { host } = world({ user: {}, files: folderSettings({ "chatmd.rules": { deny: ["run:dd"] } }) });
+  const editorSettings = () => ({ user: {}, workspace: {}, hasWorkspaceFile: true });
+  expect(peekSettings({ ...host, editorSettings }).rules.deny).toEqual(["run:dd"]);
+});
