@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { posix, relative, sep } from "node:path";
 import { build } from "esbuild";
 import { copyRipgrep } from "./copy-ripgrep.js";
+import { thirdPartyNotices } from "./notices.js";
 
 // Node parses a whole bundle at start, so each heavy library gets a file of its own, read on first use.
 const lateLibraries = {
@@ -23,6 +24,7 @@ const shared = {
   minify: true,
   mainFields: ["module", "main"],
   supported: { "dynamic-import": false },
+  metafile: true,
   logLevel: "warning",
 };
 
@@ -66,7 +68,7 @@ const buildHost = (entry, outfile, options) =>
 
 async function buildTerminal() {
   const wrapped = { banner: { js: "(function (require, __dirname, __filename) {" }, footer: { js: "})" } };
-  await buildHost("src/hosts/cli/main.ts", "dist/terminal.js", wrapped);
+  const built = await buildHost("src/hosts/cli/main.ts", "dist/terminal.js", wrapped);
   // esbuild leaves regular expressions as they are, and ASCII is read and kept at half the cost.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const bundle = fs.readFileSync("dist/terminal.js", "utf8").replace(/[\x80-\uffff]/g, escaped);
@@ -79,9 +81,10 @@ async function buildTerminal() {
     banner: { js: "#!/usr/bin/env node" },
     define: { BUILD_HASH: JSON.stringify(hash("sha256", bundle).slice(0, 16)) },
   });
+  return built;
 }
 
-await Promise.all([
+const builds = await Promise.all([
   ...Object.entries(lateLibraries).map(buildLibrary),
   buildTerminal(),
   buildHost("src/hosts/vscode/extension.ts", "dist/extension.js", { external: ["vscode", "./session.js"] }),
@@ -93,12 +96,14 @@ await Promise.all([
     minify: true,
     charset: "utf8",
     target: "chrome128",
+    metafile: true,
     loader: { ".ttf": "dataurl" },
     logLevel: "warning",
   }),
 ]);
 // CommonJS starts a few milliseconds sooner than an ES module, and VS Code loads it everywhere.
 fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+fs.writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(builds));
 fs.cpSync("examples/demo", "dist/demo", { recursive: true });
 fs.cpSync("templates", "dist/templates", { recursive: true });
 

@@ -1,0 +1,16 @@
+import fs from "node:fs";
+
+/** The licence of every package that esbuild put into these builds. */
+export function thirdPartyNotices(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(fs.readFileSync(`${folder}/package.json`, "utf8"));
+    const files = fs.readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    const texts = files.map((file) => fs.readFileSync(`${folder}/${file}`, "utf8").trim());
+    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  });
+  const heading =
+    "ChatMD Agent includes these packages, and ripgrep (https://github.com/BurntSushi/ripgrep, MIT or Unlicense).";
+  return `${[heading, ...notices].join(`\n\n${"-".repeat(72)}\n\n`)}\n`;
+}
