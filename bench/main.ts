@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { availableParallelism, cpus, loadavg, networkInterfaces, release, type } from "node:os";
+import { checkpoint } from "./checkpoints.ts";
 import { editorCases } from "./editor.ts";
 import { longWorkCases } from "./long-work.ts";
 import type { Case, Row } from "./measure.ts";
@@ -10,12 +11,15 @@ import { startRig } from "./rig.ts";
 import { markdownTable } from "./table.ts";
 import { terminalCases } from "./terminal.ts";
 import { toolCases } from "./tools.ts";
+import { typingCases } from "./typing.ts";
 
 const CASES: Record<string, Case> = {
   ...terminalCases,
   ...toolCases,
+  checkpoint,
   ...longWorkCases,
   ...editorCases,
+  ...typingCases,
   ...panelCases,
 };
 

@@ -7,11 +7,19 @@ import { diskChatFile } from "../../src/storage/disk-file.ts";
 import { scratchProject } from "./project.ts";
 
 /** A scratch project with the real engine in this process. `approve` stands for the person. */
-export async function engineProject({ approve, ask, trusted = true, ...options } = {}) {
+export async function engineProject({
+  approve,
+  ask,
+  trusted = true,
+  moreRoots = [],
+  editor,
+  ...options
+} = {}) {
   const project = await scratchProject(options);
   const events = [];
   const engine = createEngine({
-    roots: () => [project.root],
+    roots: () => [project.root, ...moreRoots],
+    editor,
     trusted: () => trusted,
     locale: "en",
     secrets: secretFile(),

@@ -23,8 +23,9 @@ export function userTurns(chat: Chat): UserTurn[] {
 
 /** Two for each turn, its message's and its first reply's. Either finds the turn when the other is edited. */
 export function fingerprints(chat: Chat): string[] {
+  // Its note tells a reply from another with the same words.
   const of = (block: Block | undefined): string =>
-    block ? block.role[0] + sha256(tidy(bodyOf(block).text)).slice(0, 8) : "";
+    block ? sha256(`${block.role} ${bodyOf(block).note.in} ${tidy(bodyOf(block).text)}`).slice(0, 8) : "";
   return userTurns(chat).flatMap(({ message, below }) => [
     of(message),
     of(below.find((block) => block.role === "assistant" && !isBlank(block))),

@@ -1,0 +1,99 @@
+import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cliProject } from "../support/cli.ts";
+import { hangs, says } from "../support/model-server-script.ts";
+import { numbered, opaque, sh, treeOf, writes } from "./support.ts";
+
+const CHANGED = numbered(12).replace("line 2", "two").replace("line 6", "six").replace("line 11", "eleven");
+
+async function afterRun() {
+  const script = [sh("sh change.sh"), writes("new/b.txt", "b\n"), says("Done.")];
+  const files = { "a.txt": numbered(12), "change.sh": `printf '${CHANGED}' > a.txt` };
+  const project = await cliProject({ files, script, settings: { preset: "full" } });
+  const before = treeOf(project.root);
+  const { stderr } = await project.chatmd(["run", "a.chat.md", "-m", "Change it"]);
+  const on =
+    (command: string) =>
+    (...args: string[]) =>
+      project.chatmd([command, "a.chat.md", ...args]);
+  return { ...project, before, stderr, changes: on("changes"), rewind: on("rewind") };
+}
+
+test("changes are listed, and kept or undone by hunk or by file, of which the model is told", async () => {
+  const project = await afterRun();
+  expect(project.stderr).toContain("2 files changed, +4 −3");
+  expect((await project.changes()).stdout).toBe("M  a.txt      +3 −3\nA  new/b.txt  +1 −0\n");
+  expect((await project.changes("a.txt", "--diff")).stdout).toContain(
+    "@@ #2 a.txt:6\n line 3\n line 4\n line 5\n-line 6\n+six\n",
+  );
+
+  appendFileSync(project.path, "My draft\n");
+  await project.changes("a.txt", "--undo", "--hunk", "2");
+  await project.changes("a.txt", "--keep", "--hunk", "1");
+  await project.changes("new/b.txt", "--undo");
+  expect(project.read("a.txt")).toBe(CHANGED.replace("six", "line 6"));
+  expect(existsSync(join(project.root, "new"))).toBe(false);
+  expect(JSON.parse((await project.changes("--json")).stdout)).toEqual([
+    { path: join(project.root, "a.txt"), status: "M", added: 1, removed: 1 },
+  ]);
+  expect(
+    project
+      .blocks()
+      .slice(-2)
+      .map(({ text }) => text),
+  ).toEqual([
+    expect.stringMatching(/^I undid.*\n- a.txt \(only the change at line 6\)\n- new\/b.txt$/),
+    "My draft",
+  ]);
+
+  await project.rewind("--undo", "--yes");
+  expect(project.read("new/b.txt")).toBe("b\n");
+  await project.changes("--keep");
+  expect((await project.changes()).stderr).toContain("no changes to review");
+  await project.rewind("--turn", "1", "--yes");
+  expect(treeOf(project.root)).toEqual(project.before);
+});
+
+test("undoing a file keeps the user's edits, and needs --force where it cannot", async () => {
+  const project = await afterRun();
+  writeFileSync(join(project.root, "a.txt"), CHANGED.replace("line 4", "mine"));
+  writeFileSync(join(project.root, "new/b.txt"), "mine\n");
+  expect(await project.changes("--undo")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("new/b.txt may hold"),
+  });
+  await project.changes("--undo", "--force");
+  expect(project.read("a.txt")).toBe(numbered(12).replace("line 4", "mine"));
+  expect(existsSync(join(project.root, "new"))).toBe(false);
+});
+
+test("with nobody to ask, a rewind only shows its plan; wrong usage is explained", async () => {
+  const project = await afterRun();
+  const { code, stderr } = await project.rewind("--turn", "1");
+  expect(stderr).toMatch(/restore a.txt\n {2}delete new\/b.txt.*Add --yes/s);
+  expect([code, project.read("a.txt")]).toEqual([2, CHANGED]);
+  const wrong = [
+    project.rewind("--turn", "x"),
+    project.rewind("--turn", "1", "--files", "--chat"),
+    project.changes("--hunk", "1", "--undo"),
+    project.changes("nothing.txt"),
+    project.changes("a.txt", "--undo", "--hunk", "9"),
+  ];
+  expect((await Promise.all(wrong)).map(({ code }) => code)).toEqual([2, 2, 2, 1, 1]);
+});
+
+test("what a killed run changed can be rewound, with a word of caution", async () => {
+  const script = [opaque("echo b > b; rm a"), () => running.child.kill("SIGKILL") && hangs()];
+  const project = await cliProject({ files: { a: "a" }, script, settings: { preset: "full" } });
+  const before = treeOf(project.root);
+  const running = project.start(["run", "a.chat.md", "-m", "Go"]);
+  await running.ended;
+  expect((await project.chatmd(["changes", "a.chat.md"])).stdout).toMatch(
+    /^D {2}a .* may hold your own edits\nA {2}b/,
+  );
+  expect((await project.chatmd(["rewind", "a.chat.md", "--turn", "1", "-y"])).stderr).toContain(
+    "turn 1 was cut off",
+  );
+  expect(treeOf(project.root)).toEqual(before);
+});

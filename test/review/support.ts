@@ -1,0 +1,52 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { proposalText } from "../../src/app/review/describe.ts";
+import { changedFiles } from "../../src/app/review/review.ts";
+import { rewind, undoRewind } from "../../src/app/review/rewind.ts";
+import { engineProject } from "../support/engine.ts";
+import { calls, says } from "../support/model-server-script.ts";
+
+export const sh = (command: string) => calls("run_command", { command });
+/** The policy cannot see which files this touches, so only a look at the roots finds them. */
+export const opaque = (script: string) => sh(`node -e 'child_process.execSync(atob("${btoa(script)}"))'`);
+export const writes = (path: string, content: string) => calls("write_file", { path, content });
+export const numbered = (count: number) =>
+  Array.from({ length: count }, (_, at) => `line ${at + 1}\n`).join("");
+
+/** Every byte, mode and link below a folder, less the chat's own files. */
+export function treeOf(folder: string, route = "") {
+  const tree = {};
+  for (const name of readdirSync(join(folder, route))) {
+    if (/\.chat\.md|^cmdassets$/.test(name)) continue;
+    const [key, path] = [join(route, name), join(folder, route, name)];
+    const stats = lstatSync(path);
+    if (stats.isSymbolicLink()) tree[key] = `→ ${readlinkSync(path)}`;
+    else tree[key] = `${stats.mode.toString(8)} ${stats.isFile() ? readFileSync(path, "latin1") : ""}`;
+    if (stats.isDirectory()) Object.assign(tree, treeOf(folder, key));
+  }
+  return tree;
+}
+
+export async function reviewProject({ settings = {}, ...options } = {}) {
+  const project = await engineProject({ chat: "", settings: { preset: "full", ...settings }, ...options });
+  let proposal = "";
+  let replies = 0;
+  const deciding = (answer) => async (given) => {
+    proposal = proposalText(given);
+    return answer;
+  };
+  return {
+    ...project,
+    tree: () => treeOf(project.root),
+    proposal: () => proposal,
+    /** One user turn, in which the model makes these calls one after the other. */
+    turn(say: string, ...steps) {
+      project.server.add(...steps, says(`Done ${++replies}.`));
+      return project.run({ say });
+    },
+    changes: () => changedFiles({}, project.path),
+    rewind: (turn: number, { scope = "both", answer = "go", host = {} } = {}) =>
+      rewind(host, project.path, { turn, scope }, deciding(answer)),
+    undoRewind: () => undoRewind({}, project.path, deciding("go")),
+  };
+}
