@@ -8,6 +8,8 @@ import type { Run, Tools } from "./run.ts";
 
 const NOTED_FILES = 20;
 
+type Caller = Pick<Run, "gate" | "displayPath" | "signal" | "emit">;
+
 export interface Answer {
   readonly output: ToolOutput;
   /** The audit record. */
@@ -34,7 +36,7 @@ export const INTERRUPTED = failed(
 
 /** Checks a call and asks the gate. It touches nothing. `steered` withdraws the question. */
 export async function clearCall(
-  run: Run,
+  run: Caller,
   tools: Tools,
   call: Call,
   steered: AbortSignal,
@@ -55,7 +57,7 @@ export async function clearCall(
   }
 }
 
-export async function performCall(run: Run, { tool, prepared, ruling }: Cleared): Promise<Answer> {
+export async function performCall(run: Caller, { tool, prepared, ruling }: Cleared): Promise<Answer> {
   const { signal } = run;
   const began = performance.now();
   const progress = (text: string): void => run.emit({ type: "progress", name: tool.name, text });

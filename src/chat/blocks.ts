@@ -9,6 +9,9 @@ import { encodeReferences } from "./references.ts";
 /** Fills a `tool_execute` block whose call waits, since chat.md would run an empty one unasked. */
 export const WAITING_NOTE = noteLine({ waiting: true });
 
+/** A message that quotes a merge conflict must not make the chat look as if it had one. */
+const CONFLICT_OPENING = /^<(?=<{6}(?: |$))/gm;
+
 export function attachmentLink(path: string): string {
   const name = path.split(/[\\/]/).at(-1) ?? path;
   return `${/\.(?:png|jpe?g|gif|webp)$/i.test(name) ? "!" : ""}${linkTo(path, name)}`;
@@ -16,7 +19,7 @@ export function attachmentLink(path: string): string {
 
 /** The body of a user block that holds `text` literally, and brings in only the files in `attachments`. */
 export function userBody(text: string, attachments: readonly string[] = [], note: Note = {}): string {
-  const spelled = guardBodyStart(escapeLinks(encodeReferences(text)));
+  const spelled = guardBodyStart(escapeLinks(encodeReferences(text, CONFLICT_OPENING)));
   const lines = [spelled, attachments.map(attachmentLink).join("\n")].filter((part) => part !== "");
   const fields = { ...note, exact: tidy(spelled) !== spelled || undefined };
   return `${lines.join("\n\n")}\n${noteLine(fields)}`;

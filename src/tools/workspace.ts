@@ -10,6 +10,8 @@ export interface Workspace {
   readonly tempFolder: string;
   /** The real folders and files that hold skills: readable, and protected. */
   readonly skillPaths?: readonly string[];
+  /** Real folders that a sandboxed command must not see, such as the original of a copied workspace. */
+  readonly hiddenFolders?: readonly string[];
   readonly editor?: EditorPort;
   /** Whether the policy lets this file be read without asking. A search shows lines only of those. */
   readonly mayRead?: (path: string) => Promise<boolean>;

@@ -2,17 +2,17 @@ import { posix } from "node:path";
 import { bodyOf, isBlank, readPiece } from "../../chat/body.ts";
 import { findCalls } from "../../chat/calls.ts";
 import { unescapeMarkers } from "../../chat/markers.ts";
-import { splitNotes } from "../../chat/notes.ts";
 import type { Block, Chat } from "../../chat/parse.ts";
 import { readReply, splitSections, textsAround } from "../../chat/reply.ts";
 import { readResult, resultText } from "../../chat/results.ts";
 import { pairResults, type Turn, turnsOf } from "../../chat/turns.ts";
 import { linksOf } from "../../prompt/user-content.ts";
 import type { Assets } from "../../storage/assets.ts";
+import { relativesIn } from "../branches/links.ts";
 import { usageOf } from "../history/facts.ts";
 import { skillsRead } from "../skills/skills-read.ts";
 import { stepView, word } from "./steps.ts";
-import type { Attached, Part, Relative, ReplyTotal, TurnView } from "./view.ts";
+import type { Attached, Part, ReplyTotal, TurnView } from "./view.ts";
 
 /** `reply` is given for the last of the model's turns in a row, and holds them all. */
 export function turnView(id: number, turn: Turn, reply: readonly Turn[], assets: Assets): TurnView {
@@ -101,15 +101,4 @@ function totalOf(reply: readonly Turn[]): ReplyTotal {
     model: reply.map(({ block }) => word(bodyOf(block).note.model)).findLast(Boolean),
     skills: skillsRead(blocks),
   };
-}
-
-/** Each note is read by itself, since one turn may have several branches. */
-export function relativesIn(block: Block): Relative[] {
-  const kinds = (["parent", "from", "branch"] as const).filter((kind) => kind in bodyOf(block).note);
-  return kinds.flatMap((kind) =>
-    block.raw.split(/[\r\n]/).flatMap((line) => {
-      const path = word(splitNotes(line).note[kind]);
-      return path ? { kind, path } : [];
-    }),
-  );
 }

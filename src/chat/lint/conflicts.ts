@@ -5,6 +5,8 @@ import { lineAt, quoteTracker, type Surface } from "./surface.ts";
 /** One of the three lines that git writes around a conflict, which may lie in three blocks. */
 export interface ConflictLine extends Span {
   readonly sign: string;
+  /** It lies in a fence, a call, a result or a model's words. */
+  readonly quoted: boolean;
 }
 
 // Some tools spell an edit as SEARCH and REPLACE between such lines.
@@ -13,27 +15,26 @@ const CONFLICT_LINE = /^(?:<{7}(?= |$)(?! (?:SEARCH|ORIGINAL)\s)|={7} *$|>{7}(?=
 /** Less the conflicts that the block only quotes, as when an agent resolves one. */
 export function conflictLines(surface: Surface): ConflictLine[] {
   const { text } = surface;
+  const isQuoted = quoteTracker(surface);
   const lines = Array.from(text.matchAll(CONFLICT_LINE), ({ 0: line, index }) => ({
     sign: line.charAt(0),
+    quoted: isQuoted(index),
     ...lineAt(text, index),
   }));
-  const isQuoted = quoteTracker(surface);
-  const quoted = conflictsAmong(lines).filter(
-    ([opening, , closing]) =>
-      isQuoted(opening.from) && !text.slice(opening.from, closing.to).includes("\n<!-- chatmd "),
-  );
-  const leftOut = new Set(quoted.flat());
+  const leftOut = new Set(conflictsAmong(lines).flatMap((conflict) => (isReal(conflict) ? [] : conflict)));
   return lines.filter((line) => !leftOut.has(line));
 }
 
 export function mergeConflicts(lines: readonly ConflictLine[]): Finding[] {
-  return conflictsAmong(lines).map(([{ from, to }]) => ({
-    code: "merge-conflict",
-    severity: "error",
-    from,
-    to,
-    message: strings.mergeConflict,
-  }));
+  const message = strings.mergeConflict;
+  return conflictsAmong(lines)
+    .filter(isReal)
+    .map(([{ from, to }]) => ({ code: "merge-conflict", severity: "error", from, to, message }));
+}
+
+/** Two runs differ in their notes, so a conflict between them has a line outside what was generated. */
+function isReal(conflict: Conflict): boolean {
+  return conflict.some(({ quoted }) => !quoted);
 }
 
 type Conflict = [opening: ConflictLine, divider: ConflictLine, closing: ConflictLine];

@@ -76,25 +76,35 @@ export async function withEngine<T>(host: Host, use: (engine: Engine) => Promise
   }
 }
 
-/** Runs a chat and reports on it. A signal cancels it; a second one ends the process. Gives the exit code. */
-export async function runTurn(engine: Engine, path: string, turn: Turn): Promise<number> {
+/** A signal cancels the work; a second one ends the process. */
+export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const cancel = (): void => (controller.signal.aborted ? process.exit(EXIT.cancelled) : controller.abort());
+  for (const signal of SIGNALS) process.on(signal, cancel);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, cancel);
+  }
+}
+
+/** Runs a chat and reports on it. Gives the exit code. */
+export async function runTurn(engine: Engine, path: string, turn: Turn): Promise<number> {
   const report = plainReport();
   const onEvent = turn.json ? printJson : report.onEvent;
-  for (const signal of SIGNALS) process.on(signal, cancel);
   const stopListening =
     hasTerminal() && turn.listens ? (await import("./queue.ts")).listenForMessages(engine, path) : undefined;
   let outcome: RunOutcome;
   try {
-    outcome = await engine.run(diskChatFile(path), { ...turn, signal: controller.signal, onEvent });
+    outcome = await untilInterrupted((signal) =>
+      engine.run(diskChatFile(path), { ...turn, signal, onEvent }),
+    );
   } catch (error) {
     if (turn.json) printJson({ type: "error", message: messageOf(error) });
     throw error;
   } finally {
     stopListening?.();
     report.end();
-    for (const signal of SIGNALS) process.off(signal, cancel);
   }
   if (turn.json) printJson({ type: "end", outcome });
   else if (outcome !== "done" && outcome !== "paused") tell(strings[outcome], "dim");

@@ -68,6 +68,7 @@ export async function planRules(situation: Situation): Promise<Plan> {
         "hideFolder",
         [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides),
       ),
+      ...each("hideFolder", workspace.hiddenFolders ?? []),
       ...each("hideFile", elsewhere),
       ...hiddenFromGit,
       ...registries,

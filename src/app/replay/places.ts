@@ -1,0 +1,58 @@
+import { homedir } from "node:os";
+import { sep } from "node:path";
+import { isJsonObject, type Json, type JsonObject } from "../../common/json.ts";
+
+/** A folder of the workspace: its copy, and every path by which a recording may know it. */
+export interface Place {
+  readonly copy: string;
+  readonly originals: readonly string[];
+}
+
+/** Returns what points a call's paths at the copies. */
+export function relocator(places: readonly Place[]): (text: string) => string {
+  const home = homedir();
+  const pairs = places.flatMap(({ copy, originals }) =>
+    originals.flatMap((original): [string, string][] => {
+      const fromHome = original.startsWith(home + sep) ? ["~", "$HOME", `\${HOME}`] : [];
+      const names = [original, ...fromHome.map((name) => name + original.slice(home.length))];
+      return names.flatMap((name) => SPELLINGS.map((spell): [string, string] => [spell(name), spell(copy)]));
+    }),
+  );
+  return replacer(pairs);
+}
+
+/** Returns what gives a root one name in results, whichever of its paths they show. */
+export function rootNamer(places: readonly Place[]): (text: string) => string {
+  const pairs = places.flatMap(({ copy, originals }, index) =>
+    [copy, ...originals].flatMap((path) =>
+      SPELLINGS.map((spell): [string, string] => [spell(path), `<root${index === 0 ? "" : index + 1}>`]),
+    ),
+  );
+  return replacer(pairs);
+}
+
+export function mapStrings(input: JsonObject, change: (text: string) => string): JsonObject {
+  const map = (value: Json): Json => {
+    if (typeof value === "string") return change(value);
+    if (isJsonObject(value)) return mapStrings(value, change);
+    return Array.isArray(value) ? value.map(map) : value;
+  };
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [key, map(value ?? null)]));
+}
+
+/** As it is, with forward slashes, in a shell word, and in a URL. */
+const SPELLINGS: readonly ((path: string) => string)[] = [
+  (path) => path,
+  (path) => path.replaceAll("\\", "/"),
+  (path) => path.replaceAll(" ", "\\ "),
+  (path) => path.replaceAll(" ", "%20"),
+];
+
+/** Replaces whole paths and their starts: `/app` in `/app/x`, but not in `/apple` or `src/app`. */
+function replacer(pairs: readonly [string, string][]): (text: string) => string {
+  const replacements = new Map(pairs.toReversed());
+  const paths = [...replacements.keys()].sort((a, b) => b.length - a.length);
+  const alternatives = paths.map((path) => path.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|");
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}_.~@*})-])(?:${alternatives})(?!\\.?[\\p{L}\\p{N}_-])`, "gu");
+  return (text) => text.replace(pattern, (path) => replacements.get(path) ?? path);
+}

@@ -1,0 +1,86 @@
+import { withoutSecrets } from "../../chat/lint/secrets.ts";
+import { clip } from "../../common/clip.ts";
+import { Failure } from "../../common/failure.ts";
+import type { Preset } from "../../common/modes.ts";
+import { realPath } from "../../storage/real-path.ts";
+import type { Host } from "../host.ts";
+import { createServices, type Services } from "../services.ts";
+import { peekSettings } from "../settings/load.ts";
+import { type Place, relocator, rootNamer } from "./places.ts";
+import { type Outcome, player } from "./player.ts";
+import { type RecordedCall, recordedCalls } from "./recording.ts";
+import { copyWorkspace } from "./scratch.ts";
+import { type Stage, stageFor } from "./stage.ts";
+import { strings } from "./strings.ts";
+
+export interface ReplayOptions {
+  readonly preset?: Preset;
+  /** The git revision that the recording started from. By default, the workspace as it is. */
+  readonly revision?: string;
+  /** Where each root lay when the chat was recorded, in the order of the roots. */
+  readonly recordedIn: readonly string[];
+  readonly ignore: readonly RegExp[];
+  readonly signal: AbortSignal;
+}
+
+export interface ReplayedCall extends Outcome {
+  readonly file: string;
+  readonly line: number;
+  readonly name: string;
+  /** Its command, path or query. */
+  readonly subject: string;
+  /** In the recording. */
+  readonly changedFiles: boolean;
+}
+
+/** Plays a chat's calls in a scratch copy of the workspace. Neither the chat nor the workspace is changed. */
+export async function* replayChat(
+  host: Host,
+  path: string,
+  options: ReplayOptions,
+): AsyncGenerator<ReplayedCall> {
+  const { preset, revision, recordedIn, ignore, signal } = options;
+  const original = peekSettings(host);
+  const calls = recordedCalls(realPath(path), original.assetsPath);
+  if (!calls.some(({ result }) => result)) throw new Failure(strings.noCalls(path));
+
+  const roots = host.roots().map(realPath);
+  const scratch = copyWorkspace(roots, revision);
+  const places = host.roots().map(
+    (root, index): Place => ({
+      copy: scratch.copyOf(realPath(root)),
+      originals: [root, realPath(root), ...recordedIn.slice(index, index + 1)],
+    }),
+  );
+  const relocate = relocator(places);
+  const play = player(relocate, { nameRoots: rootNamer(places), ignore }, signal);
+  const inCopy: Host = { ...host, roots: () => places.map(({ copy }) => copy) };
+  const services = hiding(roots, createServices(inCopy));
+  const { allow, ask, deny } = original.rules;
+  const rules = { allow: allow.map(relocate), ask: ask.map(relocate), deny: deny.map(relocate) };
+  const stageOptions = { host: inCopy, services, settings: { ...original, rules }, preset, signal };
+  const stages = new Map<string, Stage>();
+  try {
+    for (const recorded of calls) {
+      const stage =
+        stages.get(recorded.file) ?? (await stageFor(scratch.copyOf(recorded.file), stageOptions));
+      stages.set(recorded.file, stage);
+      yield { ...described(recorded), ...(await play(recorded, stage)) };
+    }
+  } finally {
+    await services.dispose();
+    for (const stage of stages.values()) stage.close();
+    scratch.remove();
+  }
+}
+
+/** A script may name the original where no call shows it. */
+function hiding(hiddenFolders: readonly string[], services: Services): Services {
+  return { ...services, commandTools: (workspace) => services.commandTools({ ...workspace, hiddenFolders }) };
+}
+
+function described({ file, line, call, result }: RecordedCall): Omit<ReplayedCall, keyof Outcome> {
+  const { command, query, path, from } = call.arguments;
+  const subject = clip(withoutSecrets(`${command ?? query ?? path ?? from ?? ""}`).replace(/\s+/g, " "), 100);
+  return { file, line, name: call.name, subject, changedFiles: result?.note.files !== undefined };
+}

@@ -1,0 +1,63 @@
+import { rmSync } from "node:fs";
+import type { Gate } from "../../agent/gate.ts";
+import type { Means, Tools } from "../../agent/run.ts";
+import { parseChat } from "../../chat/parse.ts";
+import type { Preset } from "../../common/modes.ts";
+import { stateFolder } from "../../storage/chat-folders.ts";
+import type { Host } from "../host.ts";
+import { meansFor } from "../means.ts";
+import { recordedModel } from "../recorded-model.ts";
+import type { Services } from "../services.ts";
+import type { Settings } from "../settings/load.ts";
+import { assess } from "../situation.ts";
+
+export interface StageOptions {
+  /** Its roots are the copies. */
+  readonly host: Host;
+  readonly services: Services;
+  /** Those of the original workspace. */
+  readonly settings: Settings;
+  readonly preset: Preset | undefined;
+  readonly signal: AbortSignal;
+}
+
+/** The tools and the gate that one recorded chat gets in the copy. */
+export interface Stage extends Pick<Means, "gate" | "displayPath"> {
+  readonly tools: Tools;
+  /** Without a sandbox, only a person lets a command run that does more than read. */
+  readonly commandGate: Gate;
+  readonly sandboxed: boolean;
+  close(): void;
+}
+
+export async function stageFor(chatPath: string, options: StageOptions): Promise<Stage> {
+  const { host, services, preset, signal } = options;
+  const chat = parseChat("");
+  const situation = await assess({ host, services, runChat: async () => "idle" }, chatPath, chat, {
+    model: recordedModel(chat, 0),
+    preset,
+    signal,
+    dry: true,
+    onEvent: () => {},
+  });
+  const settings = { ...options.settings, mcpServers: {}, bridgedTools: [] };
+  const means = await meansFor({ ...situation, settings, dry: false });
+  // What is allowed for good lasts as long as the copy does.
+  const grants = new Set<string>();
+  const policy = { ...means.gate.policy, grants };
+  const gate: Gate = { ...means.gate, policy, remember: ({ id }) => void grants.add(id) };
+  const sandboxed = await policy.sandboxed();
+  const careful = {
+    ...policy,
+    preset: policy.preset === "ask" ? "ask" : "review",
+    rules: { ...policy.rules, allow: [] },
+  } as const;
+  return {
+    gate,
+    commandGate: sandboxed ? gate : { ...gate, policy: careful },
+    sandboxed,
+    tools: await means.tools(chat),
+    displayPath: means.displayPath,
+    close: () => rmSync(stateFolder(chatPath), { recursive: true, force: true }),
+  };
+}

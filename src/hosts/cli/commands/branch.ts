@@ -1,0 +1,105 @@
+import { relative } from "node:path";
+import { branchChat, branchForModels } from "../../../app/branches/branch.ts";
+import { chatLinks } from "../../../app/branches/links.ts";
+import { pointAfterMessage } from "../../../app/branches/point.ts";
+import { strings } from "../../../app/branches/strings.ts";
+import { readChat } from "../../../app/chat-settings.ts";
+import type { Engine } from "../../../app/engine.ts";
+import { failureMessage } from "../../../app/settings/failure-message.ts";
+import { loadSettings } from "../../../app/settings/load.ts";
+import { showBlock } from "../../../chat/show.ts";
+import { diskChatFile, readChatText } from "../../../storage/disk-file.ts";
+import { realPath } from "../../../storage/real-path.ts";
+import { type Command, EXIT, JSON_FLAG, onlyFile, ROOT_FLAG, readArguments, usageError } from "../command.ts";
+import { terminalHost } from "../host.ts";
+import { print, printJson, printTable, tell } from "../output.ts";
+import { untilInterrupted, withEngine } from "../session.ts";
+
+interface Opinion {
+  readonly config: string;
+  readonly path: string;
+  readonly text?: string;
+  readonly error?: string;
+}
+
+export const command: Command = async (args) => {
+  const { values, positionals } = readArguments(args, {
+    ...JSON_FLAG,
+    ...ROOT_FLAG,
+    turn: { type: "string" },
+    ask: { type: "string", multiple: true },
+  });
+  // `--ask a b` is as good as `--ask a --ask b`.
+  const configs = values.ask ? [...values.ask, ...positionals.splice(1)] : [];
+  const source = onlyFile(positionals);
+  const host = terminalHost(values.root);
+  const settings = await loadSettings(host);
+  if (values.turn === undefined && configs.length === 0) return listLinks(source, values.json);
+  if (!/^[1-9]\d*$/.test(values.turn ?? "")) throw usageError(strings.needsTurn);
+  const point = pointAfterMessage(Number(values.turn));
+  if (configs.length === 0) {
+    const path = await branchChat(diskChatFile(source), point);
+    if (values.json) printJson({ branches: [{ path }] });
+    else print(`${relative(".", path)}\n`);
+    return EXIT.done;
+  }
+
+  const paths = await branchForModels(diskChatFile(source), point, configs, settings);
+  return withEngine(host, (engine) =>
+    untilInterrupted(async (signal) => {
+      const branches = await Promise.all(
+        paths.map(async (path, index) => {
+          const opinion = await opinionIn(engine, path, configs[index] ?? "", signal);
+          if (!values.json) show(opinion);
+          return opinion;
+        }),
+      );
+      if (values.json) printJson({ branches });
+      if (signal.aborted) return EXIT.cancelled;
+      return branches.some(({ error }) => error) ? EXIT.failed : EXIT.done;
+    }),
+  );
+};
+
+function listLinks(path: string, json: boolean | undefined): number {
+  const links = chatLinks(realPath(path), readChat(readChatText(path)));
+  if (json) printJson({ links });
+  else if (links.length === 0) tell(strings.noLinks);
+  else
+    printTable(
+      links.map(({ kind, path, exists }) => [strings[kind], relative(".", path), exists ? "" : strings.gone]),
+    );
+  return EXIT.done;
+}
+
+/** One model's failure leaves the others running. */
+async function opinionIn(
+  engine: Engine,
+  path: string,
+  config: string,
+  signal: AbortSignal,
+): Promise<Opinion> {
+  let error: string | undefined;
+  try {
+    await engine.run(diskChatFile(path), {
+      signal,
+      onEvent(event): void {
+        if (event.type === "paused") error = event.message;
+        if (event.type === "call") tell(`${config}: → ${event.summary}`, "dim");
+        if (event.type === "retry") tell(`${config}: ${event.reason}`, "warning");
+        if (event.type === "warning") tell(`${config}: ${event.message}`, "warning");
+      },
+    });
+  } catch (thrown) {
+    error = failureMessage(thrown);
+  }
+  const last = readChat(readChatText(path))
+    .blocks.map(showBlock)
+    .findLast(({ text }) => text !== "");
+  return { config, path, text: last?.role === "assistant" ? last.text : undefined, error };
+}
+
+function show({ config, path, text, error }: Opinion): void {
+  print(`── ${config}: ${relative(".", path)} ──\n${text ? `${text}\n\n` : ""}`);
+  if (error) tell(`${config}: ${error}`, "warning");
+}
