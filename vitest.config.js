@@ -11,10 +11,13 @@ export default defineConfig({
   test: {
     projects: [
       project("unit", ["test/**/*.test.ts"], {
-        exclude: ["test/editor/**", "test/servers/**"],
+        exclude: ["test/editor/**", "test/servers/**", "test/crash/**"],
         testTimeout: 30_000,
       }),
-      project("servers", ["test/servers/**/*.test.ts"], { testTimeout: 120_000, hookTimeout: 120_000 }),
+      project("servers", ["test/{servers,crash}/**/*.test.ts"], {
+        testTimeout: 120_000,
+        hookTimeout: 120_000,
+      }),
       project("editor", ["test/editor/**/*.test.ts"], {
         testTimeout: 120_000,
         hookTimeout: 120_000,

@@ -7,7 +7,6 @@ import type { Chat } from "../chat/parse.ts";
 import { spellResult } from "../chat/results.ts";
 import { sha256 } from "../common/hash.ts";
 import type { Verdict } from "../policy/effect.ts";
-import { rescueText } from "../storage/journal.ts";
 import {
   type Answer,
   CANCELLED,
@@ -17,10 +16,10 @@ import {
   performCall,
   SKIPPED,
 } from "./perform-call.ts";
+import { rescue } from "./recover.ts";
 import type { Run, Tools } from "./run.ts";
 import type { Steering } from "./steering.ts";
 import { storeOutput, textOf } from "./stored-results.ts";
-import { strings } from "./strings.ts";
 
 type Recorder = Pick<Run, "live" | "signal" | "emit"> & Partial<Pick<Run, "assets">>;
 
@@ -35,6 +34,7 @@ export async function answerCalls(
   const answers: Promise<Answer>[] = [];
   for (const [index, call] of batch.entries()) {
     const cleared = await clearCall(run, tools, call, steering.steered);
+    if ("tool" in cleared) await run.beforeCall(cleared);
     // A message such as "don't delete that" must come in time.
     if ("tool" in cleared && !cleared.tool.readOnly) await steering.sorted();
     // A person may have changed the call while it waited for their approval.
@@ -100,7 +100,7 @@ async function record(
   const body = spellResult(storeOutput(call.name, output, run.assets), note);
   const next = run.signal.aborted && following ? "user" : following;
   let placed = false;
-  await run.live.change((chat) => {
+  const plan = (chat: Chat): Edit | undefined => {
     const step = nextStep(chat);
     placed = isWaiting(chat, call, 0);
     if (!placed || step.kind !== "call") return undefined;
@@ -109,6 +109,10 @@ async function record(
       "tool_execute",
       next && step.calls.length === 1 ? `${body}\n${blockMarker(next)}` : body,
     );
+  };
+  await run.live.change(plan).catch((error: unknown) => {
+    run.emit(rescue(body));
+    throw error;
   });
   const { verdict, rule } = note as { verdict?: Verdict; rule?: string };
   run.emit({
@@ -119,7 +123,7 @@ async function record(
     verdict,
     rule,
   });
-  if (!placed) run.emit({ type: "warning", message: strings.rescued(rescueText(body)) });
+  if (!placed) run.emit(rescue(body));
   return placed;
 }
 

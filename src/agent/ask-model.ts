@@ -8,10 +8,10 @@ import { ReplySpeller } from "../chat/reply-speller.ts";
 import { lastTurn } from "../chat/turns.ts";
 import { requestTokens } from "../prompt/size.ts";
 import { ProviderFailure, type ReplyEnd } from "../providers/reply.ts";
-import { rescueText } from "../storage/journal.ts";
 import type { ContextWindow } from "./context-window.ts";
 import { Draft, EDITED, type Opening } from "./draft.ts";
 import type { RunOutcome } from "./events.ts";
+import { rescue } from "./recover.ts";
 import { type Beginning, ReplySink } from "./reply-sink.ts";
 import { NO_NATIVE_TOOLS, type Run } from "./run.ts";
 import { strings } from "./strings.ts";
@@ -114,8 +114,7 @@ function warnOfEnd({ emit, profile }: Run, { stop }: ReplyEnd, heard: boolean): 
 
 /** Typing into a reply leaves it in sight. A checkout or a failed write may not, so then it is kept aside. */
 function stoppedBy({ emit }: Run, draft: Draft): "edited" {
-  if (draft.wasCut && draft.text !== "")
-    emit({ type: "warning", message: strings.rescued(rescueText(draft.text)) });
+  if (draft.wasCut && draft.text !== "") emit(rescue(draft.text));
   if (draft.stopped.reason !== EDITED) throw draft.stopped.reason;
   return "edited";
 }

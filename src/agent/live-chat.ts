@@ -126,7 +126,11 @@ export class LiveChat {
       if (changes && (await file.apply(edit)) === "stale") return false;
     } catch (error) {
       this.lostWrite = true;
-      journal?.add(entry(file.writesThrough === true));
+      try {
+        journal?.add(entry(file.writesThrough === true));
+      } catch {
+        // Both may lie on one full disk. The chat's fault is the one to tell.
+      }
       throw error;
     }
     if (!file.writesThrough) journal?.add(entry(false));

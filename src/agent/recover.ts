@@ -24,10 +24,16 @@ export async function putBack(
     });
   }
   if (restored) emit({ type: "warning", message: strings.restored });
-  if (lost !== "") emit({ type: "warning", message: strings.rescued(rescueText(lost)) });
+  if (lost !== "") emit(rescue(lost));
 }
 
-function repairFor(chat: Chat, { at, anchor, removed, text }: Passage): Edit | "present" | "misfit" {
+/** Keeps text that the chat cannot take. With no room anywhere, the warning itself holds it. */
+export function rescue(text: string): RunEvent {
+  const path = rescueText(text);
+  return { type: "warning", message: path ? strings.rescued(path) : strings.notRescued(text) };
+}
+
+export function repairFor(chat: Chat, { at, anchor, removed, text }: Passage): Edit | "present" | "misfit" {
   const whole = sliceChat(chat, 0, chat.length);
   const found = whole.startsWith(anchor, at - anchor.length) ? at - anchor.length : whole.lastIndexOf(anchor);
   if (found < 0) return "misfit";

@@ -20,6 +20,7 @@ export const strings = translated(
     emptyReply: "The model sent an empty reply.",
     textProtocol: (model: string) => `${model} does not take native tools, so calls are written as text.`,
     rescued: (path: string) => `Some generated text has no place in the chat any more. It is kept in ${path}`,
+    notRescued: (text: string) => `This generated text could not be saved anywhere. Copy it now:\n${text}`,
     restored: "Text that the last run could not save has been put back.",
     stepLimit: (limit: number) => `Paused at the limit of ${limit} steps. Resume to go on.`,
     tokenLimit: (used: number, limit: number) =>
@@ -49,6 +50,7 @@ export const strings = translated(
     emptyReply: "模型返回了空回复。",
     textProtocol: (model) => `${model} 不支持原生工具调用，已改用文本协议。`,
     rescued: (path) => `部分生成的文本已无法放回对话，现保存在 ${path}`,
+    notRescued: (text) => `以下生成的文本无法保存到任何位置，请立即复制：\n${text}`,
     restored: "上次运行未能保存的文本已恢复。",
     stepLimit: (limit) => `已暂停：达到了 ${limit} 步的上限。可以继续运行。`,
     tokenLimit: (used, limit) => `已暂停：本次运行已用 ${used} 个 token，上限为 ${limit}。可以继续运行。`,

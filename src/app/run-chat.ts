@@ -13,13 +13,15 @@ import { routeFrom } from "../common/paths.ts";
 import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
+import { claimUpkeep, signState } from "../storage/chat-state.ts";
 import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
 import { meansFor } from "./means.ts";
 import type { Running } from "./queue.ts";
+import { lazyCheckpoints } from "./review/hook.ts";
 import type { RunOptions } from "./run-options.ts";
-import { assess, type Shared } from "./situation.ts";
+import { assess, type Shared, type Situation } from "./situation.ts";
 import { strings } from "./strings.ts";
 
 /** One run, from taking the lock to the last save. */
@@ -27,10 +29,19 @@ export async function runChat(
   shared: Shared,
   running: Map<string, Running>,
   file: ChatFile,
-  options: RunOptions,
+  given: RunOptions,
 ): Promise<RunOutcome> {
   const chatPath = realPath(file.path);
-  const unlock = lockChat(chatPath);
+  if (given.takeOver) {
+    await (await import("./take-over.ts")).displaceHolder(chatPath, given.signal);
+    if (given.signal.aborted) return "cancelled";
+  }
+  const displaced = new AbortController();
+  const options = { ...given, signal: AbortSignal.any([given.signal, displaced.signal]) };
+  const unlock = lockChat(chatPath, (how) => {
+    if (!displaced.signal.aborted) given.onEvent({ type: "warning", message: strings.takenOver });
+    displaced.abort(how);
+  });
   let end = (): void => {};
   const entry: Running = { ended: new Promise<void>((resolve) => (end = resolve)) };
   running.set(chatPath, entry);
@@ -49,11 +60,15 @@ export async function runChat(
       entry.live = undefined;
       await live.settled();
       await live.save();
-      settled = !live.lostWrite;
+      // With the lock, the journal has passed to the new holder.
+      settled = !live.lostWrite && displaced.signal.reason !== "lost";
+      // While the lock is held, so that it spares this chat.
+      if (!options.signal.aborted && claimUpkeep()) await (await import("./history/upkeep.ts")).upkeep();
     }
   } finally {
     journal?.close(settled ? "discard" : "keep");
     file.close();
+    signState(chatPath);
     unlock();
     running.delete(chatPath);
     end();
@@ -71,20 +86,30 @@ async function work(
   await addInput(live, chatPath, options);
   const hasQueue = (): boolean => waiting(live.queue).length > 0;
   if (!compact && !hasQueue() && nextStep(live.chat, resume).kind === "idle") return "idle";
-  const situation = await assess(shared, chatPath, live.chat, { ...options, dry: false });
-  const run = { ...(await meansFor(situation)), live, journal, guards: situation.guards, signal, emit };
+  const checkpoints = lazyCheckpoints(() => ({ ...situation, live }));
+  const { beforeCall = checkpoints.before } = options;
+  const situation: Situation = await assess(shared, chatPath, live.chat, {
+    ...options,
+    beforeCall,
+    dry: false,
+  });
+  const { guards } = situation;
+  const run = { ...(await meansFor(situation)), live, journal, guards, signal, emit, beforeCall };
   live.savesItself = situation.settings.autoSaveAfterStreaming;
   live.saveSoon();
   if (compact) {
     const { compactAll } = await import("../agent/compaction.ts");
     return (await compactAll(run, new ContextWindow(run), compact.focus)) ? "done" : "idle";
   }
-  for (let outcome = await runSteps(run, resume); ; outcome = await runSteps(run, false)) {
-    // A message may have come just as the run was ending.
-    await live.settled();
-    if (outcome === "done" && hasQueue()) continue;
+  try {
+    for (let outcome = await runSteps(run, resume); ; outcome = await runSteps(run, false)) {
+      // A message may have come just as the run was ending.
+      await live.settled();
+      if (outcome !== "done" || !hasQueue()) return outcome;
+    }
+  } finally {
     entry.live = undefined;
-    return outcome;
+    await checkpoints.end();
   }
 }
 

@@ -1,6 +1,6 @@
 import type { RunEvent } from "../agent/events.ts";
 import type { Guards } from "../agent/guards.ts";
-import type { Model } from "../agent/run.ts";
+import type { Model, Run } from "../agent/run.ts";
 import type { Mode, Preset } from "../common/modes.ts";
 import type { Limits } from "../config/schema.ts";
 
@@ -20,12 +20,16 @@ export interface RunOptions extends Overrides {
   readonly message?: { readonly text: string; readonly attachments: readonly string[] };
   /** Go on with the last reply even if it looks finished. */
   readonly resume?: boolean;
+  /** If another process runs the chat, it is asked to stop first. */
+  readonly takeOver?: boolean;
   /** Switches the chat to Agent mode, and asks for its plan to be carried out. */
   readonly executePlan?: boolean;
   /** Only summarises the chat so far. */
   readonly compact?: { readonly focus?: string };
   /** Those of a sub-task, which count against its parent's. */
   readonly guards?: Guards;
+  /** A sub-task's changes go into its parent's checkpoints. */
+  readonly beforeCall?: Run["beforeCall"];
   /** Answers in place of the configured model. */
   readonly model?: Model;
 }

@@ -37,9 +37,10 @@ export class ReplySpeller {
   ) {
     const { name, text = "" } = splitSections(body).at(-1) ?? {};
     this.started = body !== "";
-    // A line that was escaped as a marker must stay a whole line.
+    // A marker, or a line that was escaped as one, must stay a whole line.
     const lastLine = text.slice(text.lastIndexOf("\n") + 1);
-    const extendable = name === "text" && escapeMarkers(lastLine) === lastLine;
+    const endsInMarker = text === "" && body !== "" && !body.endsWith("\n");
+    const extendable = name === "text" && !endsInMarker && escapeMarkers(lastLine) === lastLine;
     this.open = { kind: extendable ? name : undefined, written: text, next: positionAfter(text) };
   }
 

@@ -1,15 +1,33 @@
-import { appendFileSync, readFileSync, type Stats, statSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import {
+  accessSync,
+  appendFileSync,
+  chmodSync,
+  chownSync,
+  constants,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { applyEdit, type Edit, editBetween } from "../chat/edit.ts";
 import { decodeUnicode, type UnicodeEncoding } from "../common/decode.ts";
 import { codeOf, Failure, messageOf } from "../common/failure.ts";
 import { type ChatFile, checkChatSize } from "./chat-file.ts";
+import { keepRecoveryCopy, recoveryCopyOf } from "./chat-state.ts";
+import { rewritePath } from "./lock.ts";
+import { realPath } from "./real-path.ts";
 import { strings } from "./strings.ts";
 
 interface Stored {
   readonly text: string;
   readonly encoding: UnicodeEncoding;
   readonly bom: boolean;
+  /** It ends in part of a character, as a write that was cut short leaves it. */
+  readonly torn?: boolean;
   readonly version: string;
 }
 
@@ -23,7 +41,8 @@ export function diskChatFile(path: string): ChatFile {
   let report: (edit: Edit, own: boolean) => void;
 
   function write(edit: Edit): "applied" | "stale" {
-    if (versionOf(statSync(path)) !== stored.version) {
+    const stats = statSync(path);
+    if (versionOf(stats) !== stored.version) {
       const before = stored.text;
       stored = read(path);
       if (stored.text !== before) {
@@ -32,9 +51,10 @@ export function diskChatFile(path: string): ChatFile {
       }
     }
     const text = applyEdit(stored.text, edit);
-    if (edit.from === stored.text.length) appendFileSync(path, encode(edit.insert, stored.encoding));
-    else writeFileAtomic.sync(path, encode(stored.bom ? `\ufeff${text}` : text, stored.encoding));
-    stored = { ...stored, text, version: versionOf(statSync(path)) };
+    if (edit.from === stored.text.length && !stored.torn)
+      append(path, encode(edit.insert, stored.encoding), stats.size);
+    else rewrite(realPath(path), encode(stored.bom ? `\ufeff${text}` : text, stored.encoding), stats);
+    stored = { ...stored, text, torn: false, version: versionOf(statSync(path)) };
     report(edit, true);
     return "applied";
   }
@@ -53,14 +73,61 @@ export function diskChatFile(path: string): ChatFile {
   };
 }
 
+/** Plans anew when someone else edits first. */
+export async function editOnDisk(path: string, plan: (text: string) => Edit): Promise<void> {
+  const file = diskChatFile(path);
+  let text = file.open((edit) => (text = applyEdit(text, edit)));
+  while ((await file.apply(plan(text))) === "stale");
+  file.close();
+}
+
+/** Whole or not at all: a full disk takes part of it, and half a call or a note would be misread. */
+function append(path: string, bytes: Buffer, sizeBefore: number): void {
+  try {
+    appendFileSync(path, bytes);
+  } catch (error) {
+    if (statSync(path).size > sizeBefore) truncateSync(path, sizeBefore);
+    throw error;
+  }
+}
+
+function rewrite(path: string, bytes: Buffer, { mode, uid, gid }: Stats): void {
+  // Replacing a file takes only the right to write to its folder.
+  accessSync(path, constants.W_OK);
+  keepRecoveryCopy(path);
+  const ready = rewritePath(path);
+  rmSync(ready, { force: true });
+  try {
+    writeFileSync(ready, bytes, { flag: "wx", mode, flush: true });
+    chmodSync(ready, mode);
+    if (process.getuid?.() === 0) chownSync(ready, uid, gid);
+    renameSync(ready, path);
+  } finally {
+    rmSync(ready, { force: true });
+  }
+}
+
 function read(path: string): Stored {
   const stats = statSync(path);
   if (!stats.isFile()) throw new Failure(strings.chatNotFile(path));
   checkChatSize(path, stats.size);
-  const decoded = decodeUnicode(readFileSync(path));
+  const decoded = decode(readFileSync(path));
   // UTF-16 with no byte order mark passes as UTF-8 full of zeros, and adding to it would mix the two.
-  if (decoded.text.slice(0, 2).includes("\0")) throw new Failure(strings.chatNotUnicode(path));
+  if (decoded.text.slice(0, 2).includes("\0")) throw notUnicode(path);
   return { ...decoded, version: versionOf(stats) };
+}
+
+function decode(bytes: Buffer): Omit<Stored, "version"> {
+  try {
+    return decodeUnicode(bytes);
+  } catch {
+    return { ...decodeUnicode(bytes, { stream: true }), torn: true };
+  }
+}
+
+function notUnicode(path: string): Failure {
+  const copy = recoveryCopyOf(path);
+  return new Failure(strings.chatNotUnicode(path) + (existsSync(copy) ? strings.hasRecoveryCopy(copy) : ""));
 }
 
 function versionOf({ ino, size, mtimeMs }: Stats): string {
@@ -80,7 +147,8 @@ function naming<T>(path: string, action: () => T): T {
     const code = codeOf(error);
     if (code === undefined) throw error;
     if (code === "ENOENT") throw new Failure(strings.chatGone(path));
-    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new Failure(strings.chatNotUnicode(path));
+    if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") throw notUnicode(path);
+    if (code === "ENOSPC" || code === "EDQUOT") throw new Failure(strings.diskFull(path));
     throw new Failure(strings.cannotUse(path, messageOf(error)));
   }
 }

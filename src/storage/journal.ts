@@ -1,9 +1,14 @@
-import { closeSync, fdatasyncSync, openSync, rmSync, writeSync } from "node:fs";
+import { closeSync, existsSync, fdatasyncSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Failure, messageOf } from "../common/failure.ts";
 import { parseJson } from "../common/json.ts";
 import { timeStampedName } from "./chat-folders.ts";
 import { dataFolder } from "./folders.ts";
 import { makePrivateFolder, readIfPresent, writePrivateFile } from "./private-files.ts";
+import { strings } from "./strings.ts";
+
+const FILE_NAME = "journal.jsonl";
 
 /** Text that a run wrote in one place: at offset `at`, after `anchor`, in place of `removed`. */
 export interface Passage {
@@ -36,7 +41,7 @@ export class Journal {
   private count: number;
 
   constructor(private readonly folder: string) {
-    this.path = join(folder, "journal.jsonl");
+    this.path = join(folder, FILE_NAME);
     const lines = readIfPresent(this.path)?.toString().split("\n") ?? [];
     const entries = lines.flatMap((line) => (parseJson(line) as Entry | undefined) ?? []);
     this.count = entries.length;
@@ -48,12 +53,16 @@ export class Journal {
   }
 
   add(entry: Entry): void {
-    if (this.descriptor === undefined) {
-      makePrivateFolder(this.folder);
-      this.descriptor = openSync(this.path, "a", 0o600);
+    try {
+      if (this.descriptor === undefined) {
+        makePrivateFolder(this.folder);
+        this.descriptor = openSync(this.path, "a", 0o600);
+      }
+      // The line end comes first, so that an entry cut off by a crash cannot spoil the next.
+      writeFileSync(this.descriptor, `\n${JSON.stringify(entry)}`);
+    } catch (error) {
+      throw new Failure(strings.cannotUse(this.path, messageOf(error)));
     }
-    // The line end comes first, so that an entry cut off by a crash cannot spoil the next.
-    writeSync(this.descriptor, `\n${JSON.stringify(entry)}`);
     this.count++;
   }
 
@@ -68,11 +77,22 @@ export class Journal {
   }
 }
 
-/** Keeps text that has no place in its chat any more, and returns where. */
-export function rescueText(text: string): string {
-  const path = join(dataFolder(), "recovered", `${timeStampedName()}.md`);
-  writePrivateFile(path, text);
-  return path;
+/** Whether a run is under way, or has left something undone. */
+export function hasJournal(folder: string): boolean {
+  return existsSync(join(folder, FILE_NAME));
+}
+
+/** Keeps text that has no place in its chat any more, and returns where, if any disk has room for it. */
+export function rescueText(text: string): string | undefined {
+  const name = `${timeStampedName()}.md`;
+  return [join(dataFolder(), "recovered", name), join(tmpdir(), `chatmd-recovered-${name}`)].find((path) => {
+    try {
+      writePrivateFile(path, text);
+      return true;
+    } catch {
+      return false;
+    }
+  });
 }
 
 function leftoversOf(entries: readonly Entry[]): Leftovers {

@@ -20,11 +20,9 @@ export interface Snapshots {
 /** Contents are stored once, by hash. Each chat has its own index, so no chat can name another's. */
 export function chatSnapshots(stateFolder: string): Snapshots {
   const indexPath = join(stateFolder, INDEX);
-  const contentPath = (hash: string): string => join(dataFolder(), "snapshots", hash);
   let loaded: JsonObject | undefined;
   const index = (): JsonObject => {
-    const record = loaded ?? readRecord(indexPath);
-    loaded = isJsonObject(record) ? record : {};
+    loaded ??= readIndex(stateFolder);
     return loaded;
   };
   return {
@@ -48,6 +46,27 @@ export function chatSnapshots(stateFolder: string): Snapshots {
       writePrivateFile(indexPath, JSON.stringify(loaded));
     },
   };
+}
+
+/** The paths of their contents. */
+export function snapshotsUsedBy(stateFolder: string): string[] {
+  const entries = Object.values(readIndex(stateFolder)).filter(isJsonObject);
+  return entries.flatMap(({ hash }) => (typeof hash === "string" ? contentPath(hash) : []));
+}
+
+export function renameSnapshots(stateFolder: string, rename: (key: string) => string): void {
+  const entries = Object.entries(readIndex(stateFolder)).map(([key, entry]) => [rename(key), entry]);
+  if (entries.length > 0)
+    writePrivateFile(join(stateFolder, INDEX), JSON.stringify(Object.fromEntries(entries)));
+}
+
+function readIndex(stateFolder: string): JsonObject {
+  const record = readRecord(join(stateFolder, INDEX));
+  return isJsonObject(record) ? record : {};
+}
+
+function contentPath(hash: string): string {
+  return join(dataFolder(), "snapshots", hash);
 }
 
 /** Gives a copy of a chat the snapshots that the chat has. */

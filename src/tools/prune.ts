@@ -1,14 +1,14 @@
 import { lstatSync, utimesSync, writeFileSync } from "node:fs";
 import { lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { DAY_MS } from "../storage/chat-state.ts";
 import { dataFolder } from "../storage/folders.ts";
 import { makePrivateFolder } from "../storage/private-files.ts";
-
-const DAY_MS = 86_400_000;
 
 /** In each entry of `folder`, what lies at `route` goes when it has not changed for `days`. */
 const LIFETIMES = [
   { folder: "state", route: "temp", days: 7 },
+  { folder: "state", route: "previous.md", days: 30 },
   { folder: "sandbox", route: "", days: 30 },
   { folder: "seen", route: "", days: 30 },
 ];
@@ -42,7 +42,7 @@ export async function pruneLogs(tempFolder: string): Promise<void> {
   for (const { path } of logs.sort((a, b) => b.time - a.time).slice(KEPT_LOGS)) await remove(path);
 }
 
-async function entriesOf(folder: string, route = ""): Promise<{ path: string; time: number }[]> {
+export async function entriesOf(folder: string, route = ""): Promise<{ path: string; time: number }[]> {
   const entries = [];
   for (const name of await readdir(folder).catch(() => [])) {
     const path = join(folder, name, route);
@@ -52,6 +52,6 @@ async function entriesOf(folder: string, route = ""): Promise<{ path: string; ti
   return entries;
 }
 
-function remove(path: string): Promise<void> {
+export function remove(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true }).catch(() => {});
 }

@@ -12,7 +12,7 @@ import { scratchFolder, scratchHome } from "../support/scratch.ts";
 function workspace(files: Record<string, string | Buffer>) {
   scratchHome();
   const root = scratchFolder(files);
-  const list = () => listChats([root]);
+  const list = async () => (await listChats([root])).chats;
   return { root, list, titles: async () => (await list()).map(({ title }) => title) };
 }
 
@@ -71,7 +71,7 @@ test("a chat is running while its lock is held", async () => {
   expect(await list()).toMatchObject([{ running: false }]);
 });
 
-test("a chat is read again only when its size or time has changed", async () => {
+test("a chat is read again when it has changed, even if it keeps its size and time", async () => {
   const { root, titles } = workspace({});
   const path = join(root, "a.chat.md");
   const write = (text: string, time: number) => {
@@ -81,8 +81,6 @@ test("a chat is read again only when its size or time has changed", async () => 
   write("one", 1000);
   expect(await titles()).toEqual(["one"]);
   write("two", 1000);
-  expect(await titles()).toEqual(["one"]);
-  write("two", 2000);
   expect(await titles()).toEqual(["two"]);
   write("three", 2000);
   expect(await titles()).toEqual(["three"]);

@@ -150,16 +150,17 @@ test("the chat list follows the files, filters, and opens or continues a chat", 
   unlock();
   await button(/^Release notes \d/).waitFor();
 
-  await field("Filter chats").fill("LOGIN");
+  await field("Search chats").fill("LOGIN");
   await eventually(() => panel.getByRole("listitem").count()).toBe(1);
   await button("Actions for Why does login fail?").click();
   await panel.getByRole("menuitem", { name: "Open as file" }).click();
   await eventually(editor.text).toContain("It was the cookie.");
-  await field("Filter chats").press("ArrowDown");
+  await field("Search chats").press("ArrowDown");
   await editor.press("Enter");
   await panel.getByText("It was the cookie.").waitFor();
 
   await button("Chats").click();
+  await field("Search chats").clear();
   await button("Actions for Why does login fail?").click();
   await panel.getByRole("menuitem", { name: "Continue this task in a new chat" }).click();
   await button("Chats").click();

@@ -1,6 +1,8 @@
-import { bodyOf, readProse } from "../../chat/body.ts";
+import { bodyOf, isBlank, readProse } from "../../chat/body.ts";
+import { nextStep } from "../../chat/next-step.ts";
 import type { Chat } from "../../chat/parse.ts";
 import { readHead } from "../../chat/preamble.ts";
+import { splitQueue, waiting } from "../../chat/queue.ts";
 import type { TotalUsage } from "./listed-chat.ts";
 
 const FIRST_WORDS = /^.{0,100}/u;
@@ -18,7 +20,22 @@ export function isDelegated({ blocks: [first] }: Chat): boolean {
   return first !== undefined && bodyOf(first).note.parent !== undefined;
 }
 
-function withoutMarkup(text: string): string {
+export function hasFlag({ head }: Chat, flag: "pinned" | "archived"): boolean {
+  const entry = readHead(head).entries.findLast(({ key, value }) => key === flag && value.trim());
+  return entry?.value.trim().toLowerCase() === "true";
+}
+
+/** It is finished, and has a reply that is not yet slimmed. */
+export function isSlimmable(chat: Chat): boolean {
+  const { active, queue } = splitQueue(chat);
+  return (
+    chat.blocks.some((block) => block.role === "assistant" && !isBlank(block) && !bodyOf(block).note.slim) &&
+    waiting(queue).length === 0 &&
+    nextStep(active).kind === "idle"
+  );
+}
+
+export function withoutMarkup(text: string): string {
   return text.replace(/!?\[([^[\]\n]*)\]\([^()\n]*\)/g, "$1").replace(/^#+ /gm, "");
 }
 

@@ -17,7 +17,53 @@ export interface ListedChat {
   /** When the file last changed, in epoch milliseconds. */
   readonly changed: number;
   readonly running: boolean;
+  readonly pinned: boolean;
+  readonly archived: boolean;
   readonly usage: TotalUsage;
   /** Why it cannot be read. */
   readonly problem?: string;
+}
+
+export interface ListQuery {
+  /** The archive, in place of the other chats. */
+  readonly archived?: boolean;
+  /** Words that the title must hold, or the path of a chat in the workspace. */
+  readonly filter?: string;
+  readonly limit?: number;
+}
+
+export interface Listing<Chat = ListedChat> {
+  readonly chats: readonly Chat[];
+  /** How many there are without the limit. */
+  readonly total: number;
+}
+
+/** A turn that holds every word of a query. */
+export interface Hit {
+  readonly path: string;
+  readonly title: string;
+  /** The turn's index among the chat's turns and summaries. */
+  readonly turn: number;
+  /** Counts from 1. */
+  readonly line: number;
+  readonly role: string;
+  readonly excerpt: readonly [before: string, match: string, after: string];
+}
+
+export interface DeletedChat {
+  readonly id: string;
+  /** Where it lay. */
+  readonly path: string;
+  readonly title: string;
+  /** In epoch milliseconds. */
+  readonly deleted: number;
+}
+
+/** What a person can say about a chat in its preamble. */
+export type Label =
+  { readonly title: string } | { readonly pinned: boolean } | { readonly archived: boolean };
+
+export interface HistoryLimits {
+  readonly budgetMB?: number;
+  readonly retentionDays?: number;
 }

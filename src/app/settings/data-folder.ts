@@ -9,7 +9,7 @@ const CACHES = ["history", "mcp", "quirks"];
 /** A folder that is not named counts as a record, which is never cleared. */
 function kindOf(folder: string): DataKind {
   if (CACHES.includes(folder)) return "caches";
-  if (folder === "trash" || folder === "recovered") return "recovery";
+  if (["trash", "deleted", "recovered"].includes(folder)) return "recovery";
   return folder === "chats" ? "chats" : "records";
 }
 
@@ -20,18 +20,22 @@ export async function storageView(): Promise<StorageView> {
   return { folder, bytes };
 }
 
-export async function clearCaches(): Promise<void> {
-  for (const name of CACHES) await rm(join(dataFolder(), name), { recursive: true, force: true });
+export function clearCaches(): Promise<void> {
+  return clearData(CACHES);
+}
+
+export async function clearData(names: readonly string[]): Promise<void> {
+  for (const name of names) await rm(join(dataFolder(), name), { recursive: true, force: true });
 }
 
 /** Links are not followed. What vanishes meanwhile, as a run's temp files do, counts for nothing. */
-async function sizeOf(path: string): Promise<number> {
+export async function sizeOf(path: string): Promise<number> {
   const stats = await lstat(path).catch(() => undefined);
   if (!stats?.isDirectory()) return stats?.size ?? 0;
   const sizes = await Promise.all((await namesIn(path)).map((name) => sizeOf(join(path, name))));
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
-function namesIn(folder: string): Promise<string[]> {
+export function namesIn(folder: string): Promise<string[]> {
   return readdir(folder).catch(() => []);
 }

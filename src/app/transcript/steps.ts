@@ -24,16 +24,16 @@ export function stepView({ call, result }: Answer, index: number, assets: Assets
     type: "step",
     call: index,
     name: visible(call.name),
-    subject: subjectOf(call),
+    subject: subjectOf(call)?.text ?? "",
     outcome: result ? outcomeOf(call, result, assets) : { kind: "pending" },
     chat: result && word(bodyOf(result).note.chat),
   };
 }
 
-/** What a call is about, in one line. */
-export function subjectOf(call: Call): string {
-  const values = [...SUBJECT_KEYS.map((key) => call.arguments[key]), ...Object.values(call.arguments)];
-  return firstLine(values.map(word).find(Boolean) ?? "");
+/** The first line of the argument that says what a call is about. */
+export function subjectOf({ arguments: input }: Call): { key: string; text: string } | undefined {
+  const key = [...SUBJECT_KEYS, ...Object.keys(input)].find((name) => word(input[name]));
+  return key === undefined ? undefined : { key, text: firstLine(`${input[key]}`) };
 }
 
 export function stepDetail({ call, result }: Answer, assets: Assets): StepDetail {
@@ -74,6 +74,7 @@ function outcomeOf(call: Call, result: Block, assets: Assets): Outcome {
   const { todos } = call.arguments;
   if (call.name === "update_todos" && Array.isArray(todos))
     return { kind: "done", text: `${todos.filter((todo) => todo?.state === "done").length}/${todos.length}` };
+  if (note.slim) return { kind: "done", text: firstLine(text) };
   const diff = diffOf(call);
   const count = (sign: string): number => diff?.filter((line) => line.startsWith(sign)).length ?? 0;
   if (diff) return { kind: "changed", added: count("+"), removed: count("-") };
@@ -81,7 +82,7 @@ function outcomeOf(call: Call, result: Block, assets: Assets): Outcome {
   return lines > 1 ? { kind: "lines", count: lines } : { kind: "done", text: firstLine(text) };
 }
 
-function outputOf(result: Block, assets: Assets): { text: string; images: Buffer[] } {
+export function outputOf(result: Block, assets: Assets): { text: string; images: Buffer[] } {
   const images: Buffer[] = [];
   const texts = readResult(result).pieces.flatMap((piece) => {
     const bytes = piece.type === "link" ? assets.read(piece.target)?.bytes : undefined;

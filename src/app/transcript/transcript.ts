@@ -1,6 +1,6 @@
 import { bodyOf } from "../../chat/body.ts";
-import { editBetween } from "../../chat/edit.ts";
-import { type Block, type Chat, parseChat, reparse } from "../../chat/parse.ts";
+import { type Edit, editBetween } from "../../chat/edit.ts";
+import { type Block, type Chat, parseChat, reparse, sliceChat } from "../../chat/parse.ts";
 import { missingUserMarker } from "../../chat/preamble.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { inContext, pairResults, type Turn } from "../../chat/turns.ts";
@@ -22,7 +22,7 @@ export class Transcript {
   /** As a run would see it: a question that has no marker has one here. */
   chat: Chat = parseChat("");
   private stored = this.chat;
-  private text = "";
+  private text: string | undefined;
   private turns: readonly Turn[] = [];
   private readonly ids = new WeakMap<Block, number>();
   private lastId = 0;
@@ -33,14 +33,11 @@ export class Transcript {
 
   constructor(private readonly assets: Assets) {}
 
-  follow(text: string): void {
-    if (text === this.text) return;
-    const { length } = this.text;
-    const edit = text.startsWith(this.text)
-      ? { from: length, to: length, insert: text.slice(length) }
-      : editBetween(this.text, text);
-    this.text = text;
-    this.stored = reparse(this.stored, edit);
+  /** Takes the chat's text, or the parse that its editor keeps. */
+  follow(source: string | Chat): void {
+    if (source === this.text || source === this.stored) return;
+    this.stored = typeof source === "string" ? reparse(this.stored, this.editTo(source)) : source;
+    this.text = typeof source === "string" ? source : undefined;
     const marker = missingUserMarker(this.stored, isPreambleKey);
     this.chat = marker ? reparse(this.stored, marker) : this.stored;
     const before = this.turns;
@@ -50,6 +47,13 @@ export class Transcript {
 
   showOlder(): void {
     this.first = Math.max(0, (this.first ?? 0) - OLDER_TURNS);
+  }
+
+  /** Takes in the turn at this index, and returns its id. */
+  reveal(index: number): number | undefined {
+    const turn = this.turns[index];
+    this.first = Math.max(0, Math.min(this.first ?? index, index - 1));
+    return turn && this.idOf(turn);
   }
 
   update(): TranscriptUpdate {
@@ -86,6 +90,14 @@ export class Transcript {
     const answer = pairResults(this.placeOf(id).turn).answers[call];
     if (!answer) throw new Failure(strings.turnChanged);
     return stepDetail(answer, this.assets);
+  }
+
+  private editTo(text: string): Edit {
+    const before = this.text ?? sliceChat(this.stored, 0, this.stored.length);
+    const { length } = before;
+    return text.startsWith(before)
+      ? { from: length, to: length, insert: text.slice(length) }
+      : editBetween(before, text);
   }
 
   private idOf({ block }: Turn): number {

@@ -2,7 +2,9 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { RunEvent, RunOutcome } from "../../agent/events.ts";
 import type { RunOptions } from "../../app/engine.ts";
+import { strings as reviewStrings } from "../../app/review/strings.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
+import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { endings, noteEvent, type Run, runAt, runs, statusChanged } from "./activity.ts";
 import { bufferFile } from "./buffer/buffer-file.ts";
@@ -18,32 +20,31 @@ import { chatInSight } from "./panel/presence.ts";
 import type { Session } from "./session.ts";
 import { strings } from "./strings.ts";
 
-type Options = Pick<RunOptions, "resume" | "executePlan" | "message" | "compact">;
+type Options = Pick<RunOptions, "resume" | "executePlan" | "message" | "compact" | "takeOver">;
 
 interface Start extends Options {
   /** Writes the block that asks for the run, once nothing stands in the run's way. */
   readonly prepare?: () => Promise<void>;
+  /** It is in Plan mode only to keep it from writing, so there is no plan to offer. */
+  readonly isOpinion?: boolean;
 }
 
 /** Runs a chat in its editor. It returns at once. */
 export function startRun(session: Session, document: vscode.TextDocument, start: Start = {}): void {
   const { uri } = document;
-  const { prepare, ...options } = start;
+  const { prepare, isOpinion, ...options } = start;
   const retry = async (): Promise<void> => startRun(session, await vscode.workspace.openTextDocument(uri));
+  // Before `prepare`, whose edit would keep the editor from following the file.
+  if (offerTakeOver(session, uri)) return;
   launch({ uri, home: "editor" }, retry, async (control) => {
-    const following = followReply(document);
-    try {
-      caretToEnd(document);
-      await prepare?.();
-      const outcome = await (await session.engine()).run(bufferFile(document), { ...options, ...control });
-      if (outcome === "done" && !options.compact && chatSettings(document).mode === "plan")
-        notify("info", strings.planIsReady(basename(uri.fsPath)), {
-          [strings.runPlan]: command("chatmd.runPlan", uri),
-        });
-      return outcome;
-    } finally {
-      following.dispose();
-    }
+    caretToEnd(document);
+    await prepare?.();
+    const outcome = await (await session.engine()).run(bufferFile(document), { ...options, ...control });
+    if (outcome === "done" && !options.compact && !isOpinion && chatSettings(document).mode === "plan")
+      notify("info", strings.planIsReady(basename(uri.fsPath)), {
+        [strings.runPlan]: command("chatmd.runPlan", uri),
+      });
+    return outcome;
   });
 }
 
@@ -55,6 +56,19 @@ export function startPanelRun(session: Session, realChatPath: string, options: O
     () => startPanelRun(session, realChatPath),
     async (control) => (await session.engine()).run(chatFileAt(realChatPath), { ...options, ...control }),
   );
+}
+
+/** False unless another window or a terminal holds the chat. */
+function offerTakeOver(session: Session, uri: vscode.Uri): boolean {
+  const path = realPath(uri.fsPath);
+  if (runAt(path) || !isLocked(path)) return false;
+  // The editor may be behind the holder's last write, which `chatFileAt` allows for.
+  const takeOver = (): void =>
+    launch({ uri, home: "editor" }, takeOver, async (control) =>
+      (await session.engine()).run(chatFileAt(path), { takeOver: true, ...control }),
+    );
+  notify("warning", strings.runsElsewhere(basename(path)), { [strings.takeOver]: takeOver });
+  return true;
 }
 
 /** Every run in the window starts here, and only at a person's word. */
@@ -93,8 +107,14 @@ function launch(
     noteEvent(run, event);
     logEvent(name, event);
     if (event.type === "warning") warnOnce(event.message);
+    if (event.type === "changes" && chatInSight() !== path)
+      notify("info", `${name}: ${reviewStrings.changed(event.files, event.added, event.removed)}`, {
+        [reviewStrings.review]: command("chatmd.reviewChanges", { path }),
+      });
     if (event.type === "paused") pause(event.message);
   };
+  const document = documentAt(path);
+  const following = document && followReply(document);
   const ended = work({ signal: run.signal, onEvent })
     .then((outcome) => {
       if (outcome === "idle") vscode.window.setStatusBarMessage(strings.nothingToSend, 3000);
@@ -108,6 +128,7 @@ function launch(
       if (chatInSight() !== path || !(error instanceof Failure)) showFailure(error, retry);
     })
     .finally(() => {
+      following?.dispose();
       runs.delete(fsPath);
       statusChanged.fire();
     });

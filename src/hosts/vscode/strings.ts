@@ -28,6 +28,8 @@ export const strings = translated(
     choosePreset: "Choose Permission Preset",
 
     starting: "Starting",
+    runsElsewhere: (name: string) => `${name} is running in a terminal or another window.`,
+    takeOver: "Take over",
     alreadyRunning: "This chat is running. Wait for it, or cancel it.",
     nothingToSend: "Nothing to send. Write under # %% user first.",
     stoppedByEdit: (chat: string) => `${chat} stopped, because its reply was edited.`,
@@ -120,6 +122,8 @@ export const strings = translated(
     choosePreset: "选择权限预设",
 
     starting: "正在启动",
+    runsElsewhere: (name) => `${name} 正在终端或其他窗口中运行。`,
+    takeOver: "接管",
     alreadyRunning: "此对话正在运行，请等待或取消。",
     nothingToSend: "没有可发送的内容，请先在 # %% user 下输入。",
     stoppedByEdit: (chat) => `${chat} 的回复被编辑，运行已停止。`,

@@ -30,6 +30,8 @@ export interface RunRequests {
   send(draft: Draft, lane?: "steer" | "later"): void;
   stop(): void;
   resume(): void;
+  /** Stops the window or terminal that runs the chat, and goes on here. */
+  takeOver(): void;
   runPlan(): void;
   answer(id: number, answer: Answer): void;
   changeQueue(change: QueueRequest): void;
@@ -145,6 +147,8 @@ export interface ChatState {
   readonly run: RunView;
   /** Of every chat in the window. */
   readonly waiting: readonly WaitingView[];
+  /** The turn that a search has led to, if one has. */
+  readonly found: { readonly id?: number };
   /** Changes whenever the message box should take the keyboard. */
   readonly focus: number;
 }

@@ -1,4 +1,12 @@
-import type { ListedChat } from "../../app/history/listed-chat.ts";
+import type {
+  DeletedChat,
+  HistoryLimits,
+  Hit,
+  Label,
+  ListedChat,
+  Listing,
+  ListQuery,
+} from "../../app/history/listed-chat.ts";
 import type {
   ConfigDraft,
   ConfigView,
@@ -69,9 +77,28 @@ export interface SettingsRequests {
   clearCaches(): void;
 }
 
-export interface HistoryRequests {
-  /** `place` is where a chat in the workspace lies. */
-  listChats(): (ListedChat & { place?: string })[];
+/** `place` is where a chat in the workspace lies. */
+export type PlacedChat = ListedChat & { readonly place?: string };
+
+/** Those that answer with a boolean first say what goes, and give false on a no. */
+export interface ChatActionRequests {
+  labelChat(path: string, label: Label): void;
+  deleteChat(path: string): DeletedChat;
+  undeleteChat(id: string): void;
+  emptyTrash(): void;
+  moveChat(path: string): void;
+  exportChat(path: string): void;
+  historyLimits(): HistoryLimits;
+  setHistoryLimits(limits: HistoryLimits): boolean;
+  clearAllData(): boolean;
+}
+
+export interface HistoryRequests extends ChatActionRequests {
+  listChats(query: ListQuery): Listing<PlacedChat>;
+  searchChats(query: string, limit: number): Hit[];
+  deletedChats(): DeletedChat[];
+  /** Shows a chat at the turn of a hit. */
+  openTurn(path: string, turn: number): void;
   openChatFile(path: string): void;
   /** Resolves to the path of a new chat that starts from a summary of this one. */
   handOffChat(path: string): string;

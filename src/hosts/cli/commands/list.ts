@@ -3,33 +3,36 @@ import { listChats } from "../../../app/history/list.ts";
 import type { ListedChat } from "../../../app/history/listed-chat.ts";
 import { strings } from "../../../app/history/strings.ts";
 import { millionsOf } from "../../../app/history/tokens.ts";
-import { peekSettings } from "../../../app/settings/load.ts";
 import { clip } from "../../../common/clip.ts";
-import { type Command, EXIT, JSON_FLAG, ROOT_FLAG, readArguments, usageError } from "../command.ts";
-import { terminalHost } from "../host.ts";
+import { type Command, EXIT, readArguments, usageError } from "../command.ts";
+import { FINDING_FLAGS, limitOf, rootsOf } from "../history.ts";
 import { printJson, printTable, tell } from "../output.ts";
 import { strings as cliStrings } from "../strings.ts";
 
 export const command: Command = async (args) => {
-  const { values, positionals } = readArguments(args, { ...JSON_FLAG, ...ROOT_FLAG });
+  const { values, positionals } = readArguments(args, { ...FINDING_FLAGS, archived: { type: "boolean" } });
   if (positionals[0] !== undefined) throw usageError(cliStrings.unexpected(positionals[0]));
-  const host = terminalHost(values.root);
-  // The settings choose the language.
-  peekSettings(host);
-  const chats = await listChats(host.roots());
-  if (values.json) printJson({ chats });
+  const roots = rootsOf(values.root);
+  const { chats, total } = await listChats(roots, {
+    archived: values.archived,
+    limit: limitOf(values.limit),
+  });
+  if (values.json) printJson({ chats, total });
   else printTable([strings.columns.split("|"), ...chats.map(rowOf)]);
   for (const { problem } of chats) if (problem) tell(problem, "warning");
+  if (total > chats.length) tell(strings.moreChats(total - chats.length), "dim");
   return EXIT.done;
 };
 
-function rowOf({ path, own, title, changed, running, usage, problem }: ListedChat): string[] {
+function rowOf({ path, own, title, changed, running, pinned, usage, problem }: ListedChat): string[] {
   const name = problem ? strings.unreadable : clip(title, 48) || strings.untitled;
+  const marked = pinned ? strings.pinned(name) : name;
+  // As 2027-01-02 10:15, which sorts and needs neither a translation nor `Intl`, which is slow to start.
+  const local = new Date(changed - new Date(changed).getTimezoneOffset() * 60_000);
   return [
-    // Swedish dates read as 2027-01-02 10:15, which sorts and needs no translation.
-    new Date(changed).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" }),
+    local.toISOString().slice(0, 16).replace("T", " "),
     millionsOf(usage),
-    running ? strings.running(name) : name,
+    running ? strings.running(marked) : marked,
     own ? path : relative(".", path),
   ];
 }

@@ -12,6 +12,7 @@ export const command: Command = async (args) => {
     template: { type: "string" },
     input: { type: "string", multiple: true },
     resume: { type: "boolean" },
+    "take-over": { type: "boolean" },
     "run-plan": { type: "boolean" },
   });
   const path = onlyFile(positionals);
@@ -35,6 +36,7 @@ export const command: Command = async (args) => {
     message,
     json: values.json,
     resume: values.resume,
+    takeOver: values["take-over"],
     executePlan: values["run-plan"],
   };
   return withEngine(host, (engine) => runTurn(engine, path, turn));

@@ -1,16 +1,49 @@
+import { setTimeout } from "node:timers/promises";
 import { readChat } from "../../../app/chat-settings.ts";
+import { editBetween } from "../../../chat/edit.ts";
+import { splitQueue } from "../../../chat/queue.ts";
 import { type ShownBlock, showBlock } from "../../../chat/show.ts";
-import { readChatText } from "../../../storage/disk-file.ts";
+import { isLocked } from "../../../storage/lock.ts";
+import { realPath } from "../../../storage/real-path.ts";
 import { type Command, EXIT, JSON_FLAG, onlyFile, readArguments } from "../command.ts";
 import { print, printJson } from "../output.ts";
+import { wholeText } from "../whole-text.ts";
+
+/** A holder may die, or write only to its journal, so no one file's changes would tell all. */
+const FOLLOW_MS = 200;
 
 export const command: Command = async (args) => {
-  const { values, positionals } = readArguments(args, JSON_FLAG);
-  const blocks = readChat(readChatText(onlyFile(positionals))).blocks.map(showBlock);
+  const { values, positionals } = readArguments(args, {
+    ...JSON_FLAG,
+    follow: { type: "boolean", short: "f" },
+  });
+  const path = onlyFile(positionals);
+  if (values.follow && !values.json) return follow(path);
+  const blocks = readChat(await wholeText(path)).blocks.map(showBlock);
   if (values.json) printJson({ blocks });
   else print(blocks.flatMap(plainly).join("\n"));
   return EXIT.done;
 };
+
+/** Prints the chat, and then what its run adds, until that run ends. */
+async function follow(path: string): Promise<number> {
+  let shown = "";
+  for (let running = true; running; await setTimeout(running ? FOLLOW_MS : 0)) {
+    running = isLocked(realPath(path));
+    const { blocks } = splitQueue(readChat(await wholeText(path))).active;
+    const text = blocks.map(showBlock).flatMap(plainly).join("\n").trimEnd();
+    // After an edit, it goes on from the start of the block that changed.
+    const { from } = editBetween(shown, text);
+    print(
+      from === shown.length
+        ? text.slice(from)
+        : `\n\n${text.slice(Math.max(0, text.lastIndexOf("\n── ", from))).trimStart()}`,
+    );
+    shown = text;
+  }
+  print("\n");
+  return EXIT.done;
+}
 
 function plainly({ role, text, calls }: ShownBlock): string | [] {
   const lines = [text.trimEnd(), ...calls.map((call) => `→ ${call.name} ${JSON.stringify(call.arguments)}`)];

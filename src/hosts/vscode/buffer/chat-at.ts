@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
+import type { Chat } from "../../../chat/parse.ts";
 import type { ChatFile } from "../../../storage/chat-file.ts";
-import { diskChatFile, readChatText } from "../../../storage/disk-file.ts";
+import { diskChatFile, editOnDisk, readChatText } from "../../../storage/disk-file.ts";
 import { documentAt } from "../chat-documents.ts";
 import { bufferFile } from "./buffer-file.ts";
 import { bufferOf } from "./buffers.ts";
@@ -16,6 +17,12 @@ export function chatTextAt(path: string): string {
   return document?.isDirty ? document.getText() : readChatText(path);
 }
 
+/** As `chatTextAt`, but an editor has its unsaved text parsed already. */
+export function chatAt(path: string): Chat | string {
+  const document = documentAt(path);
+  return document?.isDirty ? bufferOf(document).tracked.chat() : readChatText(path);
+}
+
 /** A person's change, made where a run would make it. A chat that was saved stays saved. */
 export async function changeChatAt(path: string, plan: (text: string) => Edit): Promise<void> {
   const document = editedIn(path);
@@ -25,10 +32,7 @@ export async function changeChatAt(path: string, plan: (text: string) => Edit): 
     if (!isDirty) await bufferOf(document).save();
     return;
   }
-  const file = diskChatFile(path);
-  let text = file.open((edit) => (text = applyEdit(text, edit)));
-  while ((await file.apply(plan(text))) === "stale");
-  file.close();
+  await editOnDisk(path, plan);
 }
 
 /**

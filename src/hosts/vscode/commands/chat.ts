@@ -5,11 +5,13 @@ import { createOwnChat } from "../../../app/own-chats.ts";
 import { blockMarker } from "../../../chat/markers.ts";
 import { isRunMarker, nextBlock } from "../../../chat/typing.ts";
 import { parseJson } from "../../../common/json.ts";
+import { isLocked } from "../../../storage/lock.ts";
+import { realPath } from "../../../storage/real-path.ts";
 import { runInView, runs } from "../activity.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { activeChat, requireChat } from "../chat-documents.ts";
-import { caretToEnd } from "../follow.ts";
+import { caretToEnd, showAtEnd } from "../follow.ts";
 import { person } from "../person.ts";
 import { showReadOnly } from "../read-only-documents.ts";
 import { startRun } from "../run-chat.ts";
@@ -21,7 +23,8 @@ export async function insertNextBlock(session: Session): Promise<void> {
   const document = await requireChat();
   const prepare = (): Promise<void> => editDocument(document, (text) => nextBlock(text).edit);
   if (runs.has(document.fileName)) return sendDuringRun(session, document);
-  if (nextBlock(document.getText()).runs) return startRun(session, document, { prepare });
+  if (nextBlock(document.getText()).runs || isLocked(realPath(document.fileName)))
+    return startRun(session, document, { prepare });
   caretToEnd(document);
   await prepare();
 }
@@ -57,8 +60,8 @@ export async function cancelStreaming(): Promise<void> {
   await runInView()?.cancel();
 }
 
-export function newChat({ host }: Session): Promise<void> {
-  return showAtEnd(createOwnChat(host.roots(), blockMarker("user")));
+export async function newChat({ host }: Session): Promise<void> {
+  await showAtEnd(createOwnChat(host.roots(), blockMarker("user")));
 }
 
 export async function newChatFromTemplate({ host }: Session): Promise<void> {
@@ -77,7 +80,7 @@ export async function continueInNewChat({ host }: Session, uri?: vscode.Uri): Pr
   await showAtEnd(handOff(host.roots(), document.fileName, document.getText()));
 }
 
-export function newContextChat({ host }: Session): Promise<void> {
+export async function newContextChat({ host }: Session): Promise<void> {
   const running = runs.get(activeChat()?.fileName ?? "");
   if (running) return running.cancel();
   const editor = vscode.window.activeTextEditor;
@@ -87,18 +90,11 @@ export function newContextChat({ host }: Session): Promise<void> {
     file: uri?.fsPath,
     selection: editor?.document.getText(editor.selection),
   });
-  return showAtEnd(createOwnChat(host.roots(), text));
+  await showAtEnd(createOwnChat(host.roots(), text));
 }
 
 export async function showRequest(session: Session): Promise<void> {
   const document = await requireChat();
   const body = await (await session.engine()).nextRequest(document.fileName, document.getText(), {});
   await showReadOnly(`${strings.nextRequest}.json`, JSON.stringify(parseJson(body), null, 2));
-}
-
-async function showAtEnd(path: string): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(path);
-  const lastLine = document.lineCount - 1;
-  const selection = new vscode.Range(lastLine, 0, lastLine, 0);
-  await vscode.window.showTextDocument(document, { preview: false, selection });
 }

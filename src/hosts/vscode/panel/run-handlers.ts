@@ -57,6 +57,7 @@ export function runHandlers(panel: Panel): Handlers<RunRequests> {
     },
     stop: async () => runAt(panel.chat.path)?.cancel(),
     resume: () => startPanelRun(session, panel.chat.path),
+    takeOver: () => startPanelRun(session, panel.chat.path, { takeOver: true }),
     runPlan: () => startPanelRun(session, panel.chat.path, { executePlan: true }),
     answer: (id, answer) => waiting.get(id)?.answer(answer),
     async changeQueue(change): Promise<void> {

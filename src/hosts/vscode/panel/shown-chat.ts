@@ -2,6 +2,7 @@ import { type FSWatcher, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { titleOf } from "../../../app/history/facts.ts";
+import { withUnsaved } from "../../../app/history/unsaved.ts";
 import type { Host } from "../../../app/host.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { setupOf } from "../../../app/transcript/setup.ts";
@@ -16,13 +17,14 @@ import { assetsFolder } from "../../../storage/chat-folders.ts";
 import { isLocked } from "../../../storage/lock.ts";
 import type { ChatState, RunView } from "../../webview/chat-protocol.ts";
 import { endings, runAt, runOutput, statusChanged } from "../activity.ts";
-import { changeChatAt, chatTextAt } from "../buffer/chat-at.ts";
+import { changeChatAt, chatAt } from "../buffer/chat-at.ts";
 import { documentAt, isChat } from "../chat-documents.ts";
+import { recoverAt } from "../recovery.ts";
 
 /** Changes that come faster than this cross to the page together. */
 const FRAME_MS = 30;
-/** A holder that was killed leaves its lock behind, and no change tells of that. */
-const LOCK_CHECK_MS = 3000;
+/** No change beside the chat tells of a holder that was killed, or of words that are only in its journal. */
+const LOCK_CHECK_MS = 500;
 
 type Shown = Pick<ChatState, "heading" | "transcript" | "work" | "setup" | "run">;
 
@@ -35,6 +37,8 @@ export class ShownChat {
   unstarted = "";
   private readonly watches: vscode.Disposable;
   private told: Partial<Record<keyof Shown, string>> = {};
+  /** It is newly shown, or another process held it when last seen. */
+  private mayHaveDied = true;
   private setupFor: string | undefined;
   private timer: NodeJS.Timeout | undefined;
   private lockCheck: NodeJS.Timeout | undefined;
@@ -91,9 +95,11 @@ export class ShownChat {
     clearTimeout(this.timer);
     clearTimeout(this.lockCheck);
     this.timer = undefined;
-    const problem = this.read();
-    const { chat } = this.transcript;
     const run = this.run();
+    const problem = this.read(run);
+    const { chat } = this.transcript;
+    if (this.path && run.kind === "idle" && this.mayHaveDied) void recoverAt(this.path);
+    this.mayHaveDied = run.kind === "elsewhere";
     if (run.kind === "elsewhere") this.lockCheck = setTimeout(() => this.publish(), LOCK_CHECK_MS);
     // A run may have learnt of the model, or had a config chosen.
     const setupFor = `${run.kind} ${chat.head}`;
@@ -115,9 +121,11 @@ export class ShownChat {
     this.watches.dispose();
   }
 
-  private read(): string | undefined {
+  private read(run: RunView): string | undefined {
     try {
-      this.transcript.follow(this.path ? chatTextAt(this.path) : this.unstarted);
+      const source = this.path ? chatAt(this.path) : this.unstarted;
+      const lags = run.kind === "elsewhere" && typeof source === "string";
+      this.transcript.follow(lags ? withUnsaved(this.path, source) : source);
       return undefined;
     } catch (error) {
       return messageOf(error);

@@ -11,6 +11,7 @@ import { remembered } from "../../../storage/workspace-record.ts";
 import type { Handlers, Page, Requests, State, ToExtension, ToPage } from "../../webview/protocol.ts";
 import { runs, statusChanged } from "../activity.ts";
 import { output } from "../output.ts";
+import { reviewHandlers } from "../review/panel-handlers.ts";
 import type { Session } from "../session.ts";
 import { callAttention } from "./attention.ts";
 import { composerHandlers } from "./composer-handlers.ts";
@@ -37,14 +38,14 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
     subscriptions: [],
     chat: new ShownChat(host, "", push),
     push,
-    open(given): void {
+    open(given, stay): void {
       const path = given && realPath(given);
       const choices = remembered(host.roots(), "choices");
       if (path !== (choices.all().chat ?? "")) choices.add("chat", path);
       panel.chat.dispose();
       const opened = { path, draft: readDraft(host.roots(), path) };
       // One message, so that the page never draws one chat's turns under another's name.
-      let first: Partial<State> | undefined = { page: "chat", opened };
+      let first: Partial<State> | undefined = { page: stay ? page : "chat", opened, found: {} };
       panel.chat = new ShownChat(host, path, (state) => {
         push({ ...first, ...state });
         first = undefined;
@@ -72,6 +73,7 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
     ...runHandlers(panel),
     ...composerHandlers(panel),
     ...setupHandlers(panel),
+    ...reviewHandlers(panel),
     ready(): void {
       const last = remembered(host.roots(), "choices").all().chat;
       panel.refresh();

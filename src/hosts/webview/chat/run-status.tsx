@@ -23,6 +23,13 @@ export function RunStatus(): VNode | null {
           <span class="ellipsis">{run.kind === "working" ? run.label : strings.runsElsewhere}</span>
         )}
       </p>
+      {run.kind === "elsewhere" && (
+        <div class="row next-steps">
+          <button type="button" class="button" onClick={() => act("takeOver")}>
+            {strings.takeOver}
+          </button>
+        </div>
+      )}
       {run.kind === "working" &&
         run.subTasks.map(({ path, task }) => (
           <button

@@ -97,6 +97,7 @@ export const strings = translated(
     show: "Show",
 
     runsElsewhere: "Running elsewhere",
+    takeOver: "Take over",
     retryingIn: (seconds: number, reason: string) => `Trying again in ${seconds} s. ${reason}`,
     tryAgain: "Try again",
     resume: "Resume",
@@ -215,6 +216,7 @@ export const strings = translated(
     show: "查看",
 
     runsElsewhere: "正在别处运行",
+    takeOver: "接管",
     retryingIn: (seconds, reason) => `${seconds} 秒后重试。${reason}`,
     tryAgain: "再试一次",
     resume: "继续",

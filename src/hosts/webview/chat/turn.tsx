@@ -1,7 +1,8 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import type { ModelTurn, Relative, ReplyTotal, TurnView, WrittenTurn } from "../../../app/transcript/view.ts";
-import { act } from "../bridge.ts";
+import { act, state } from "../bridge.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Attachment } from "../ui/attachment.tsx";
 import { Fold } from "../ui/fold.tsx";
@@ -10,6 +11,7 @@ import { running } from "./running.ts";
 import { Step } from "./step.tsx";
 import { strings } from "./strings.ts";
 import { type Intent, TurnActions, TurnIntent } from "./turn-actions.tsx";
+import { following } from "./turns.ts";
 import { exact, Tokens } from "./usage.tsx";
 
 export function Turn({ turn, isLast }: { turn: Signal<TurnView>; isLast: boolean }): VNode {
@@ -17,9 +19,20 @@ export function Turn({ turn, isLast }: { turn: Signal<TurnView>; isLast: boolean
   const intent = useSignal<Intent>();
   const active = isLast && running.value;
   const total = view.role === "assistant" && !active ? view.total : undefined;
+  const article = useRef<HTMLElement>(null);
+  const isFound = state.found?.id === view.id;
+  useEffect(() => {
+    if (!isFound) return;
+    following.value = false;
+    article.current?.scrollIntoView();
+  }, [isFound, state.found]);
   const actions = <TurnActions turn={view} intent={intent} />;
   return (
-    <article class={`turn ${view.role}`} aria-label={strings[`${view.role}Turn`]}>
+    <article
+      ref={article}
+      class={`turn ${view.role}${isFound ? " found" : ""}`}
+      aria-label={strings[`${view.role}Turn`]}
+    >
       {intent.value !== "edit" &&
         (view.role === "assistant" ? <Reply turn={view} active={active} /> : <Written turn={view} />)}
       {intent.value && <TurnIntent turn={view} intent={intent} />}

@@ -1,111 +1,111 @@
 import "./chats.css";
-import { useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { act, request, showFailure, state } from "../bridge.ts";
+import type { DeletedChat } from "../../../app/history/listed-chat.ts";
+import { act, request, state } from "../bridge.ts";
 import { strings as chatStrings } from "../chat/strings.ts";
-import { Tokens } from "../chat/usage.tsx";
-import { language } from "../language.ts";
-import type { HistoryRequests } from "../pages-protocol.ts";
-import { useAnswer } from "../settings/answers.ts";
+import { useAsked } from "../settings/answers.ts";
 import { Button, Problem } from "../settings/parts.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Menu } from "../ui/menu.tsx";
+import { Entry } from "./entry.tsx";
+import { Hits } from "./hits.tsx";
 import { strings } from "./strings.ts";
+import { Trash } from "./trash.tsx";
 
 const AT_A_TIME = 100;
+const SHELVES = ["current", "archive", "trash"] as const;
 
-type Chat = ReturnType<HistoryRequests["listChats"]>[number];
+/** It outlives the page, so that one can come back for the next hit. */
+const query = signal("");
 
 export function ChatList(): VNode {
-  const { value: chats, problem } = useAnswer("listChats", state.chatsVersion ?? 0);
-  const filter = useSignal("");
-  const limit = useSignal(AT_A_TIME);
+  const shelf = useSignal<(typeof SHELVES)[number]>("current");
   const box = useRef<HTMLInputElement>(null);
-  useEffect(() => box.current?.focus(), []);
-  const words = filter.value.toLowerCase().split(/\s+/);
-  const matching = (chats ?? []).filter(({ title, place = "" }) => {
-    const text = `${title} ${place}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  useEffect(() => {
+    box.current?.focus();
+    box.current?.select();
+  }, []);
+  const words = query.value.trim();
   return (
     <search class="chat-list" onKeyDown={moveFocus}>
       <input
         ref={box}
         class="input"
         type="text"
-        aria-label={strings.filter}
-        placeholder={strings.filter}
-        onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
+        aria-label={strings.search}
+        placeholder={strings.search}
+        value={query.value}
+        onInput={({ currentTarget }) => (query.value = currentTarget.value)}
       />
-      <Problem text={problem} />
-      {chats && matching.length === 0 && (
-        <p class="muted">{chats.length > 0 ? strings.noMatch : strings.none}</p>
-      )}
-      <ul>
-        {matching.slice(0, limit.value).map((chat) => (
-          <Entry key={chat.path} {...chat} />
+      <div class="row">
+        {SHELVES.map((name) => (
+          <button
+            key={name}
+            type="button"
+            class="chip shelf"
+            aria-pressed={shelf.value === name}
+            onClick={() => (shelf.value = name)}
+          >
+            {strings[name]}
+          </button>
         ))}
-      </ul>
-      {matching.length > limit.value && (
-        <Button onClick={() => (limit.value += AT_A_TIME)}>{strings.showMore}</Button>
+      </div>
+      {shelf.value === "trash" ? (
+        <Trash filter={words} />
+      ) : (
+        <>
+          <Chats key={shelf.value} archived={shelf.value === "archive"} filter={words} />
+          {words && <Hits query={words} />}
+        </>
       )}
     </search>
   );
 }
 
-function Entry({ path, place, title, changed, running, usage, problem }: Chat): VNode {
-  const name = title || place || chatStrings.newChat;
-  const handOff = (): unknown =>
-    request("handOffChat", path).then((next) => act("openChat", next), showFailure);
-  const items = [
-    { label: chatStrings.openAsFile, icon: "go-to-file", choose: () => act("openChatFile", path) },
-    ...(problem ? [] : [{ label: chatStrings.handOff, icon: "export", choose: handOff }]),
-  ];
+function Chats({ archived, filter }: { archived: boolean; filter: string }): VNode {
+  const limit = useSignal(AT_A_TIME);
+  const deleted = useSignal<DeletedChat>();
+  const asked = { archived, filter, limit: limit.value };
+  const { value: listing, problem } = useAsked(
+    () => request("listChats", asked),
+    [filter, limit.value, state.chatsVersion],
+  );
+  const none = archived ? strings.noneArchived : strings.none;
+  const undo = ({ id }: DeletedChat): void => {
+    act("undeleteChat", id);
+    deleted.value = undefined;
+  };
+  const last = deleted.value;
   return (
-    <li>
-      <button
-        type="button"
-        class="chat-entry"
-        onClick={() => act(problem ? "openChatFile" : "openChat", path)}
-      >
-        <span class="ellipsis" title={name}>
-          {problem && <Icon name="error" />} {name}
-        </span>
-        <span class="chat-facts">
-          {running && (
-            <span class="chat-running">
-              <Icon name="loading" spin /> {strings.running}
-            </span>
-          )}
-          {!running && <time title={new Date(changed).toLocaleString(language.value)}>{when(changed)}</time>}
-          <span class="ellipsis" title={place}>
-            {title && place}
-          </span>
-        </span>
-        {problem && <span class="chat-problem">{problem.replace(path, () => name)}</span>}
-      </button>
-      <Tokens usage={usage} />
-      <Menu class="icon-button" label={strings.actions(name)} items={items}>
-        <Icon name="ellipsis" />
-      </Menu>
-    </li>
+    <>
+      <Problem text={problem} />
+      {last && (
+        <div class="notice" role="status">
+          <Icon name="trash" />
+          <p>{strings.deleted(last.title || chatStrings.newChat)}</p>
+          <Button onClick={() => undo(last)}>{strings.undo}</Button>
+        </div>
+      )}
+      {listing?.total === 0 && <p class="muted">{filter ? strings.noMatch : none}</p>}
+      <ul>
+        {listing?.chats.map((chat) => (
+          <Entry key={chat.path} chat={chat} onDeleted={(it) => (deleted.value = it)} />
+        ))}
+      </ul>
+      {listing && listing.total > limit.value && (
+        <Button onClick={() => (limit.value += AT_A_TIME)}>{strings.showMore}</Button>
+      )}
+    </>
   );
 }
 
-/** The time for today, else the day. Unlike "2 minutes ago", neither needs a timer to stay true. */
-function when(time: number): string {
-  const [date, now] = [new Date(time), new Date()];
-  if (date.toDateString() === now.toDateString())
-    return date.toLocaleTimeString(language.value, { timeStyle: "short" });
-  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  return date.toLocaleDateString(language.value, { year, month: "short", day: "numeric" });
-}
-
-/** The arrow keys go from the filter down the chats. */
+/** The arrow keys go from the search box down the chats. */
 function moveFocus(event: KeyboardEvent): void {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const stops = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("input, .chat-entry")];
+  const stops = [
+    ...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>("input, button.chat-entry"),
+  ];
   const at = stops.indexOf(event.target as HTMLElement);
   if (!step || at < 0 || event.isComposing) return;
   event.preventDefault();

@@ -9,28 +9,40 @@ type Question = {
   [Name in keyof Requests]: Parameters<Requests[Name]> extends [] ? Name : never;
 }[keyof Requests];
 
-interface Answer<Name extends Question> {
-  readonly value?: ReturnType<Requests[Name]>;
+interface Answer<Value> {
+  readonly value?: Value;
   readonly problem?: string;
 }
 
 /** Asks again when `version` or the language changes. Until then the last answer stands. */
-export function useAnswer<Name extends Question>(name: Name, version = state.settingsVersion): Answer<Name> {
-  const answer = useSignal<Answer<Name>>({});
+export function useAnswer<Name extends Question>(
+  name: Name,
+  version = state.settingsVersion,
+): Answer<ReturnType<Requests[Name]>> {
+  return useAsked(() => request<Question>(name) as Promise<ReturnType<Requests[Name]>>, [version]);
+}
+
+/** As `useAnswer`, for a request with arguments. It is made once `inputs` have rested for `pauseMs`. */
+export function useAsked<Value>(
+  ask: () => Promise<Value>,
+  inputs: readonly unknown[],
+  pauseMs = 0,
+): Answer<Value> {
+  const answer = useSignal<Answer<Value>>({});
   useEffect(() => {
     let latest = true;
-    void request<Question>(name)
-      .then(
-        (value) => ({ value }) as Answer<Name>,
+    const timer = setTimeout(async () => {
+      const fresh = await ask().then(
+        (value) => ({ value }),
         (error) => ({ problem: messageOf(error) }),
-      )
-      .then((fresh) => {
-        if (latest) answer.value = fresh;
-      });
+      );
+      if (latest) answer.value = fresh;
+    }, pauseMs);
     return () => {
       latest = false;
+      clearTimeout(timer);
     };
-  }, [version, language.value]);
+  }, [...inputs, language.value]);
   return answer.value;
 }
 

@@ -1,6 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { spellBytes } from "../../../app/history/sizes.ts";
 import { act, request } from "../bridge.ts";
+import { Limits } from "../chats/limits.tsx";
+import { strings as historyStrings } from "../chats/strings.ts";
 import { useAnswer, useTask } from "./answers.ts";
 import { Button, Section, TaskStatus } from "./parts.tsx";
 import { strings } from "./strings.ts";
@@ -10,11 +13,17 @@ const KINDS = ["chats", "records", "recovery", "caches"] as const;
 export function Storage(): VNode {
   const clearings = useSignal(0);
   const { value: view, problem } = useAnswer("storage", clearings.value);
+  const { value: limits } = useAnswer("historyLimits", clearings.value);
   const task = useTask();
   const clear = async (): Promise<string> => {
     await request("clearCaches");
     clearings.value++;
     return strings.cachesCleared;
+  };
+  const clearAll = async (): Promise<string | undefined> => {
+    if (!(await request("clearAllData"))) return undefined;
+    clearings.value++;
+    return historyStrings.cleared;
   };
   return (
     <Section title={strings.storage} problem={problem}>
@@ -25,23 +34,20 @@ export function Storage(): VNode {
             {KINDS.map((kind) => (
               <div key={kind} class="split">
                 <dt>{strings[`${kind}Data`]}</dt>
-                <dd>{size(view.bytes[kind])}</dd>
+                <dd>{spellBytes(view.bytes[kind])}</dd>
               </div>
             ))}
           </dl>
         </>
       )}
+      {limits && <Limits saved={limits} onApplied={() => clearings.value++} />}
       <div class="row">
         <Button onClick={() => act("openDataFolder")}>{strings.openFolder}</Button>
         <Button onClick={() => task.run(strings.clearing, clear)}>{strings.clearCaches}</Button>
         <Button onClick={() => act("openConfigFile")}>{strings.openConfigFile}</Button>
+        <Button onClick={() => task.run(historyStrings.working, clearAll)}>{historyStrings.clearAll}</Button>
       </div>
       <TaskStatus progress={task.progress} />
     </Section>
   );
-}
-
-function size(bytes: number): string {
-  if (bytes < 999_000) return `${Math.ceil(bytes / 1e3)} KB`;
-  return bytes < 999e6 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }

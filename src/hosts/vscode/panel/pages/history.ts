@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
 import { listChats } from "../../../../app/history/list.ts";
+import { searchChats } from "../../../../app/history/search.ts";
+import { deletedChats } from "../../../../app/history/trash.ts";
 import { handOff } from "../../../../app/long-work/handoff.ts";
 import { ownChatsIn } from "../../../../app/own-chats.ts";
 import type { HistoryRequests } from "../../../webview/pages-protocol.ts";
@@ -8,6 +10,7 @@ import { statusChanged } from "../../activity.ts";
 import { chatTextAt } from "../../buffer/chat-at.ts";
 import type { Panel } from "../panel.ts";
 import { watch, within } from "./changes.ts";
+import { chatActionHandlers } from "./chat-actions.ts";
 
 const CHATS_AND_LOCKS = "**/{*.chat.md,.*.chat.md.lock}";
 /** A running chat changes with every word. */
@@ -19,8 +22,9 @@ export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
   let watching = false;
   // One notice for each listing: a list that is no longer shown does not ask again, and so costs nothing.
   let listed = false;
+  const announce = (): void => panel.push({ chatsVersion: ++chatsVersion });
   const changed = (): void => {
-    if (listed) setTimeout(() => panel.push({ chatsVersion: ++chatsVersion }), SETTLE_MS);
+    if (listed) setTimeout(announce, SETTLE_MS);
     listed = false;
   };
   const startWatching = (): void => {
@@ -33,13 +37,24 @@ export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
     watching = true;
   };
   return {
-    async listChats(): Promise<ReturnType<HistoryRequests["listChats"]>> {
+    ...chatActionHandlers(panel, announce),
+    async listChats(query): Promise<ReturnType<HistoryRequests["listChats"]>> {
       if (!watching) startWatching();
       listed = true;
-      return (await listChats(host.roots())).map((chat) => ({
+      const { chats, total } = await listChats(host.roots(), query);
+      const placed = chats.map((chat) => ({
         ...chat,
         place: chat.own ? undefined : vscode.workspace.asRelativePath(chat.path),
       }));
+      return { chats: placed, total };
+    },
+    searchChats: (query, limit) => searchChats(host.roots(), query, limit),
+    deletedChats,
+    openTurn(path, turn): void {
+      panel.open(path);
+      const id = panel.chat.transcript.reveal(turn);
+      panel.chat.publish();
+      panel.push({ found: { id } });
     },
     openChatFile: async (path) => void (await vscode.window.showTextDocument(vscode.Uri.file(path))),
     handOffChat: (path) => handOff(host.roots(), path, chatTextAt(path)),

@@ -1,0 +1,30 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { isChatPath } from "../../chat/typing.ts";
+import { ownChatsFolder, stateFolder } from "../../storage/chat-folders.ts";
+import { realPath } from "../../storage/real-path.ts";
+import { move } from "../../tools/builtin/trash.ts";
+
+/** Whether the product started it, and keeps it in the data folder. */
+export function isOwn(realChatPath: string): boolean {
+  return dirname(dirname(dirname(realChatPath))) === realPath(ownChatsFolder());
+}
+
+/** What goes when the chat goes: its folder, if that is its own and no branch shares it. Else only its file. */
+export function belongingsOf(realChatPath: string): string {
+  const folder = dirname(realChatPath);
+  const isOther = (name: string): boolean => isChatPath(name) && name !== basename(realChatPath);
+  return isOwn(realChatPath) && !readdirSync(folder).some(isOther) ? folder : realChatPath;
+}
+
+/** The journal, snapshots and checkpoints follow a chat that has moved. Both paths are real. */
+export function moveState(from: string, to: string): Promise<void> {
+  return replaceWith(stateFolder(from), stateFolder(to));
+}
+
+/** What lies at `to` is left from a chat that is gone. */
+export async function replaceWith(from: string, to: string): Promise<void> {
+  if (from === to || !existsSync(from)) return;
+  rmSync(to, { recursive: true, force: true });
+  await move(from, to);
+}

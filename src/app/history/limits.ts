@@ -1,0 +1,139 @@
+import { readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as v from "valibot";
+import { editBetween } from "../../chat/edit.ts";
+import { parseChat } from "../../chat/parse.ts";
+import { isChatPath } from "../../chat/typing.ts";
+import { Failure, SettingsFailure } from "../../common/failure.ts";
+import { DEFAULTS } from "../../config/schema.ts";
+import { chatAssets } from "../../storage/assets.ts";
+import { stateFolder } from "../../storage/chat-folders.ts";
+import { DAY_MS } from "../../storage/chat-state.ts";
+import { editOnDisk } from "../../storage/disk-file.ts";
+import { dataFolder } from "../../storage/folders.ts";
+import { isLocked } from "../../storage/lock.ts";
+import { readRecord, writePrivateFile } from "../../storage/private-files.ts";
+import { snapshotsUsedBy } from "../../storage/snapshots.ts";
+import { sizeOf } from "../settings/data-folder.ts";
+import { isOwn } from "./belongings.ts";
+import { holding } from "./edit-chat.ts";
+import { type Facts, factsOf, statOf } from "./facts-cache.ts";
+import { findOwnChats } from "./find.ts";
+import type { HistoryLimits } from "./listed-chat.ts";
+import { slimText } from "./slim.ts";
+import { strings } from "./strings.ts";
+
+const positive = v.optional(v.pipe(v.number(), v.finite(), v.gtValue(0)));
+const limitsSchema = v.object({ budgetMB: positive, retentionDays: positive });
+
+/** The chats in one folder: a chat and its branches. They share their assets, and so their fate. */
+export interface Family {
+  readonly folder: string;
+  readonly chats: readonly Facts[];
+  readonly used: number;
+  readonly bytes: number;
+}
+
+export interface Removals {
+  readonly evicted: readonly Family[];
+  readonly slimmed: readonly Family[];
+}
+
+/** They are no setting, so that neither a workspace nor a stray edit can set them past the preview. */
+function limitsPath(): string {
+  return join(dataFolder(), "limits.json");
+}
+
+export function historyLimits(): HistoryLimits {
+  const read = v.safeParse(limitsSchema, readRecord(limitsPath()));
+  return read.success ? read.output : {};
+}
+
+export function saveLimits(limits: HistoryLimits): void {
+  writePrivateFile(limitsPath(), JSON.stringify(limits));
+}
+
+/** What these limits would remove now, from the product's own chats of every workspace. It changes nothing. */
+export async function planRemovals(limits: HistoryLimits): Promise<Removals> {
+  if (!v.is(limitsSchema, limits)) throw new SettingsFailure(strings.badLimit);
+  const { budgetMB = Infinity, retentionDays = Infinity } = limits;
+  if (budgetMB === Infinity && retentionDays === Infinity) return { evicted: [], slimmed: [] };
+  const all = await families();
+  let excess = all.reduce((sum, { bytes }) => sum + bytes, 0) - budgetMB * 1e6;
+  const evicted: Family[] = [];
+  const slimmed: Family[] = [];
+  for (const family of all.filter(({ chats }) => !chats.some(isSpared)).sort((a, b) => a.used - b.used)) {
+    const isOld = Date.now() - family.used > retentionDays * DAY_MS;
+    if (excess > 0) evicted.push(family);
+    else if (isOld && family.chats.some(({ slimmable }) => slimmable)) slimmed.push(family);
+    excess -= family.bytes;
+  }
+  return { evicted, slimmed };
+}
+
+/** A chat that was used, pinned or branched since the plan was made is left alone. */
+export async function carryOut({ evicted, slimmed }: Removals): Promise<void> {
+  for (const family of evicted)
+    await ifUnchanged(family, () => {
+      for (const { path } of family.chats) remove(stateFolder(path));
+      remove(family.folder);
+    });
+  for (const family of slimmed) await ifUnchanged(family, () => slim(family));
+}
+
+function isSpared({ path, pinned, archived, doubtful, problem }: Facts): boolean {
+  return Boolean(pinned ?? archived ?? doubtful ?? problem) || isLocked(path);
+}
+
+async function families(): Promise<Family[]> {
+  const byFolder = new Map<string, Facts[]>();
+  for (const facts of await factsOf("own", findOwnChats())) {
+    const folder = dirname(facts.path);
+    if (isOwn(facts.path)) byFolder.set(folder, [...(byFolder.get(folder) ?? []), facts]);
+  }
+  const all: Family[] = [];
+  for (const [folder, chats] of byFolder) {
+    const states = chats.map(({ path }) => stateFolder(path));
+    const sizes = await Promise.all(
+      [folder, ...states, ...new Set(states.flatMap(snapshotsUsedBy))].map(sizeOf),
+    );
+    const used = Math.max(...chats.map(({ changed }) => changed));
+    all.push({ folder, chats, used, bytes: sizes.reduce((sum, size) => sum + size) });
+  }
+  return all;
+}
+
+async function ifUnchanged({ folder, chats }: Family, action: () => unknown): Promise<void> {
+  const isSame = (): boolean =>
+    readdirSync(folder).filter(isChatPath).length === chats.length &&
+    chats.every(({ path, changed }) => statOf(path)?.mtimeMs === changed);
+  const underAllLocks = chats.reduce(
+    (inner, { path }) =>
+      () =>
+        holding(path, inner),
+    (): unknown => isSame() && action(),
+  );
+  try {
+    await underAllLocks();
+  } catch (error) {
+    // It has begun to run, or is gone.
+    if (!(error instanceof Failure)) throw error;
+  }
+}
+
+async function slim({ folder, chats }: Family): Promise<void> {
+  const assets = chatAssets(folder, folder);
+  const finished = chats.filter(({ slimmable }) => slimmable);
+  for (const { path } of finished) {
+    const { atime, mtimeMs } = statSync(path);
+    await editOnDisk(path, (text) => editBetween(text, slimText(parseChat(text), assets)));
+    // Slimming is no use of the chat.
+    utimesSync(path, atime, mtimeMs / 1000);
+    remove(stateFolder(path));
+  }
+  if (finished.length === chats.length) remove(join(folder, DEFAULTS.assetsPath));
+}
+
+function remove(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+}

@@ -1,0 +1,149 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { bodyOf, tidy } from "../../chat/body.ts";
+import { editBetween } from "../../chat/edit.ts";
+import { findLinks, linkTo } from "../../chat/links.ts";
+import { spellNote, splitNotes } from "../../chat/notes.ts";
+import { type Block, parseChat } from "../../chat/parse.ts";
+import { isChatPath } from "../../chat/typing.ts";
+import { Failure } from "../../common/failure.ts";
+import { sha256 } from "../../common/hash.ts";
+import { isJsonObject } from "../../common/json.ts";
+import { isInside, routeFrom } from "../../common/paths.ts";
+import { stateFolder } from "../../storage/chat-folders.ts";
+import { signState } from "../../storage/chat-state.ts";
+import { editOnDisk, readChatText } from "../../storage/disk-file.ts";
+import { readRecord } from "../../storage/private-files.ts";
+import { realPath } from "../../storage/real-path.ts";
+import { renameSnapshots } from "../../storage/snapshots.ts";
+import { thinkingMap } from "../../storage/thinking-map.ts";
+import { readChat } from "../chat-settings.ts";
+import { belongingsOf, isOwn, moveState } from "./belongings.ts";
+import { holding } from "./edit-chat.ts";
+import { titleOf } from "./facts.ts";
+import { strings } from "./strings.ts";
+
+const LINKING_FIELDS = ["chat", "parent", "from", "branch"];
+
+/** A target as one file spells it, and as that file must spell it after the move. */
+type Repoint = (target: string) => string;
+
+/** A free name in `folder`, made from the chat's title. */
+export function suggestedPlace(path: string, folder: string): string {
+  const words = titleOf(readChat(readChatText(path))).match(/[\p{L}\p{N}]+/gu) ?? ["chat"];
+  const name = [...words.slice(0, 6).join("-").toLowerCase()].slice(0, 40).join("");
+  for (let count = 1; ; count++) {
+    const place = join(folder, `${name}${count > 1 ? `-${count}` : ""}.chat.md`);
+    if (!existsSync(place)) return place;
+  }
+}
+
+/** Moves one of the product's own chats with its assets, so that its links hold. The original goes last. */
+export async function moveChat(from: string, place: string): Promise<string> {
+  const to = realPath(place);
+  if (!isOwn(from)) throw new Failure(strings.notOwn(from));
+  if (!isChatPath(to)) throw new Failure(strings.needsChatName(to));
+  if (existsSync(to)) throw new Failure(strings.placeTaken(to));
+  const home = dirname(from);
+  const moved = (path: string): string => {
+    if (path === from) return to;
+    const isBranch = dirname(path) === home && isChatPath(path);
+    return isInside(home, path) && !isBranch ? join(dirname(to), relative(home, path)) : path;
+  };
+  const repointIn =
+    (file: string): Repoint =>
+    (target) => {
+      const path = resolve(dirname(file), target);
+      const stays = resolve(dirname(moved(file)), target) === moved(path);
+      return stays || isAbsolute(target) || !existsSync(path) ? target : routeFrom(moved(file), moved(path));
+    };
+  const copyChat = (file: string): void => {
+    const { head, blocks } = parseChat(readChatText(file));
+    const text = head + blocks.map((block) => repointed(block, repointIn(file))).join("");
+    writeFileSync(moved(file), text, { flag: "wx", flush: true });
+  };
+
+  await holding(from, async () => {
+    const files = readdirSync(home, { recursive: true, encoding: "utf8" })
+      .map((name) => join(home, name))
+      .filter((file) => statSync(file).isFile() && moved(file) !== file && !file.endsWith(".chat.md.lock"));
+    // A folder in the workspace may be a link to anywhere.
+    const diverted = files.map(moved).find((file) => realPath(file) !== file);
+    if (diverted) throw new Failure(strings.placeTaken(dirname(diverted)));
+    for (const file of [...files.filter((file) => file !== from), from]) {
+      mkdirSync(dirname(moved(file)), { recursive: true });
+      if (file.endsWith("thinking_map.json")) mergeThinking(file, dirname(moved(file)));
+      else if (file !== from && existsSync(moved(file))) continue;
+      else if (isChatPath(file)) copyChat(file);
+      else cpSync(file, moved(file));
+    }
+    await moveState(from, to);
+    signState(to);
+    followSnapshots(from, to, repointIn(from));
+    const belongings = belongingsOf(from);
+    if (belongings === from) await tellBranches(from, to);
+    rmSync(belongings, { recursive: true });
+  });
+  return to;
+}
+
+/** The block's text, with other targets in its links and notes. */
+function repointed({ role, raw }: Block, repoint: Repoint): string {
+  let text = "";
+  let position = 0;
+  for (const { target, kind, start, end, pivot } of role === "assistant" ? [] : findLinks(raw)) {
+    const standsAlone =
+      /\n!?$/.test(raw.slice(start - 2, start)) && /^[\r\n]?$/.test(raw.slice(end, end + 1));
+    const next = role === "user" || standsAlone ? repoint(target) : target;
+    if (next === target) continue;
+    const label = raw.slice(start + 1, pivot - 1);
+    text +=
+      raw.slice(position, start) + (kind === "quoted" ? `Attached file at ${next}` : linkTo(next, label));
+    position = end;
+  }
+  return repointedNotes(text + raw.slice(position), repoint);
+}
+
+function repointedNotes(text: string, repoint: Repoint): string {
+  return text.replace(/^<!-- chatmd .*-->/gm, (line) => {
+    const { note } = splitNotes(line);
+    const changes = LINKING_FIELDS.flatMap((field) => {
+      const target = note[field];
+      return typeof target === "string" && repoint(target) !== target ? [[field, repoint(target)]] : [];
+    });
+    return changes.length > 0 ? spellNote({ ...note, ...Object.fromEntries(changes) }) : line;
+  });
+}
+
+/** The branches that stay behind name this chat in their notes. */
+async function tellBranches(from: string, to: string): Promise<void> {
+  const home = dirname(from);
+  const repoint: Repoint = (target) => (resolve(home, target) === from ? routeFrom(from, to) : target);
+  for (const path of readdirSync(home).map((name) => join(home, name)))
+    if (isChatPath(path) && path !== from)
+      // One that is running or damaged only loses its link.
+      await holding(path, () =>
+        editOnDisk(path, (text) => editBetween(text, repointedNotes(text, repoint))),
+      ).catch(() => {});
+}
+
+function mergeThinking(file: string, folder: string): void {
+  const source = readRecord(file);
+  const map = thinkingMap(folder);
+  const entries = isJsonObject(source) && isJsonObject(source.entries) ? Object.values(source.entries) : [];
+  for (const { createdAt: _, ...entry } of entries.filter(isJsonObject)) map.add(entry);
+  map.flush();
+}
+
+/** A snapshot is filed under its message's words and its link, and the move has changed both. */
+function followSnapshots(from: string, to: string, repoint: Repoint): void {
+  const hashes = (path: string): string[] =>
+    readChat(readChatText(path)).blocks.map((block) => sha256(tidy(bodyOf(block).text)));
+  const after = hashes(to);
+  const renamed = new Map(hashes(from).map((hash, index) => [hash, after[index]]));
+  renameSnapshots(stateFolder(to), (key) =>
+    key
+      .replace(/(?<=^[\da-f]{64} \d+ ).*/s, repoint)
+      .replace(/[\da-f]{64}/, (hash) => renamed.get(hash) ?? hash),
+  );
+}

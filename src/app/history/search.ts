@@ -1,0 +1,111 @@
+import { setImmediate } from "node:timers/promises";
+import type { Block, Chat } from "../../chat/parse.ts";
+import { splitQueue } from "../../chat/queue.ts";
+import { reference } from "../../chat/references.ts";
+import { showBlock } from "../../chat/show.ts";
+import { Failure } from "../../common/failure.ts";
+import { readChatText } from "../../storage/disk-file.ts";
+import { readChat } from "../chat-settings.ts";
+import { blocksOf, shownTurns } from "../transcript/turn-view.ts";
+import { isDelegated, titleOf } from "./facts.ts";
+import { statOf } from "./facts-cache.ts";
+import { findChats } from "./find.ts";
+import type { Hit } from "./listed-chat.ts";
+
+/** Reading this many chats costs less than another pass of ripgrep. */
+const FEW_CHATS = 50;
+const EXCERPT = { before: 30, after: 90 };
+/** What a file may hold in another spelling: any sign, and the first letter of an escaped link. */
+const ESCAPABLE = /[^\p{L}\p{N}\P{ASCII}]|a(?=ttached)/giu;
+
+/** The turns that hold every word of the query, in any letter case. The newest chats come first. */
+export async function searchChats(roots: readonly string[], query: string, limit: number): Promise<Hit[]> {
+  const words = (query.match(/[^\s\p{Cc}]+/gu) ?? []).toSorted((a, b) => b.length - a.length);
+  const patterns = words.map((word) => new RegExp(word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "iu"));
+  const hits: Hit[] = [];
+  for (const path of await candidates(roots, words)) {
+    if (hits.length >= limit) break;
+    await setImmediate();
+    hits.push(...hitsIn(path, patterns).slice(0, limit - hits.length));
+  }
+  return hits;
+}
+
+/** Ripgrep tells which files may match. It reads them as stored, so only parsing tells which do. */
+async function candidates(roots: readonly string[], words: readonly string[]): Promise<string[]> {
+  let paths: string[] | undefined;
+  for (const word of words) {
+    if (paths && paths.length <= FEW_CHATS) break;
+    const holding = new Set(await findChats(roots, storedPattern(word)));
+    paths = paths?.filter((path) => holding.has(path)) ?? [...holding];
+  }
+  const dated = (paths ?? []).map((path) => ({ path, changed: statOf(path)?.mtimeMs ?? 0 }));
+  return dated.sort((a, b) => b.changed - a.changed).map(({ path }) => path);
+}
+
+/** A sign may be stored as a reference, or with a backslash in a JSON value; a marker gains a `%`. */
+function storedPattern(word: string): string {
+  return word.replace(ESCAPABLE, (sign) => {
+    const code = sign.charCodeAt(0).toString(16);
+    const plain = `${/["\\]/.test(sign) ? "\\\\?" : ""}\\x${code}${sign === "%" ? "+" : ""}`;
+    return `(?:${plain}|${reference(sign.toUpperCase())}|\\\\u00${code})`;
+  });
+}
+
+function hitsIn(path: string, patterns: readonly RegExp[]): Hit[] {
+  const text = readIfSound(path);
+  const whole = readChat(text);
+  const chat = splitQueue(whole).active;
+  const [first] = patterns;
+  if (!first || isDelegated(chat)) return [];
+  const title = titleOf(chat);
+  const lineOf = lineCounter(chat, whole.length - text.length);
+  return shownTurns(chat).flatMap((turn, index): Hit | [] => {
+    const said = blocksOf(turn).map((block) => ({ block, words: wordsOf(block) }));
+    if (!patterns.every((pattern) => said.some(({ words }) => pattern.test(words)))) return [];
+    const { block, words } = said.find(({ words }) => first.test(words)) ?? { block: turn.block, words: "" };
+    const line = lineOf(block, Math.max(0, block.raw.search(first)));
+    return { path, title, turn: index, line, role: block.role, excerpt: excerptOf(words, first) };
+  });
+}
+
+/** The list is where a damaged chat says what is wrong with it. */
+function readIfSound(path: string): string {
+  try {
+    return readChatText(path);
+  } catch (error) {
+    if (error instanceof Failure) return "";
+    throw error;
+  }
+}
+
+function wordsOf(block: Block): string {
+  const { text, thinking = "", calls } = showBlock(block);
+  return [text, thinking, ...calls.flatMap((call) => [call.name, ...leavesOf(call.arguments)])].join("\n");
+}
+
+function leavesOf(value: unknown): string[] {
+  return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : [`${value}`];
+}
+
+/** For blocks in their order. `added` is the length of a marker that the file itself lacks. */
+function lineCounter({ head, blocks }: Chat, added: number): (block: Block, offset: number) => number {
+  const linesIn = (text: string): number => text.match(/\r\n|\n|\r/g)?.length ?? 0;
+  let line = linesIn(head) + (added > 0 ? 0 : 1);
+  let next = 0;
+  return (block, offset) => {
+    for (; next < blocks.length && blocks[next] !== block; next++) line += linesIn(blocks[next]?.raw ?? "");
+    return line + linesIn(block.raw.slice(0, offset));
+  };
+}
+
+function excerptOf(text: string, pattern: RegExp): Hit["excerpt"] {
+  const { 0: match = "", index = 0 } = pattern.exec(text) ?? { index: 0, 0: "" };
+  const [start, end] = [index - EXCERPT.before, index + match.length + EXCERPT.after];
+  const flat = (part: string): string => part.replace(/\s+/g, " ").replace(/\p{Cs}/gu, "");
+  return [
+    (start > 0 ? "…" : "") + flat(text.slice(Math.max(0, start), index)).trimStart(),
+    match,
+    flat(text.slice(index + match.length, end)).trimEnd() + (end < text.trimEnd().length ? "…" : ""),
+  ];
+}

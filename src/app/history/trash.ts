@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import * as v from "valibot";
+import { Failure } from "../../common/failure.ts";
+import { stateFolder, timeStampedName } from "../../storage/chat-folders.ts";
+import { readChatText } from "../../storage/disk-file.ts";
+import { dataFolder } from "../../storage/folders.ts";
+import { lockPath } from "../../storage/lock.ts";
+import { makePrivateFolder, readRecord, writePrivateFile } from "../../storage/private-files.ts";
+import { move } from "../../tools/builtin/trash.ts";
+import { readChat } from "../chat-settings.ts";
+import { namesIn } from "../settings/data-folder.ts";
+import { belongingsOf, replaceWith } from "./belongings.ts";
+import { holding } from "./edit-chat.ts";
+import { titleOf } from "./facts.ts";
+import type { DeletedChat } from "./listed-chat.ts";
+import { strings } from "./strings.ts";
+
+/** `moved` is the chat's file or its folder. */
+const entrySchema = v.object({ path: v.string(), moved: v.string(), title: v.string(), deleted: v.number() });
+
+/** Each entry holds `entry.json`, `content` and perhaps `state`. */
+export function trashFolder(): string {
+  return join(dataFolder(), "deleted");
+}
+
+export function deleteChat(path: string): Promise<DeletedChat> {
+  return holding(path, async () => {
+    const id = timeStampedName();
+    const place = join(trashFolder(), id);
+    const entry = { path, moved: belongingsOf(path), title: titleAt(path), deleted: Date.now() };
+    writePrivateFile(join(place, "entry.json"), JSON.stringify(entry));
+    await move(entry.moved, join(place, "content"));
+    if (entry.moved !== path) rmSync(lockPath(join(place, "content", basename(path))), { force: true });
+    await replaceWith(stateFolder(path), join(place, "state"));
+    return { id, ...entry };
+  });
+}
+
+/** The latest first. */
+export async function deletedChats(): Promise<DeletedChat[]> {
+  const chats = (await namesIn(trashFolder())).flatMap((id) => entryOf(id) ?? []);
+  return chats.map(({ moved: _, ...chat }) => chat).sort((a, b) => b.deleted - a.deleted);
+}
+
+/** Puts it back where it lay, and returns that path. */
+export async function undeleteChat(id: string): Promise<string> {
+  const entry = entryOf(id);
+  if (!entry) throw new Failure(strings.notInTrash(id));
+  if (existsSync(entry.moved)) throw new Failure(strings.placeTaken(entry.moved));
+  const place = join(trashFolder(), id);
+  // A branch that was deleted before the last chat of its folder needs that folder's assets back.
+  const folder = dirname(entry.moved);
+  const home = (await deletedChats()).find((other) => entryOf(other.id)?.moved === folder);
+  if (home && !existsSync(folder)) await undeleteChat(home.id);
+  mkdirSync(folder, { recursive: true });
+  await move(join(place, "content"), entry.moved);
+  makePrivateFolder(dirname(stateFolder(entry.path)));
+  await replaceWith(join(place, "state"), stateFolder(entry.path));
+  rmSync(place, { recursive: true });
+  return entry.path;
+}
+
+/** Only the chats that the person was shown. */
+export function emptyTrash(shown: readonly DeletedChat[]): void {
+  for (const { id } of shown) rmSync(join(trashFolder(), id), { recursive: true, force: true });
+}
+
+function entryOf(id: string): (DeletedChat & { moved: string }) | undefined {
+  const place = join(trashFolder(), basename(id));
+  const read = v.safeParse(entrySchema, readRecord(join(place, "entry.json")));
+  return read.success && existsSync(join(place, "content")) ? { id, ...read.output } : undefined;
+}
+
+function titleAt(path: string): string {
+  try {
+    return titleOf(readChat(readChatText(path)));
+  } catch {
+    return "";
+  }
+}

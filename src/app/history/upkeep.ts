@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { DAY_MS, ownerOfState } from "../../storage/chat-state.ts";
+import { dataFolder } from "../../storage/folders.ts";
+import { snapshotsUsedBy } from "../../storage/snapshots.ts";
+import { entriesOf, remove } from "../../tools/prune.ts";
+import { statOf } from "./facts-cache.ts";
+import { carryOut, historyLimits, planRemovals } from "./limits.ts";
+import { trashFolder } from "./trash.ts";
+
+/** A chat may be on another branch, or on a disk that is not plugged in. */
+const GRACE_MS = 30 * DAY_MS;
+/** A snapshot is written just before the index that names it. */
+const FRESH_MS = 60_000;
+
+/** Applies the limits that the user has set, and prunes what no chat needs. A run never fails for its sake. */
+export async function upkeep(): Promise<void> {
+  try {
+    await carryOut(await planRemovals(historyLimits()));
+    await pruneOrphans();
+  } catch {
+    // It is tried again tomorrow.
+  }
+}
+
+/** The state of chats that are gone, and the snapshots that no state names. */
+export async function pruneOrphans(): Promise<void> {
+  const states = join(dataFolder(), "state");
+  for (const { path } of await entriesOf(states)) {
+    const owner = ownerOfState(path);
+    if (owner === undefined || statOf(owner)) continue;
+    const lastUse = Math.max(...(await entriesOf(path)).map(({ time }) => time));
+    if (Date.now() - lastUse > GRACE_MS) await remove(path);
+  }
+  const kept = [...(await entriesOf(states)), ...(await entriesOf(trashFolder(), "state"))];
+  const used = new Set(kept.flatMap(({ path }) => snapshotsUsedBy(path)));
+  for (const { path, time } of await entriesOf(join(dataFolder(), "snapshots")))
+    if (!used.has(path) && Date.now() - time > FRESH_MS) await remove(path);
+}

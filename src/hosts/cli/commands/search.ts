@@ -1,0 +1,23 @@
+import { relative } from "node:path";
+import { searchChats } from "../../../app/history/search.ts";
+import { strings } from "../../../app/history/strings.ts";
+import { isInside } from "../../../common/paths.ts";
+import { type Command, EXIT, readArguments, usageError } from "../command.ts";
+import { FINDING_FLAGS, limitOf, rootsOf } from "../history.ts";
+import { print, printJson, tell } from "../output.ts";
+
+export const command: Command = async (args) => {
+  const { values, positionals } = readArguments(args, FINDING_FLAGS);
+  const roots = rootsOf(values.root);
+  const query = positionals.join(" ");
+  if (query.trim() === "") throw usageError(strings.needsWords);
+  const limit = limitOf(values.limit);
+  const hits = await searchChats(roots, query, limit);
+  if (values.json) printJson({ hits });
+  else
+    for (const { path, line, excerpt } of hits)
+      print(`${isInside(process.cwd(), path) ? relative(".", path) : path}:${line}: ${excerpt.join("")}\n`);
+  if (hits.length === 0) tell(strings.noHits, "dim");
+  if (hits.length === limit) tell(strings.moreHits, "dim");
+  return EXIT.done;
+};

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { peekSettings } from "../../app/settings/load.ts";
+import { Failure } from "../../common/failure.ts";
+import { realPath } from "../../storage/real-path.ts";
+import { strings as storageStrings } from "../../storage/strings.ts";
+import { JSON_FLAG, onlyFile, ROOT_FLAG, usageError } from "./command.ts";
+import { terminalHost } from "./host.ts";
+import { strings } from "./strings.ts";
+
+const DEFAULT_LIMIT = 50;
+
+export const FINDING_FLAGS = { ...JSON_FLAG, ...ROOT_FLAG, limit: { type: "string" } } as const;
+
+/** It also reads the settings, which choose the language. */
+export function rootsOf(folders: readonly string[] | undefined): readonly string[] {
+  const host = terminalHost(folders);
+  peekSettings(host);
+  return host.roots();
+}
+
+export function limitOf(value: string | undefined): number {
+  if (value === "all") return Infinity;
+  if (value !== undefined && !(Number(value) >= 1)) throw usageError(strings.notPositive("--limit", value));
+  return Math.floor(Number(value ?? DEFAULT_LIMIT));
+}
+
+/** The real path of the one file named. */
+export function existingChat(positionals: readonly string[]): string {
+  const path = onlyFile(positionals);
+  if (!existsSync(path)) throw new Failure(storageStrings.chatGone(path));
+  return realPath(path);
+}

@@ -1,0 +1,105 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import type { DeletedChat, Label } from "../../../app/history/listed-chat.ts";
+import { act, request, showFailure } from "../bridge.ts";
+import { strings as chatStrings } from "../chat/strings.ts";
+import { Tokens } from "../chat/usage.tsx";
+import { language } from "../language.ts";
+import type { PlacedChat } from "../pages-protocol.ts";
+import { Icon } from "../ui/icon.tsx";
+import { Menu, type MenuItem } from "../ui/menu.tsx";
+import { TextEditor } from "../ui/text-editor.tsx";
+import { strings } from "./strings.ts";
+
+export function Entry({ chat, onDeleted }: { chat: PlacedChat; onDeleted(chat: DeletedChat): void }): VNode {
+  const { path, place, title, changed, running, pinned, usage, problem } = chat;
+  const renaming = useSignal(false);
+  const name = title || place || chatStrings.newChat;
+  const close = (): unknown => (renaming.value = false);
+  const rename = (text: string): void => {
+    act("labelChat", path, { title: text });
+    close();
+  };
+  if (renaming.value)
+    return (
+      <li>
+        <TextEditor
+          label={strings.title}
+          initial={title}
+          actions={[{ label: strings.rename, run: rename }]}
+          cancel={close}
+        />
+      </li>
+    );
+  const items = [
+    { label: chatStrings.openAsFile, icon: "go-to-file", choose: () => act("openChatFile", path) },
+    ...(problem ? [] : itemsFor(chat, () => (renaming.value = true))),
+    {
+      label: strings.delete,
+      icon: "trash",
+      choose: () => request("deleteChat", path).then(onDeleted, showFailure),
+    },
+  ];
+  return (
+    <li>
+      <button
+        type="button"
+        class="chat-entry"
+        onClick={() => act(problem ? "openChatFile" : "openChat", path)}
+      >
+        <span class="ellipsis" title={name}>
+          {problem && <Icon name="error" />}
+          {pinned && <Icon name="pinned" />} {name}
+        </span>
+        <span class="chat-facts">
+          {running ? (
+            <span class="chat-running">
+              <Icon name="loading" spin /> {strings.running}
+            </span>
+          ) : (
+            <When time={changed} />
+          )}
+          <span class="ellipsis" title={place}>
+            {title && place}
+          </span>
+        </span>
+        {problem && <span class="chat-problem">{problem.replace(path, () => name)}</span>}
+      </button>
+      <Tokens usage={usage} />
+      <Menu class="icon-button" label={strings.actions(name)} items={items}>
+        <Icon name="ellipsis" />
+      </Menu>
+    </li>
+  );
+}
+
+function itemsFor({ path, own, pinned, archived }: PlacedChat, rename: () => void): MenuItem[] {
+  const label = (value: Label) => (): void => act("labelChat", path, value);
+  const handOff = (): unknown =>
+    request("handOffChat", path).then((next) => act("openChat", next), showFailure);
+  return [
+    { label: chatStrings.handOff, icon: "export", choose: handOff },
+    { label: pinned ? strings.unpin : strings.pin, icon: "pin", choose: label({ pinned: !pinned }) },
+    { label: strings.rename, icon: "edit", choose: rename },
+    {
+      label: archived ? strings.restore : strings.toArchive,
+      icon: "archive",
+      choose: label({ archived: !archived }),
+    },
+    ...(own ? [{ label: strings.move, icon: "root-folder", choose: () => act("moveChat", path) }] : []),
+    { label: strings.export, icon: "desktop-download", choose: () => act("exportChat", path) },
+  ];
+}
+
+/** The time for today, else the day. Unlike "2 minutes ago", neither needs a timer to stay true. */
+export function When({ time }: { time: number }): VNode {
+  const [date, now] = [new Date(time), new Date()];
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return (
+    <time title={date.toLocaleString(language.value)}>
+      {date.toDateString() === now.toDateString()
+        ? date.toLocaleTimeString(language.value, { timeStyle: "short" })
+        : date.toLocaleDateString(language.value, { year, month: "short", day: "numeric" })}
+    </time>
+  );
+}

@@ -1,0 +1,51 @@
+import { constants, copyFileSync, existsSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stateFolder } from "./chat-folders.ts";
+import { dataFolder } from "./folders.ts";
+import { makePrivateFolder, readIfPresent } from "./private-files.ts";
+import { realPath } from "./real-path.ts";
+
+const OWNER = "chat.txt";
+export const DAY_MS = 86_400_000;
+
+/** The chat as it was before its last rewrite. */
+export function recoveryCopyOf(chatPath: string): string {
+  return join(stateFolder(realPath(chatPath)), "previous.md");
+}
+
+export function keepRecoveryCopy(chatPath: string): void {
+  try {
+    makePrivateFolder(stateFolder(realPath(chatPath)));
+    copyFileSync(chatPath, recoveryCopyOf(chatPath), constants.COPYFILE_FICLONE);
+    signState(realPath(chatPath));
+  } catch {
+    // A full data folder must not keep a chat that lies elsewhere from being saved.
+  }
+}
+
+/** A state folder is named by a hash, so this is how it is known later whether its chat is gone. */
+export function signState(realChatPath: string): void {
+  const folder = stateFolder(realChatPath);
+  try {
+    if (existsSync(folder)) writeFileSync(join(folder, OWNER), realChatPath, { mode: 0o600 });
+  } catch {
+    // A folder that is not signed is kept.
+  }
+}
+
+/** True for one caller a day, who then tidies the data folder. A folder that is new needs none. */
+export function claimUpkeep(): boolean {
+  const stamp = join(dataFolder(), "upkeep");
+  try {
+    const last = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs;
+    if (last !== undefined && Date.now() - last < DAY_MS) return false;
+    writeFileSync(stamp, "", { mode: 0o600 });
+    return last !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+export function ownerOfState(folder: string): string | undefined {
+  return readIfPresent(join(folder, OWNER))?.toString() || undefined;
+}
