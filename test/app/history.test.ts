@@ -63,6 +63,13 @@ test("usage is the sum of every block's note, and what is no amount counts for n
   expect([usage, { ...usage, input: 3, output: 1 }].map(millionsOf)).toEqual(["0.012M", "<0.001M"]);
 });
 
+test("the index alone gives the last listing", async () => {
+  const { root, titles } = workspace({ "a.chat.md": userBlock("Then") });
+  await titles();
+  writeFileSync(join(root, "a.chat.md"), userBlock("Now"));
+  expect((await listChats([root], { unchecked: true })).chats).toMatchObject([{ title: "Then" }]);
+});
+
 test("a chat is running while its lock is held", async () => {
   const { root, list } = workspace({ "a.chat.md": userBlock("Hi") });
   const unlock = lockChat(join(root, "a.chat.md"));

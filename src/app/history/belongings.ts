@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { isChatPath } from "../../chat/typing.ts";
 import { ownChatsFolder, stateFolder } from "../../storage/chat-folders.ts";
+import { signState } from "../../storage/chat-state.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { move } from "../../tools/builtin/trash.ts";
 
@@ -18,8 +19,9 @@ export function belongingsOf(realChatPath: string): string {
 }
 
 /** The journal, snapshots and checkpoints follow a chat that has moved. Both paths are real. */
-export function moveState(from: string, to: string): Promise<void> {
-  return replaceWith(stateFolder(from), stateFolder(to));
+export async function moveState(from: string, to: string): Promise<void> {
+  await replaceWith(stateFolder(from), stateFolder(to));
+  signState(to);
 }
 
 /** What lies at `to` is left from a chat that is gone. */

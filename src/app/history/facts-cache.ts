@@ -34,14 +34,19 @@ export function usageIn({ usage: [input, cached, output, reasoning, cost] }: Fac
   return { input, cached, output, reasoning, ...(cost !== undefined && { cost }) };
 }
 
+/** As they were when last looked at. */
+export function cachedFacts(name: string): Facts[] {
+  return readCache(cachePath(name));
+}
+
 /** Reads only the chats that have changed since the cache of this name was written. */
 export async function factsOf(name: string, finding: Promise<readonly string[]>): Promise<Facts[]> {
-  const file = join(dataFolder(), "history", `${name}.txt`);
+  const file = cachePath(name);
   const cached = readCache(file);
   // Checked while the search for files goes on in its own process.
   const current = new Map<string, Facts>();
   for (const facts of cached)
-    if (!facts.problem && versionOf(statOf(facts.path)) === facts.version) current.set(facts.path, facts);
+    if (versionOf(statOf(facts.path)) === facts.version) current.set(facts.path, facts);
   const all: Facts[] = [];
   let kept = 0;
   for (const path of await finding) {
@@ -91,6 +96,10 @@ export function statOf(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+function cachePath(name: string): string {
+  return join(dataFolder(), "history", `${name}.txt`);
 }
 
 /** A checksum, a line end and JSON. Checking a sum is far quicker than checking ten thousand shapes. */

@@ -3,14 +3,15 @@ import { ownChatsFolder } from "../../storage/chat-folders.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { workspaceKey } from "../../storage/workspace-record.ts";
-import { type Facts, factsOf, usageIn } from "./facts-cache.ts";
+import { cachedFacts, type Facts, factsOf, usageIn } from "./facts-cache.ts";
 import { findChats } from "./find.ts";
 import type { ListedChat, Listing, ListQuery } from "./listed-chat.ts";
 
 /** The workspace's chats: the pinned ones first, then the newest. */
 export async function listChats(roots: readonly string[], query: ListQuery = {}): Promise<Listing> {
   const { archived = false, filter = "", limit } = query;
-  const all = await factsOf(workspaceKey(roots), findChats(roots));
+  const key = workspaceKey(roots);
+  const all = query.unchecked ? cachedFacts(key) : await factsOf(key, findChats(roots));
   const ownFolder = realPath(ownChatsFolder()) + sep;
   const folders = roots.map(realPath);
   const words = filter.toLowerCase().match(/\S+/g);

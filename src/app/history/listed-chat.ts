@@ -30,6 +30,8 @@ export interface ListQuery {
   /** Words that the title must hold, or the path of a chat in the workspace. */
   readonly filter?: string;
   readonly limit?: number;
+  /** From the index alone: something to show while the files are checked. */
+  readonly unchecked?: boolean;
 }
 
 export interface Listing<Chat = ListedChat> {

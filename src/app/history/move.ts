@@ -11,7 +11,6 @@ import { sha256 } from "../../common/hash.ts";
 import { isJsonObject } from "../../common/json.ts";
 import { isInside, routeFrom } from "../../common/paths.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
-import { signState } from "../../storage/chat-state.ts";
 import { editOnDisk, readChatText } from "../../storage/disk-file.ts";
 import { readRecord } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";
@@ -78,7 +77,6 @@ export async function moveChat(from: string, place: string): Promise<string> {
       else cpSync(file, moved(file));
     }
     await moveState(from, to);
-    signState(to);
     followSnapshots(from, to, repointIn(from));
     const belongings = belongingsOf(from);
     if (belongings === from) await tellBranches(from, to);

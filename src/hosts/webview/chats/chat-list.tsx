@@ -14,6 +14,8 @@ import { strings } from "./strings.ts";
 import { Trash } from "./trash.tsx";
 
 const AT_A_TIME = 100;
+/** For the answer from the index, which checking thousands of files would hold up. */
+const HEAD_START_MS = 40;
 const SHELVES = ["current", "archive", "trash"] as const;
 
 /** It outlives the page, so that one can come back for the next hit. */
@@ -67,10 +69,10 @@ function Chats({ archived, filter }: { archived: boolean; filter: string }): VNo
   const limit = useSignal(AT_A_TIME);
   const deleted = useSignal<DeletedChat>();
   const asked = { archived, filter, limit: limit.value };
-  const { value: listing, problem } = useAsked(
-    () => request("listChats", asked),
-    [filter, limit.value, state.chatsVersion],
-  );
+  const indexed = useAsked(() => request("listChats", { ...asked, unchecked: true }), []).value;
+  const inputs = [filter, limit.value, state.chatsVersion];
+  const { value: checked, problem } = useAsked(() => request("listChats", asked), inputs, HEAD_START_MS);
+  const listing = checked ?? (indexed?.total && !problem ? indexed : undefined);
   const none = archived ? strings.noneArchived : strings.none;
   const undo = ({ id }: DeletedChat): void => {
     act("undeleteChat", id);
