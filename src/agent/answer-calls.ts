@@ -7,6 +7,7 @@ import type { Chat } from "../chat/parse.ts";
 import { spellResult } from "../chat/results.ts";
 import { sha256 } from "../common/hash.ts";
 import type { Verdict } from "../policy/effect.ts";
+import type { Inbox } from "../tools/tool.ts";
 import {
   type Answer,
   CANCELLED,
@@ -18,7 +19,6 @@ import {
 } from "./perform-call.ts";
 import { rescue } from "./recover.ts";
 import type { Run, Tools } from "./run.ts";
-import type { Steering } from "./steering.ts";
 import { storeOutput, textOf } from "./stored-results.ts";
 
 type Recorder = Pick<Run, "live" | "signal" | "emit"> & Partial<Pick<Run, "assets">>;
@@ -26,23 +26,23 @@ type Recorder = Pick<Run, "live" | "signal" | "emit"> & Partial<Pick<Run, "asset
 /** Answers the first waiting call, and with it those next to it that only read, side by side. */
 export async function answerCalls(
   run: Run,
-  steering: Steering,
+  inbox: Inbox,
   waiting: readonly Call[],
 ): Promise<"goOn" | "edited"> {
   const tools = await run.tools(run.live.chat);
   const batch = waiting.slice(0, batchSize(tools, waiting));
   const answers: Promise<Answer>[] = [];
   for (const [index, call] of batch.entries()) {
-    const cleared = await clearCall(run, tools, call, steering.steered);
+    const cleared = await clearCall(run, tools, call, inbox.steered);
     if ("tool" in cleared) await run.beforeCall(cleared);
     // A message such as "don't delete that" must come in time.
-    if ("tool" in cleared && !cleared.tool.readOnly) await steering.sorted();
+    if ("tool" in cleared && !cleared.tool.readOnly) await inbox.sorted();
     // A person may have changed the call while it waited for their approval.
     if (!isWaiting(run.live.chat, call, index)) break;
     if ("output" in cleared) answers.push(Promise.resolve(cleared));
     else if (run.signal.aborted) answers.push(Promise.resolve(CANCELLED));
-    else if (steering.steered.aborted) answers.push(Promise.resolve(SKIPPED));
-    else answers.push(start(run, cleared, journalKey(call, waiting.length - index)));
+    else if (inbox.steered.aborted) answers.push(Promise.resolve(SKIPPED));
+    else answers.push(start(run, inbox, cleared, journalKey(call, waiting.length - index)));
   }
   let placed = answers.length === batch.length;
   for (const [index, call] of batch.slice(0, answers.length).entries()) {
@@ -54,11 +54,11 @@ export async function answerCalls(
   return placed ? "goOn" : "edited";
 }
 
-function start(run: Run, cleared: Cleared, key: string): Promise<Answer> {
+function start(run: Run, inbox: Inbox, cleared: Cleared, key: string): Promise<Answer> {
   // Written first: after a crash, a call that may have run must not run twice.
   if (!cleared.tool.repeatable) run.journal.add({ started: key });
   if (!cleared.tool.readOnly) run.journal.sync();
-  return performCall(run, cleared);
+  return performCall(run, cleared, inbox);
 }
 
 /** Gives every waiting call a result that says it never ran. */

@@ -1,28 +1,32 @@
 import { summaryBlock, withLineEnds } from "../chat/blocks.ts";
-import { isBlank, readProse } from "../chat/body.ts";
+import { readProse } from "../chat/body.ts";
 import type { Edit } from "../chat/edit.ts";
 import { nextStep } from "../chat/next-step.ts";
 import { spellNote } from "../chat/notes.ts";
 import { type Block, blockStart, type Chat } from "../chat/parse.ts";
-import { currentTask } from "../chat/tasks.ts";
 import { inContext, type Turn, turnsOf } from "../chat/turns.ts";
-import { clip } from "../common/clip.ts";
 import { endsTrimming } from "../prompt/build.ts";
 import { transcriptOf } from "../prompt/side-requests.ts";
 import { messageTokens, sum, tokensIn } from "../prompt/size.ts";
+import { carriedOver } from "./carry-over.ts";
 import type { Run } from "./run.ts";
 import { strings } from "./strings.ts";
 import { type Room, SUMMARY_SHARE, summarise } from "./summarise.ts";
-import { spellTodos, todosOf } from "./todos.ts";
 
 /** Shares of the room. Each compaction costs the provider's cache, so it must free enough to last. */
 const RECENT_SHARE = 0.25;
 const TRIMMED_SHARE = 0.6;
 
-const LONGEST_QUOTE = 2000;
+const TOO_LARGE =
+  "The results of your last calls were too large for you, so they are only summed up above. Do not repeat those calls: ask for less at a time.";
 
 /** Leaves out old tool output if that is enough, and else summarises old turns. False if it can do neither. */
-export async function compact(run: Run, window: Room, fixedTokens: number): Promise<boolean> {
+export async function compact(
+  run: Run,
+  window: Room,
+  fixedTokens: number,
+  refused: boolean,
+): Promise<boolean> {
   const { room } = window;
   const { summary, blocks } = inContext(run.live.chat);
   const turns = turnsOf(blocks);
@@ -32,7 +36,9 @@ export async function compact(run: Run, window: Room, fixedTokens: number): Prom
 
   let recentTokens = size(last);
   // Results too large for the model can only reach it as a summary. A message of the user's must stay.
-  const keepsLast = last.results.length === 0 || fixedTokens + recentTokens < room * (1 - SUMMARY_SHARE);
+  const summaryTokens = room * SUMMARY_SHARE;
+  const keepsLast =
+    last.results.length === 0 || recentTokens < Math.max(summaryTokens, room - fixedTokens - summaryTokens);
   let count = keepsLast ? turns.length - 1 : turns.length;
   for (const turn of keepsLast ? turns.slice(0, -1).reverse() : []) {
     if (recentTokens + size(turn) > room * RECENT_SHARE) break;
@@ -40,55 +46,50 @@ export async function compact(run: Run, window: Room, fixedTokens: number): Prom
     count--;
   }
   const old = turns.slice(0, count);
-  if (old.length === 0) return false;
+  // Where prompt and tools nearly fill the room, every step would else begin with a summary that frees nothing.
+  if (old.length === 0 || (!refused && sum(old, size) < summaryTokens)) return false;
 
   const lastOutput = old.findLast(({ results }) => results.length > 0);
   const aroundTokens = fixedTokens + recentTokens + tokensIn(summary ? readProse(summary) : "");
   const suffices = aroundTokens + sum(old, (turn) => size(turn, true)) < room * TRIMMED_SHARE;
+  if (!keepsLast) return writeSummary(run, window, old, { unseen: last });
   if (!lastOutput || !suffices || turns.slice(turns.indexOf(lastOutput)).some(endsTrimming))
-    return writeSummary(run, window, old);
+    return writeSummary(run, window, old, {});
   run.emit({ type: "status", message: strings.trimming });
   return insertBelow(run, lastOutput, `${spellNote({ trimmed: true })}\n`);
 }
 
 /** Summarises all but a turn that still waits for something. False when there is nothing to summarise. */
 export async function compactAll(run: Run, window: Room, focus: string | undefined): Promise<boolean> {
+  await run.prompt(run.live.chat);
   const { chat } = run.live;
-  await run.prompt(chat);
   const turns = turnsOf(inContext(chat).blocks);
   const old = nextStep(chat).kind === "idle" ? turns : turns.slice(0, -1);
-  return old.length > 0 && writeSummary(run, window, old, focus);
+  return writeSummary(run, window, old, { focus });
 }
 
-async function writeSummary(run: Run, window: Room, old: readonly Turn[], focus?: string): Promise<boolean> {
+/** `unseen` is a turn whose results the model has not had yet. */
+async function writeSummary(
+  run: Run,
+  window: Room,
+  old: readonly Turn[],
+  { focus, unseen }: { focus?: string; unseen?: Turn },
+): Promise<boolean> {
+  const last = old.at(-1);
+  if (!last) return false;
   const { chat } = run.live;
   const { summary } = inContext(chat);
-  const transcript = old.map((turn) => transcriptOf(run.messagesOf(turn, false))).join("");
   const { text, spent } = await summarise(run, window, {
     earlier: summary ? readProse(summary) : "",
-    transcript,
+    transcript: old.map((turn) => transcriptOf(run.messagesOf(turn, false), turn === unseen)).join(""),
     focus,
   });
-  const last = old.at(-1);
-  const note = { model: run.profile.model, ...spent };
-  return (
-    last !== undefined &&
-    insertBelow(run, last, `\n${summaryBlock([text, ...verbatim(chat, last)].join("\n\n"), note)}`)
+  const parts = [text, ...carriedOver(run, chat, last, window.room), ...(unseen ? [TOO_LARGE] : [])];
+  return insertBelow(
+    run,
+    last,
+    `\n${summaryBlock(parts.join("\n\n"), { model: run.profile.model, ...spent })}`,
   );
-}
-
-/** What must not depend on the model's care: the task in the user's own words, and the todos. */
-function verbatim(chat: Chat, last: Turn): string[] {
-  const below = chat.blocks.slice(chat.blocks.indexOf(last.block) + 1);
-  const newTaskBelow = below.some((block) => block.role === "user" && !isBlank(block));
-  const task = newTaskBelow ? undefined : currentTask(chat);
-  const todos = todosOf(chat);
-  return [
-    ...(task
-      ? [`The user's latest request:\n${clip([task.text, ...task.steers].join("\n\n"), LONGEST_QUOTE)}`]
-      : []),
-    ...(todos.some(({ state }) => state !== "done") ? [`Todos:\n${spellTodos(todos)}`] : []),
-  ];
 }
 
 /** False when a person has changed that turn meanwhile. */

@@ -46,7 +46,8 @@ export class ContextWindow implements Room {
     const { refusal, room } = this;
     if (room === Number.POSITIVE_INFINITY || (!refusal && requestTokens(request) < room * FULL)) return false;
     const { compact } = await import("./compaction.ts");
-    const compacted = await compact(this.run, this, requestTokens(request) - messageTokens(request.messages));
+    const fixedTokens = requestTokens(request) - messageTokens(request.messages);
+    const compacted = await compact(this.run, this, fixedTokens, refusal !== undefined);
     this.refusal = undefined;
     if (!compacted && refusal) throw refusal;
     return compacted;

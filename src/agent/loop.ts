@@ -39,8 +39,13 @@ async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunO
     if (step.kind !== "call") {
       await steering.sorted();
       run.signal.throwIfAborted();
-      if (await steering.admit(step.kind === "idle")) step = nextStep(live.chat);
+      if (await steering.admit(step.kind === "idle")) {
+        step = nextStep(live.chat);
+        // A person has emptied that message, and the next one is due.
+        if (step.kind === "idle") continue;
+      }
       if (step.kind === "idle") return outcome === "idle" ? "idle" : "done";
+      if (run.parentInbox?.steered.aborted) return "paused";
       const reason = guards.reasonToPause();
       if (reason) {
         run.emit({ type: "paused", message: reason });

@@ -78,6 +78,7 @@ export class OverlapFilter {
   private gapBefore(text: string): string {
     if (this.earlier.length >= RESTART_LENGTH && text.startsWith(this.earlier.slice(0, RESTART_LENGTH)))
       return "\n\n";
-    return !this.inFence && /[.!?]$/.test(this.earlier) && /^\p{Lu}/u.test(text) ? " " : "";
+    const startsSentence = !this.inFence && /[.!?]$/.test(this.earlier) && /^\p{Lu}/u.test(text);
+    return startsSentence && this.spacing === "" ? " " : "";
   }
 }

@@ -2,7 +2,7 @@ import type { Call } from "../chat/calls.ts";
 import type { Note } from "../chat/notes.ts";
 import { typedArguments } from "../chat/typed-arguments.ts";
 import { Failure, messageOf } from "../common/failure.ts";
-import type { PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
+import type { Inbox, PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
 import { passGate, type Ruling } from "./gate.ts";
 import type { Run, Tools } from "./run.ts";
 
@@ -57,12 +57,16 @@ export async function clearCall(
   }
 }
 
-export async function performCall(run: Caller, { tool, prepared, ruling }: Cleared): Promise<Answer> {
+export async function performCall(
+  run: Caller,
+  { tool, prepared, ruling }: Cleared,
+  inbox?: Inbox,
+): Promise<Answer> {
   const { signal } = run;
   const began = performance.now();
   const progress = (text: string): void => run.emit({ type: "progress", name: tool.name, text });
   const clearance = ruling.decision?.clearance;
-  const output = await prepared.run({ signal, progress, clearance }).catch((error: unknown) => {
+  const output = await prepared.run({ signal, progress, clearance, inbox }).catch((error: unknown) => {
     const message = signal.aborted
       ? "cancelled by the user. It may have taken effect in part."
       : messageOf(error);

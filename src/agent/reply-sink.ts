@@ -34,7 +34,8 @@ export class ReplySink {
     private readonly beginning: Beginning,
   ) {
     this.overlap = new OverlapFilter(beginning.earlierText);
-    if (prompt.textProtocol && prompt.tools.offered.length > 0) this.textCalls = new TextCallFilter();
+    if (prompt.textProtocol && prompt.tools.offered.length > 0)
+      this.textCalls = new TextCallFilter(beginning.earlierText);
   }
 
   take(event: ReplyEvent): void {
@@ -85,7 +86,7 @@ export class ReplySink {
   /** Ends a reply that broke off. With nothing heard, the file is left as it was. */
   abandon(stop: string): void {
     if (!this.heard && this.draft.text === "") return;
-    this.say(this.withoutCalls(this.overlap.end()));
+    // What the overlap filter holds stays out: it may be half of the echo, and else it will come again.
     this.say(this.textCalls?.abandon() ?? "");
     this.close([], stop);
   }

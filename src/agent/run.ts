@@ -1,4 +1,4 @@
-import type { Chat } from "../chat/parse.ts";
+import type { Block, Chat } from "../chat/parse.ts";
 import type { Turn } from "../chat/turns.ts";
 import type { Profile } from "../config/profile.ts";
 import type { Message, ModelRequest } from "../prompt/request.ts";
@@ -6,7 +6,7 @@ import type { Quirks, ReplyEnd, ReplyOptions } from "../providers/reply.ts";
 import type { Assets } from "../storage/assets.ts";
 import type { Journal } from "../storage/journal.ts";
 import type { ThinkingMap } from "../storage/thinking-map.ts";
-import type { PreparedCall, Tool } from "../tools/tool.ts";
+import type { Inbox, PreparedCall, Tool } from "../tools/tool.ts";
 import type { RunEvent } from "./events.ts";
 import type { Gate, Ruling } from "./gate.ts";
 import type { Guards } from "./guards.ts";
@@ -46,12 +46,16 @@ export interface Means extends Model {
   prompt(chat: Chat): Promise<Prompt>;
   /** One turn as the model would get it, once `prompt` has loaded its attachments. */
   messagesOf(turn: Turn, trimmed: boolean): readonly Message[];
+  /** The instructions of the skill that this message invokes. */
+  invokedSkill(message: Block): string | undefined;
 }
 
 export interface Run extends Means {
   readonly live: LiveChat;
   readonly journal: Journal;
   readonly guards: Guards;
+  /** That of a sub-task's parent, whose messages hold and stop it too. */
+  readonly parentInbox?: Inbox;
   readonly signal: AbortSignal;
   emit(event: RunEvent): void;
   /** Saves what an allowed call may change, so that it can be undone. */

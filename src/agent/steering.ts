@@ -1,11 +1,12 @@
 import type { Edit } from "../chat/edit.ts";
 import type { Chat } from "../chat/parse.ts";
-import { type Queued, splitQueue, waiting } from "../chat/queue.ts";
+import { type Queued, splitQueue } from "../chat/queue.ts";
 import { admitEdit, queueEdit } from "../chat/queue-edits.ts";
 import { showBlock } from "../chat/show.ts";
 import { currentTask } from "../chat/tasks.ts";
 import { lastTurn } from "../chat/turns.ts";
 import { sortingRequest } from "../prompt/side-requests.ts";
+import type { Inbox } from "../tools/tool.ts";
 import { askAside } from "./ask-aside.ts";
 import type { Run } from "./run.ts";
 import { addSpending } from "./spending.ts";
@@ -14,7 +15,7 @@ const SORTING_MS = 3000;
 const SORTING_TOKENS = 200;
 
 /** Watches the queue in a running chat: sorts what arrives there, and lets it into the conversation. */
-export class Steering {
+export class Steering implements Inbox {
   private readonly sorts = new Map<string, Promise<void>>();
   private readonly closer = new AbortController();
   private steerer = new AbortController();
@@ -24,14 +25,18 @@ export class Steering {
     this.review();
   }
 
-  /** Aborted for as long as a message waits to join the task. */
   get steered(): AbortSignal {
-    return this.steerer.signal;
+    const { parentInbox } = this.run;
+    return parentInbox ? AbortSignal.any([this.steerer.signal, parentInbox.steered]) : this.steerer.signal;
   }
 
-  /** Resolves when no message is being sorted. */
   async sorted(): Promise<void> {
-    while (this.sorts.size > 0) await Promise.all(this.sorts.values());
+    do {
+      // A message that was sent may still be on its way into an editor's buffer.
+      await this.run.live.settled();
+      await Promise.all(this.sorts.values());
+      await this.run.parentInbox?.sorted();
+    } while (this.sorts.size > 0);
   }
 
   /** Lets in the messages that steer or, with the task `done`, the next one. False if there was none. */
@@ -42,16 +47,13 @@ export class Steering {
     await live.changeQueue((chat) => {
       const { queue } = splitQueue(chat);
       const steering = queue.filter(({ lane }) => lane === "steer");
-      const next = queue.find(({ lane }) => lane === "later");
-      // With nothing left to run, a draft takes the place of the empty block that ends a chat.
-      const atEnd = next ? [next] : waiting(queue).length === 0 ? queue : [];
-      admitted = steering.length > 0 || !done ? steering : atEnd;
-      return admitEdit(chat, (_, index) => admitted.some((entry) => entry === queue[index]));
+      admitted =
+        steering.length > 0 || !done ? steering : queue.filter(({ lane }) => lane === "later").slice(0, 1);
+      return admitEdit(chat, ({ block }) => admitted.some((entry) => entry.block === block));
     });
-    const sent = waiting(admitted);
-    for (const { text } of sent) emit({ type: "queue", text, lane: "admitted" });
-    if (sent.length > 0) guards.forgive();
-    return sent.length > 0;
+    for (const { text } of admitted) emit({ type: "queue", text, lane: "admitted" });
+    if (admitted.length > 0) guards.forgive();
+    return admitted.length > 0;
   }
 
   /** A message that is still unsorted stays so in the file, for the next run. */
@@ -64,7 +66,7 @@ export class Steering {
   private review(): void {
     const { queue } = this.run.live;
     if (queue.some(({ lane }) => lane === "steer")) this.steerer.abort();
-    else if (this.steered.aborted) this.steerer = new AbortController();
+    else if (this.steerer.signal.aborted) this.steerer = new AbortController();
     for (const { lane, text } of queue) {
       if (lane !== "sorting" || this.sorts.has(text)) continue;
       const sort = this.sort(text).finally(() => this.sorts.delete(text));

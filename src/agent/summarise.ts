@@ -1,6 +1,7 @@
 import { Failure } from "../common/failure.ts";
 import { summaryRequest } from "../prompt/side-requests.ts";
 import { tokensIn } from "../prompt/size.ts";
+import { ProviderFailure } from "../providers/reply.ts";
 import { askAside } from "./ask-aside.ts";
 import type { Run } from "./run.ts";
 import { addSpending, type Spending } from "./spending.ts";
@@ -18,6 +19,7 @@ const PIECE_SHARE = 0.55;
 const LONGEST_SUMMARY_TOKENS = 3000;
 /** For a model whose window is unknown. */
 const LONGEST_PIECE_TOKENS = 100_000;
+const MOST_BREAKS = 3;
 
 /** Folds a transcript into `earlier`, one piece at a time. A piece that is refused is tried smaller. */
 export async function summarise(
@@ -28,6 +30,7 @@ export async function summarise(
   const charactersPerToken = transcript.length / tokensIn(transcript);
   let text = earlier;
   let spent: Spending = {};
+  let breaks = 0;
   for (let done = 0; done < transcript.length; ) {
     run.emit({ type: "status", message: strings.summarising(Math.floor((100 * done) / transcript.length)) });
     const length = Math.ceil(Math.min(window.room * PIECE_SHARE, LONGEST_PIECE_TOKENS) * charactersPerToken);
@@ -41,7 +44,10 @@ export async function summarise(
       text = answer.text;
       spent = addSpending(spent, answer.spent);
       done += length;
+      breaks = 0;
     } catch (error) {
+      if (error instanceof ProviderFailure && error.fault === "interrupted" && ++breaks <= MOST_BREAKS)
+        continue;
       if (!window.overflowed(tokensIn(request.system + request.text), error)) throw error;
     }
   }

@@ -1,4 +1,5 @@
 import { CALL_OPENING, type Call, findCalls, type PlacedCall } from "../chat/calls.ts";
+import { openFenceAfter } from "../chat/fences.ts";
 import { textsAround } from "../chat/reply.ts";
 
 // A model that writes on past its calls is making up their results.
@@ -7,9 +8,15 @@ const CLOSED_IN_LINE = /(<\/cmd:(?:param|tool_name)>)[ \t]*(<\/cmd:tool_call>)/g
 
 /** Takes the calls out of a reply in the text protocol, and lets the words before them stream. */
 export class TextCallFilter {
-  private passed = "";
+  private passed: string;
   private held = "";
   private holdsCall = false;
+
+  /** A call in a fence that `earlierText` left open is still only quoted. */
+  constructor(earlierText: string) {
+    const fence = openFenceAfter(earlierText);
+    this.passed = fence ? `${fence}\n` : "";
+  }
 
   add(text: string): string {
     this.held += text;

@@ -44,6 +44,7 @@ export async function meansFor(situation: Situation): Promise<Means> {
   const places = {
     skillPaths: foundSkills.paths,
     chatPath,
+    parentPath: situation.parentPath,
     assetsFolder: assetsFolder(chatPath, settings.assetsPath),
     tempFolder: join(state, "temp"),
   };
@@ -119,6 +120,7 @@ export async function meansFor(situation: Situation): Promise<Means> {
     tools,
     prompt,
     messagesOf,
+    invokedSkill: skills.invoked,
   };
 }
 

@@ -14,7 +14,7 @@ import type { Workspace } from "../tools/workspace.ts";
 import type { Host } from "./host.ts";
 import type { Settings } from "./settings/load.ts";
 
-type ChatPlaces = Pick<Workspace, "chatPath" | "assetsFolder" | "tempFolder" | "skillPaths">;
+type ChatPlaces = Pick<Workspace, "chatPath" | "parentPath" | "assetsFolder" | "tempFolder" | "skillPaths">;
 
 /** The policy as it stands for this host, and for one chat if given. */
 export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?: ChatPlaces): PolicyContext {
@@ -28,6 +28,7 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     readableFolders: chat ? readableFolders(chat) : [],
     privateFolders: [configFolder(), dataFolder()].map(realPath),
     chatPath: chat?.chatPath,
+    parentPath: chat?.parentPath,
     skillPaths: chat?.skillPaths,
     platform: process.platform,
     trusted: host.trusted(),

@@ -7,15 +7,29 @@ import type { ChatFile } from "../storage/chat-file.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
 
-/** A run of this engine. It has no `live` once it has stopped looking at its queue. */
+/** What holds a chat in this engine. With no `live` it looks at no queue, and will soon let go. */
 export interface Running {
   live?: LiveChat;
   readonly ended: Promise<unknown>;
 }
 
+/** Call it with the chat's lock taken, and `leave` once that is given back. */
+export function enter(running: Map<string, Running>, path: string): { entry: Running; leave(): void } {
+  let end = (): void => {};
+  const entry: Running = { ended: new Promise<void>((resolve) => (end = resolve)) };
+  running.set(path, entry);
+  return {
+    entry,
+    leave(): void {
+      running.delete(path);
+      end();
+    },
+  };
+}
+
 /** `paused`: no run will take the queue up until one is started. */
 export async function changeQueue(
-  running: ReadonlyMap<string, Running>,
+  running: Map<string, Running>,
   file: ChatFile,
   change: QueueChange,
 ): Promise<"running" | "paused"> {
@@ -30,6 +44,7 @@ export async function changeQueue(
   }
   if (run) return run.ended.then(() => changeQueue(running, file, change));
   const unlock = lockChat(path);
+  const { leave } = enter(running, path);
   try {
     await new LiveChat(file).changeQueue(plan);
     await file.save();
@@ -37,5 +52,6 @@ export async function changeQueue(
   } finally {
     file.close();
     unlock();
+    leave();
   }
 }

@@ -9,6 +9,7 @@ import { nextStep } from "../chat/next-step.ts";
 import { sliceChat } from "../chat/parse.ts";
 import { missingUserMarker, setPreambleValue } from "../chat/preamble.ts";
 import { waiting } from "../chat/queue.ts";
+import { admitEdit } from "../chat/queue-edits.ts";
 import { routeFrom } from "../common/paths.ts";
 import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
@@ -18,7 +19,7 @@ import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
 import { meansFor } from "./means.ts";
-import type { Running } from "./queue.ts";
+import { enter, type Running } from "./queue.ts";
 import { lazyCheckpoints } from "./review/hook.ts";
 import type { RunOptions } from "./run-options.ts";
 import { assess, type Shared, type Situation } from "./situation.ts";
@@ -36,15 +37,14 @@ export async function runChat(
     await (await import("./take-over.ts")).displaceHolder(chatPath, given.signal);
     if (given.signal.aborted) return "cancelled";
   }
+  for (let held = running.get(chatPath); held && !held.live; held = running.get(chatPath)) await held.ended;
   const displaced = new AbortController();
   const options = { ...given, signal: AbortSignal.any([given.signal, displaced.signal]) };
   const unlock = lockChat(chatPath, (how) => {
     if (!displaced.signal.aborted) given.onEvent({ type: "warning", message: strings.takenOver });
     displaced.abort(how);
   });
-  let end = (): void => {};
-  const entry: Running = { ended: new Promise<void>((resolve) => (end = resolve)) };
-  running.set(chatPath, entry);
+  const { entry, leave } = enter(running, chatPath);
   let journal: Journal | undefined;
   let settled = false;
   try {
@@ -70,8 +70,7 @@ export async function runChat(
     file.close();
     signState(chatPath);
     unlock();
-    running.delete(chatPath);
-    end();
+    leave();
   }
 }
 
@@ -81,32 +80,50 @@ async function work(
   { live, journal, entry }: { live: LiveChat; journal: Journal; entry: Running },
   options: RunOptions,
 ): Promise<RunOutcome> {
-  const { signal, onEvent: emit, resume = false, compact } = options;
+  const { signal, onEvent: emit, resume = false, compact, parent } = options;
   await recover(live, journal, options);
   await addInput(live, chatPath, options);
-  const hasQueue = (): boolean => waiting(live.queue).length > 0;
-  if (!compact && !hasQueue() && nextStep(live.chat, resume).kind === "idle") return "idle";
+  const queued = (): number => waiting(live.queue).length;
+  const paused = queued();
+  if (!compact && paused === 0 && nextStep(live.chat, resume).kind === "idle") return "idle";
   const checkpoints = lazyCheckpoints(() => ({ ...situation, live }));
-  const { beforeCall = checkpoints.before } = options;
+  const beforeCall = parent?.beforeCall ?? checkpoints.before;
   const situation: Situation = await assess(shared, chatPath, live.chat, {
     ...options,
     beforeCall,
     dry: false,
   });
   const { guards } = situation;
-  const run = { ...(await meansFor(situation)), live, journal, guards, signal, emit, beforeCall };
+  const run = {
+    ...(await meansFor(situation)),
+    live,
+    journal,
+    guards,
+    signal,
+    emit,
+    beforeCall,
+    parentInbox: parent?.inbox,
+  };
   live.savesItself = situation.settings.autoSaveAfterStreaming;
   live.saveSoon();
   if (compact) {
     const { compactAll } = await import("../agent/compaction.ts");
-    return (await compactAll(run, new ContextWindow(run), compact.focus)) ? "done" : "idle";
+    const compacted = await compactAll(run, new ContextWindow(run), compact.focus);
+    await live.settled();
+    // A message that was sent meanwhile is answered. A queue that was paused before stays so.
+    if (queued() <= paused) return compacted ? "done" : "idle";
   }
   try {
     for (let outcome = await runSteps(run, resume); ; outcome = await runSteps(run, false)) {
       // A message may have come just as the run was ending.
       await live.settled();
-      if (outcome !== "done" || !hasQueue()) return outcome;
+      if (outcome !== "done") return outcome;
+      if (queued() === 0) break;
     }
+    // No step may follow: a draft now takes the place of the empty block that ends a chat, and is not sent.
+    entry.live = undefined;
+    await live.changeQueue((chat) => admitEdit(chat, ({ lane }) => lane === "draft"));
+    return "done";
   } finally {
     entry.live = undefined;
     await checkpoints.end();
@@ -130,6 +147,8 @@ async function addInput(live: LiveChat, chatPath: string, options: RunOptions): 
   const message =
     options.message ?? (options.executePlan ? { text: strings.runThePlan, attachments: [] } : undefined);
   if (!message) return live.change(markWaiting);
+  // What was said to the stopped task came first, and must not overrule this.
+  await live.changeQueue((chat) => admitEdit(chat, ({ lane }) => lane === "steer" || lane === "sorting"));
   const links = message.attachments.map((path) => routeFrom(chatPath, path));
   await live.change((chat) => appendBlock(chat, "user", userBody(message.text, links)));
 }

@@ -3,6 +3,7 @@ import type { Guards } from "../agent/guards.ts";
 import type { Model, Run } from "../agent/run.ts";
 import type { Mode, Preset } from "../common/modes.ts";
 import type { Limits } from "../config/schema.ts";
+import type { Inbox } from "../tools/tool.ts";
 
 /** Choices for one run, above the preamble and the settings. */
 export interface Overrides {
@@ -11,6 +12,16 @@ export interface Overrides {
   readonly profile?: string;
   readonly limits?: Limits;
   readonly onEvent?: (event: RunEvent) => void;
+}
+
+/** What ties a sub-task to the run that delegated it. */
+export interface Parent {
+  readonly chatPath: string;
+  /** The sub-task's own, which count against its parent's. */
+  readonly guards: Guards;
+  readonly inbox?: Inbox;
+  /** The sub-task's changes go into its parent's checkpoints. */
+  readonly beforeCall?: Run["beforeCall"];
 }
 
 export interface RunOptions extends Overrides {
@@ -26,10 +37,7 @@ export interface RunOptions extends Overrides {
   readonly executePlan?: boolean;
   /** Only summarises the chat so far. */
   readonly compact?: { readonly focus?: string };
-  /** Those of a sub-task, which count against its parent's. */
-  readonly guards?: Guards;
-  /** A sub-task's changes go into its parent's checkpoints. */
-  readonly beforeCall?: Run["beforeCall"];
+  readonly parent?: Parent;
   /** Answers in place of the configured model. */
   readonly model?: Model;
 }

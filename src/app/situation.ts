@@ -1,6 +1,6 @@
 import type { RunEvent, RunOutcome } from "../agent/events.ts";
 import { Guards } from "../agent/guards.ts";
-import type { Model } from "../agent/run.ts";
+import type { Model, Run } from "../agent/run.ts";
 import { bodyOf } from "../chat/body.ts";
 import type { Chat } from "../chat/parse.ts";
 import type { Mode, Preset } from "../common/modes.ts";
@@ -31,7 +31,8 @@ export interface Situation {
   readonly dry: boolean;
   readonly guards: Guards;
   readonly isSubTask: boolean;
-  readonly beforeCall: RunOptions["beforeCall"];
+  readonly parentPath?: string;
+  readonly beforeCall?: Run["beforeCall"];
   runChat(file: ChatFile, options: RunOptions): Promise<RunOutcome>;
   readonly signal: AbortSignal;
   emit(event: RunEvent): void;
@@ -45,10 +46,10 @@ export async function assess(
   shared: Shared,
   chatPath: string,
   chat: Chat,
-  options: RunOptions & { readonly dry: boolean },
+  options: RunOptions & Pick<Situation, "dry" | "beforeCall">,
 ): Promise<Situation> {
   const { host } = shared;
-  const { dry, signal, preset, onEvent: emit } = options;
+  const { dry, signal, preset, parent, onEvent: emit } = options;
   const settings = dry ? peekSettings(host) : await loadSettings(host);
   for (const message of settings.warnings) emit({ type: "warning", message });
   const chatSettings = settingsOf(chat);
@@ -57,7 +58,7 @@ export async function assess(
   const model = options.model ?? { profile: await resolveProfile(host, settings, choice), streamReply };
   const mode = options.mode ?? chatSettings.mode ?? "agent";
   const limits = { ...settings.limits, ...options.limits };
-  if (limits.cost && !model.profile.prices && !options.guards)
+  if (limits.cost && !model.profile.prices && !parent)
     emit({ type: "warning", message: strings.noPrices(model.profile.model) });
   const attached = options.message?.attachments ?? [];
   return {
@@ -70,8 +71,9 @@ export async function assess(
     preset,
     attached,
     dry,
-    guards: options.guards ?? new Guards(limits),
-    isSubTask: isSubTask(chat),
+    guards: parent?.guards ?? new Guards(limits),
+    isSubTask: parent !== undefined || isSubTask(chat),
+    parentPath: parent?.chatPath,
     beforeCall: options.beforeCall,
     signal,
     emit,

@@ -27,13 +27,13 @@ export function queueEdit(chat: Chat, change: QueueChange): Edit | undefined {
 }
 
 /** Moves messages out of the queue, to the end of the conversation. */
-export function admitEdit(chat: Chat, admits: (entry: Queued, index: number) => boolean): Edit | undefined {
+export function admitEdit(chat: Chat, admits: (entry: Queued) => boolean): Edit | undefined {
   const { active, queue } = splitQueue(chat);
   const turns = queue.filter(admits).map(({ block, lane }) => {
     const { queued: _, ...note } = bodyOf(block).note;
     return lane === "draft"
       ? typedText(block)
-      : bodyWith(block, { ...note, steer: lane === "steer" || undefined });
+      : bodyWith(block, { ...note, steer: lane !== "later" || undefined });
   });
   if (turns.length === 0) return undefined;
   const last = active.blocks.at(-1);
@@ -43,7 +43,7 @@ export function admitEdit(chat: Chat, admits: (entry: Queued, index: number) => 
       ? { ...active, blocks: active.blocks.slice(0, -1), length: active.length - last.raw.length }
       : active;
   const { from, insert } = appendBlock(above, "user", turns.join(`\n${blockMarker("user")}`));
-  const rest = queue.filter((entry, index) => !admits(entry, index)).map(({ raw }) => raw);
+  const rest = queue.filter((entry) => !admits(entry)).map(({ raw }) => raw);
   return smallest(chat, from, insert + rest.join(""));
 }
 
@@ -74,8 +74,10 @@ function changed(
       return raws.with(index, spell(entry.block, { queued: change.lane }));
     case "sort":
       return raws.with(index, spell(entry.block, { ...change.note, queued: change.lane }));
-    case "edit":
-      return raws.with(index, spell(edited(entry.block, change.text), { queued: entry.lane }));
+    case "edit": {
+      const { exact: _, ...note } = bodyOf(entry.block).note;
+      return raws.with(index, spell(edited(entry.block, change.text), { ...note, queued: entry.lane }));
+    }
     case "move":
       return raws.toSpliced(index, 1).toSpliced(Math.max(0, change.to), 0, entry.raw);
     case "drop":

@@ -1,5 +1,5 @@
 import { bodyOf, isBlank, readProse } from "./body.ts";
-import type { Chat } from "./parse.ts";
+import type { Block, Chat } from "./parse.ts";
 
 export interface Task {
   readonly text: string;
@@ -8,9 +8,17 @@ export interface Task {
 }
 
 /** The last request in a chat that has no queue below it. */
-export function currentTask({ blocks }: Chat): Task | undefined {
-  const messages = blocks.filter((block) => block.role === "user" && !isBlank(block));
-  const start = messages.findLastIndex((block) => !bodyOf(block).note.steer);
-  const [text, ...steers] = messages.slice(Math.max(start, 0)).map(readProse);
+export function currentTask(chat: Chat): Task | undefined {
+  const [text, ...steers] = taskBlocks(chat).filter(isMessage).map(readProse);
   return text === undefined ? undefined : { text, steers };
+}
+
+/** From the last request on. */
+export function taskBlocks({ blocks }: Chat): Chat["blocks"] {
+  const start = blocks.findLastIndex((block) => isMessage(block) && !bodyOf(block).note.steer);
+  return blocks.slice(Math.max(start, 0));
+}
+
+function isMessage(block: Block): boolean {
+  return block.role === "user" && !isBlank(block);
 }

@@ -17,6 +17,8 @@ export interface Places {
   readonly skillPaths?: readonly string[];
   /** The running chat, which is protected. */
   readonly chatPath?: string;
+  /** The running chat that delegated this one. */
+  readonly parentPath?: string;
 }
 
 /** All that a decision depends on. Whatever needs the disk is a function. */

@@ -13,15 +13,14 @@ export const PROTECTED_HOME_PATHS: readonly string[] = [
   ...[".gitconfig", ".config/git", ".copilot/skills"],
 ];
 
-type ProtectedPlaces = Pick<Places, "roots" | "home" | "chatPath" | "skillPaths">;
+type ProtectedPlaces = Pick<Places, "roots" | "home" | "chatPath" | "parentPath" | "skillPaths">;
 
 /**
  * Judges `path` as given: resolve its links first. It covers more than the lists: the same names in nested
  * projects, and all of `.git`, which only git itself has reason to write to.
  */
 export function isProtected(path: string, places: ProtectedPlaces): boolean {
-  if (path.toLowerCase() === places.chatPath?.toLowerCase()) return true;
-  if (places.skillPaths?.some((skills) => isInsideAnyCase(skills, path))) return true;
+  if (pathsOfRun(places).some((held) => isInsideAnyCase(held, path))) return true;
   if (isInsideEntry(places.home, PROTECTED_HOME_PATHS, path)) return true;
   return places.roots.some((root) => {
     const route = routeFrom(root, path);
@@ -34,10 +33,13 @@ export function isProtected(path: string, places: ProtectedPlaces): boolean {
 
 /** Moving or deleting such a folder, or moving another to its place, changes a protected path too. */
 export function holdsProtected(folder: string, places: ProtectedPlaces): boolean {
-  if (places.skillPaths?.some((skills) => isInsideAnyCase(folder, skills))) return true;
-  if (places.chatPath !== undefined && isInsideAnyCase(folder, places.chatPath)) return true;
+  if (pathsOfRun(places).some((held) => isInsideAnyCase(folder, held))) return true;
   return places.roots.some((root) => {
     const route = routeFrom(root, folder);
     return route !== "" && PROTECTED_PATHS.some((entry) => `/${entry}`.startsWith(route));
   });
+}
+
+function pathsOfRun({ chatPath, parentPath, skillPaths = [] }: ProtectedPlaces): string[] {
+  return [chatPath, parentPath, ...skillPaths].filter((path) => path !== undefined);
 }

@@ -32,15 +32,15 @@ Keep from the summary so far all that still matters. Write only the summary.`;
   };
 }
 
-/** A turn as plain text, without its thinking and with long results cut. */
-export function transcriptOf(messages: readonly Message[]): string {
+/** A turn as plain text, without its thinking. Long results are cut, unless it is wanted `whole`. */
+export function transcriptOf(messages: readonly Message[], whole: boolean): string {
   const paragraphs = messages.map((message) => {
     const lines = partsOf(message).flatMap((part) => {
       if (part.type === "thinking") return [];
       if (part.type === "call")
         return `Call ${part.name} ${clip(JSON.stringify(part.arguments), LONGEST_RESULT)}`;
       if (part.type !== "text") return `[${part.type}]`;
-      return message.role === "results" ? clip(part.text, LONGEST_RESULT) : part.text;
+      return message.role === "results" && !whole ? clip(part.text, LONGEST_RESULT) : part.text;
     });
     return `[${message.role}]\n${lines.join("\n")}\n\n`;
   });

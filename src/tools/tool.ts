@@ -28,12 +28,22 @@ export interface Preview {
   readonly text: string;
 }
 
+/** What the person sends while a task runs. */
+export interface Inbox {
+  /** Aborted for as long as a message waits to join the task. */
+  readonly steered: AbortSignal;
+  /** Resolves when no message is being sorted. */
+  sorted(): Promise<void>;
+}
+
 export interface CallContext {
   readonly signal: AbortSignal;
   /** Live output or progress, for people. The model sees only the result. */
   progress(text: string): void;
   /** What the policy gave a command. Without it, the command gets the plain sandbox. */
   readonly clearance?: Clearance;
+  /** For a call that waits for the person, or works in steps. */
+  readonly inbox?: Inbox;
 }
 
 export interface ToolOutput {

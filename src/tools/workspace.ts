@@ -5,6 +5,8 @@ export interface Workspace {
   /** Never empty. */
   readonly roots: readonly string[];
   readonly chatPath: string;
+  /** The running chat that delegated this one, which is protected like it. */
+  readonly parentPath?: string;
   readonly assetsFolder: string;
   /** This chat's own scratch space. It may not exist yet. */
   readonly tempFolder: string;

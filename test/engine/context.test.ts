@@ -5,7 +5,7 @@ import { parseChat } from "../../src/chat/parse.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
 import { engineProject } from "../support/engine.ts";
-import { calls, httpError, reply, says, uses } from "../support/model-server.ts";
+import { calls, cut, httpError, pause, reply, says, uses } from "../support/model-server.ts";
 import { configsFor } from "../support/project.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -71,6 +71,59 @@ describe("compaction", () => {
     expect(text.indexOf("<!-- chatmd trimmed -->")).toBeLessThan(text.indexOf("# %% summary"));
     expect(project.lastBody().messages[1].content).toContain("Read it often");
   }, 120_000);
+
+  /** Plays `steps` for a model with this window. Every summary is just "In short." */
+  async function smallWindow(contextWindow, steps, options) {
+    const script = ({ body }) => (body.tools ? (steps.shift() ?? says("Done.")) : says("In short."));
+    const project = await engineProject({ chat: "", script, ...options });
+    project.configure({ apiConfigs: { chat: { ...configsFor(project.server.url).chat, contextWindow } } });
+    return project;
+  }
+  const talks = (count, size) =>
+    Array(count).fill(reply(says("word ".repeat(size / 5)), calls("read_file", { path: "a.txt" })));
+
+  test("the task, what was added to it and its skills outlast any number of summaries", async () => {
+    const files = {
+      "a.txt": "a",
+      ".agents/skills/one/SKILL.md": "About one\n\nRULE ONE",
+      ".agents/skills/two/SKILL.md": "About two\n\nRULE TWO",
+    };
+    const steer = (text) => pause(() => project.queue({ kind: "add", text, lane: "steer" }));
+    const steps = [
+      calls("load_skill", { name: "two" }),
+      ...talks(24, 6000).map((step, index) => reply(steer(`Mind ${index}.`), step)),
+    ];
+    const project = await smallWindow(32_000, steps, { files });
+    await project.run({ say: "/one Port it", attach: [`${project.root}/a.txt`] });
+    expect(summaries(project).length).toBeGreaterThan(1);
+    for (const { text } of summaries(project))
+      expect(text).toMatch(/Port it.*a\.txt.*Mind 0\..*no longer attached.*RULE ONE.*RULE TWO/s);
+  });
+
+  test("a window that prompt and tools nearly fill is not summarised at every step", async () => {
+    const files = { "a.txt": "a", "AGENTS.md": "word ".repeat(3000) };
+    const project = await smallWindow(9000, talks(10, 50), { files });
+    await project.run({ say: "Go" });
+    expect([project.results().length, summaries(project)]).toEqual([10, []]);
+  });
+
+  test("results too large for the model are summarised whole, and it is told to ask for less", async () => {
+    const filler = `${"word ".repeat(20)}\n`.repeat(200);
+    const files = { "a.txt": `${filler}NEEDLE\n${filler}` };
+    const project = await smallWindow(16_000, [calls("read_file", { path: "a.txt" })], { files });
+    await project.run({ say: "Go" });
+    expect(
+      project.server.requests.filter(({ body, raw }) => !body.tools && raw.includes("NEEDLE")),
+    ).toHaveLength(1);
+    expect(project.lastBody().messages[1].content).toContain("ask for less");
+  });
+
+  test("a summary whose stream breaks is asked for again", async () => {
+    const script = [reply(says("In sh"), cut()), says("In short.")];
+    const project = await engineProject({ chat: `${history(3, 10)}# %% user\n`, script });
+    await project.run({ compact: {} });
+    expect(summaries(project)).toMatchObject([{ text: expect.stringMatching(/^In short\./) }]);
+  });
 
   test("it can be asked for with a focus, edited, and searched behind", async () => {
     const script = [

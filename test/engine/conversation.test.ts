@@ -143,6 +143,7 @@ describe("going on", () => {
       "\n\nSure, here is the plan: open it.",
     ],
     ["begins a sentence", "That is all.", "Or nearly.", " Or nearly."],
+    ["begins a paragraph", "That is all.\n\n", "Or nearly.", "Or nearly."],
     ["closes a bracket twice", "f(g(x)", ")", ")"],
   ])("a model that %s is joined cleanly", async (_, first, second, added) => {
     const project = await engineProject({
@@ -152,6 +153,23 @@ describe("going on", () => {
     await project.run();
     await project.run();
     expect(project.blocks()[1].text).toBe(first + added);
+  });
+
+  test("a stream that breaks while it repeats the cue doubles nothing", async () => {
+    const script = [reply(says("One, tw"), cut()), says("One, two, three.")];
+    const project = await engineProject({ chat: `${ASKED}One, two,`, script });
+    await project.run();
+    expect(project.blocks()[1].text).toBe("One, two, three.");
+  });
+
+  test("a call in a fence that the continuation inherits is only quoted", async () => {
+    const call = "<cmd:tool_call>\n<cmd:tool_name>list_files</cmd:tool_name>\n</cmd:tool_call>";
+    const project = await engineProject({
+      chat: `selectedConfig="text"\n${ASKED}Like this:\n\`\`\`xml\nfirst`,
+      script: [says(`\n${call}\n\`\`\``)],
+    });
+    await project.run();
+    expect(project.blocks()[1]).toMatchObject({ text: expect.stringContaining(call), calls: [] });
   });
 
   test("a reply cut off by its length resumes, and its usage adds up", async () => {

@@ -80,6 +80,21 @@ describe("delegate", () => {
     expect(existsSync(join(project.root, "a"))).toBe(false);
   });
 
+  test("a sub-task cannot write to its parent's chat unasked", async () => {
+    const edit = calls("edit_file", { path: "a.chat.md", old_text: "Go\n", new_text: "Mine\n" });
+    const script = [
+      calls("delegate", { task: "Write" }),
+      calls("read_file", { path: "a.chat.md" }),
+      edit,
+      done,
+      done,
+    ];
+    const project = await engineProject({ chat: ASKED, script });
+    await project.run({ preset: "autopilot" });
+    expect(project.server.requests[3].body.messages.at(-1).content).toContain("needs approval");
+    expect(project.blocks()[0].text).toBe("Go");
+  });
+
   test("a sub-task stops with its parent", async () => {
     const project = await engineProject({
       chat: ASKED,

@@ -11,6 +11,7 @@ import { nextBlock } from "../../src/chat/typing.ts";
 import { nastyWords, SEEDED } from "../chat/arbitraries.ts";
 import { bufferOver, engineProject } from "../support/engine.ts";
 import { calls, hangs, httpError, pause, reply, says } from "../support/model-server.ts";
+import { configsFor, PROTOCOLS } from "../support/project.ts";
 
 const ASKED = "# %% user\nTidy up\n\n# %% assistant\n";
 const write = (path) => calls("write_file", { path, content: "new" });
@@ -135,6 +136,110 @@ test("in the text editor, a draft is typed below the growing reply and sent from
   expect(project.bare()).toBe(
     `${ASKED}Half done\n\n# %% user\nAlso one\n\n# %% assistant\nRe: Also one\n\n# %% user\nStill typing `,
   );
+});
+
+test("a message that steers withdraws a question", async () => {
+  const ask = (_, signal) => {
+    void project.queue(add("Never mind", "steer"));
+    return new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+  };
+  const project = await engineProject({
+    chat: ASKED,
+    script: model(calls("ask_user", { question: "?" })),
+    ask,
+  });
+  await project.run();
+  expect([project.results(), said(project).at(-1)]).toEqual([
+    [expect.stringContaining("sent a message instead")],
+    "Re: Never mind",
+  ]);
+});
+
+test.each([
+  ["Keep the files", [], /the user sent you a new message\n\nWorking/],
+  ["Also one", ["a"], /^Tidied/],
+])("a sub-task starts no write while %j is sorted, and stops if that steers", async (text, wrote, report) => {
+  const sending = async () => {
+    await project.queue(add(text));
+    await vi.waitFor(() => expect(project.server.requests).toHaveLength(3));
+  };
+  const calledWrite = () =>
+    vi.waitFor(() => expect(project.events).toContainEqual(expect.objectContaining({ type: "progress" })));
+  const sort = () => reply(pause(calledWrite), says(text === "Also one" ? "UNRELATED" : "RELATED"));
+  const parent = model(calls("delegate", { task: "Sub" }), sort);
+  const child = model(reply(says("Working"), pause(sending), write("a")));
+  const script = (request) => (request.body.messages[1].content === "Sub" ? child : parent)(request);
+  const project = await engineProject({ chat: ASKED, script });
+  expect(await project.run()).toBe("done");
+  expect(["a"].filter((name) => existsSync(join(project.root, name)))).toEqual(wrote);
+  expect([project.results()[0], said(project).at(-1)]).toEqual([
+    expect.stringMatching(report),
+    `Re: ${text}`,
+  ]);
+});
+
+const queued = (text, lane) =>
+  `\n# %% user\n${text}\n<!-- chatmd queued=${lane} -->\n\n# %% assistant\n<!-- chatmd waiting -->\n`;
+
+test.each(["\n", "\r\n"])("a message emptied by hand holds up no other (line end %j)", async (lineEnd) => {
+  const chat = `${ASKED}Done\n\n# %% user\n${queued("", "later")}${queued("Two", "later")}`;
+  const project = await engineProject({ chat: chat.replaceAll("\n", lineEnd), script: model() });
+  expect(await project.run()).toBe("done");
+  expect(said(project)).toEqual(["Tidy up", "Done", "Two", "Re: Two"]);
+  expect(new Set(project.text().match(/\r?\n/g))).toEqual(new Set([lineEnd]));
+});
+
+test("what was said to a stopped task comes before a new message", async () => {
+  const chat = `${ASKED}Hal\n${queued("Keep them", "steer")}${queued("Other", "later")}${queued("All", "sorting")}`;
+  const project = await engineProject({ chat, script: [says("Gone."), says("Too.")] });
+  await project.run({ say: "No, delete them" });
+  expect(said(project).slice(2)).toEqual(["Keep them", "All", "No, delete them", "Gone.", "Other", "Too."]);
+});
+
+test("changes to a paused queue and the start of a run do not lock each other out", async () => {
+  const project = await engineProject({ chat: `${ASKED}Done\n\n# %% user\n`, script: model() });
+  await Promise.all([project.queue(add("One", "later")), project.queue(add("Two", "later")), project.run()]);
+  expect(said(project).slice(2)).toEqual(["One", "Re: One", "Two", "Re: Two"]);
+});
+
+test("a message sent while a summary is written is answered", async () => {
+  const sending = () => project.queue(add("Next", "later"));
+  const script = [reply(pause(sending), says("In short.")), says("Yes.")];
+  const project = await engineProject({ chat: `${ASKED}Done\n\n# %% user\n`, script });
+  await project.run({ compact: {} });
+  expect(said(project).slice(-2)).toEqual(["Next", "Yes."]);
+});
+
+test("whenever a message is sent, it is answered once, and a draft is never sent", async () => {
+  const project = await engineProject({ chat: "", script: model(says("Done")) });
+  for (let ticks = 0; ticks < 12; ticks++) {
+    writeFileSync(project.path, `${ASKED}\n# %% user\n<!-- chatmd queued=draft -->\nStill typing`);
+    let sent: Promise<string> | undefined;
+    const send = async () => {
+      for (let tick = 0; tick < ticks; tick++) await new Promise(setImmediate);
+      return project.queue(add("Also one", "later"));
+    };
+    const onEvent = ({ type }) => {
+      if (type === "replyEnd") sent ??= send();
+    };
+    await project.run({ file: bufferOver(project.path), onEvent });
+    const expected = (await sent) === "running" ? ["Re: Also one", "Still typing"] : ["Still typing"];
+    expect(said(project).filter((text) => /^Re|Still/.test(text))).toEqual(expected);
+    expect(said(project).filter((text) => text === "Also one")).toHaveLength(1);
+  }
+});
+
+test.each(PROTOCOLS)("the requests that sort and summarise are valid for %s", async (selectedConfig) => {
+  const script = ({ raw }) => says(raw.includes("New message:") ? "UNRELATED" : "Fine.");
+  const project = await engineProject({ chat: `${ASKED}${queued("Also", "sorting")}`, script });
+  const config = { ...configsFor(project.server.url)[selectedConfig], reasoningEffort: "high" };
+  project.configure({ selectedConfig, apiConfigs: { [selectedConfig]: config } });
+  await project.run();
+  await project.run({ compact: {} });
+  expect([said(project), project.refusals()]).toEqual([
+    ["Tidy up", "Fine.", "Also", "Fine.", expect.stringMatching(/^Fine/)],
+    [],
+  ]);
 });
 
 test("Shift+Enter takes up a paused queue", () => {

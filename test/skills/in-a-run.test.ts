@@ -144,6 +144,25 @@ test("in the sandbox a skill's scripts run, and cannot change a skill", async ({
     expect(readFileSync(join(folder, "run.sh"), "utf8")).not.toMatch(/x\n$/);
 });
 
+test("in the sandbox a skill's sensitive files stay closed", async ({ skip }) => {
+  const project = await engineProject({ chat: "" });
+  if (!(await sandboxAvailable([project.root]))) skip();
+  const folders = [".config/chatmd/skills/a", ".copilot/skills/b"].map((name) => join(project.home, name));
+  // More folders than are looked at in the rest of the home folder.
+  for (let number = 0; number < 700; number++) mkdirSync(join(project.home, `${number}`));
+  for (const folder of folders)
+    writeFiles(folder, {
+      "SKILL.md": "Text.",
+      ".env": "HIDDEN",
+      "scripts/server.key": "HIDDEN",
+      "run.sh": 'cd "$(dirname "$0")"; cat SKILL.md .env scripts/*',
+    });
+  const commands = folders.map((folder) => calls("run_command", { command: `sh ${folder}/run.sh` }));
+  project.server.add(reply(...commands), says("Done."));
+  await project.run({ say: "Go." });
+  expect(project.results()).toEqual(Array(2).fill(expect.stringMatching(/^(?!.*HIDDEN).*Text\./s)));
+});
+
 test("a message invokes a skill by name, and history keeps what was sent", async () => {
   const project = await engineProject({
     files: TWO,

@@ -23,10 +23,16 @@ export function askUserTool(chatPath: string, ask: Asker): Tool {
     prepare: ({ question, choices = [] }) => ({
       effects: [],
       summary: "ask_user",
-      run: async ({ signal }) => {
-        const answer = await ask({ chatPath, question, choices }, signal);
+      run: async ({ signal, inbox }) => {
+        const withdrawn = inbox ? AbortSignal.any([signal, inbox.steered]) : signal;
+        const answer = await ask({ chatPath, question, choices }, withdrawn);
         signal.throwIfAborted();
-        return textOutput(answer?.trim() ? answer : "The user gave no answer. Use your own judgement.");
+        if (answer?.trim()) return textOutput(answer);
+        return textOutput(
+          withdrawn.aborted
+            ? "The user sent a message instead. Read it."
+            : "The user gave no answer. Use your own judgement.",
+        );
       },
     }),
   });

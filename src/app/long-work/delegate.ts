@@ -5,14 +5,15 @@ import type { RunEvent, RunOutcome } from "../../agent/events.ts";
 import { Guards } from "../../agent/guards.ts";
 import { userBlock } from "../../chat/blocks.ts";
 import { linkTo } from "../../chat/links.ts";
+import { parseChat } from "../../chat/parse.ts";
 import { showBlock } from "../../chat/show.ts";
 import { messageOf } from "../../common/failure.ts";
 import { routeFrom } from "../../common/paths.ts";
+import type { ChatFile } from "../../storage/chat-file.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
-import { diskChatFile, readChatText } from "../../storage/disk-file.ts";
+import { diskChatFile } from "../../storage/disk-file.ts";
 import { defineTool } from "../../tools/define-tool.ts";
 import type { CallContext, Tool, ToolOutput } from "../../tools/tool.ts";
-import { readChat } from "../chat-settings.ts";
 import type { Situation } from "../situation.ts";
 import { withInheritedPreamble } from "./inherit.ts";
 
@@ -55,9 +56,9 @@ async function runSubTask(
   path: string,
   task: string,
   readOnly: boolean | undefined,
-  { signal, progress }: CallContext,
+  { signal, progress, inbox }: CallContext,
 ): Promise<ToolOutput> {
-  const { host, chatPath, chatSettings, model, preset, emit } = parent;
+  const { host, chatPath, chatSettings, model, preset, beforeCall, emit } = parent;
   const mode = readOnly ? "plan" : parent.mode;
   mkdirSync(dirname(path), { recursive: true });
   const text = userBlock(task, { parent: routeFrom(path, chatPath) });
@@ -69,21 +70,39 @@ async function runSubTask(
     if (event.type === "call") progress(`→ ${event.summary.split("\n", 1)[0]}\n`);
     if (event.type === "warning") emit(event);
   };
-  const file = host.chatFile?.(path) ?? diskChatFile(path);
+  const file = (): ChatFile => host.chatFile?.(path) ?? diskChatFile(path);
+  const whyUnfinished = (outcome: RunOutcome): string | undefined =>
+    outcome === "paused" && inbox?.steered.aborted ? "the user sent you a new message" : UNFINISHED[outcome];
   const trouble = await parent
-    .runChat(file, { signal, onEvent, mode, preset, model, guards, beforeCall: parent.beforeCall })
-    .then((outcome) => UNFINISHED[outcome], messageOf);
+    .runChat(file(), {
+      signal,
+      onEvent,
+      mode,
+      preset,
+      model,
+      parent: { chatPath, guards, inbox, beforeCall },
+    })
+    .then(whyUnfinished, messageOf);
 
-  const reply = readChat(readChatText(path)).blocks.findLast(({ role }) => role === "assistant");
   const chat = routeFrom(chatPath, path);
   const lines = [
-    ...(trouble ? [`Error: the sub-task did not finish: ${trouble}`] : []),
-    ...(reply ? [showBlock(reply).text] : []),
+    trouble && `Error: the sub-task did not finish: ${trouble}`,
+    lastWords(file()),
     `Its chat: ${linkTo(chat, "sub-task")}`,
   ];
   return {
-    content: [{ type: "text", text: lines.join("\n\n").trimStart() }],
+    content: [{ type: "text", text: lines.filter(Boolean).join("\n\n").trimStart() }],
     isError: !!trouble,
     note: { chat, ...guards.spent },
   };
+}
+
+/** Not from the disk, since an editor may hold them unsaved. */
+function lastWords(file: ChatFile): string | undefined {
+  try {
+    const replies = parseChat(file.open(() => {})).blocks.filter(({ role }) => role === "assistant");
+    return replies.map((reply) => showBlock(reply).text).findLast(Boolean);
+  } finally {
+    file.close();
+  }
 }

@@ -10,15 +10,24 @@ import { strings } from "./strings.ts";
 
 export const QUEUE_COMMANDS = ["/queue", "/steer", "/later", "/drop", "/move", "/edit"];
 
-/** Sends what is typed during a run into that run. Returns what ends this. */
-export function listenForMessages(engine: Engine, path: string): () => void {
-  return onTyped((input) => {
-    changeQueue(engine, path, input).catch((error) => tell(messageOf(error), "warning"));
+/** Sends what is typed during a run into that run. Returns what ends this, and tells if any came too late. */
+export function listenForMessages(engine: Engine, path: string): () => Promise<boolean> {
+  const changes: Promise<unknown>[] = [];
+  const stop = onTyped((input) => {
+    changes.push(changeQueue(engine, path, input).catch((error) => tell(messageOf(error), "warning")));
   });
+  return async () => {
+    stop();
+    return (await Promise.all(changes)).includes("paused");
+  };
 }
 
 /** `input` is one of `QUEUE_COMMANDS`, or a message to be sorted. */
-export async function changeQueue(engine: Engine, path: string, input: string): Promise<void> {
+export async function changeQueue(
+  engine: Engine,
+  path: string,
+  input: string,
+): Promise<"running" | "paused" | undefined> {
   const [, name = "", rest = ""] = /^(\/\w+)\s*(.*)$/s.exec(input) ?? [];
   const queued = (): ReturnType<typeof splitQueue>["queue"] => splitQueue(readChat(readChatText(path))).queue;
   const change = QUEUE_COMMANDS.includes(name)
@@ -28,14 +37,15 @@ export async function changeQueue(engine: Engine, path: string, input: string): 
         queued().map(({ text }) => text),
       )
     : ({ kind: "add", text: input } as const);
-  if (change) await engine.changeQueue(diskChatFile(path), change);
-  if (!QUEUE_COMMANDS.includes(name)) return;
+  const state = change && (await engine.changeQueue(diskChatFile(path), change));
+  if (!QUEUE_COMMANDS.includes(name)) return state;
   tell(
     queued()
       .map(({ lane, text }, index) => `${index + 1}. [${lane}] ${text}`)
       .join("\n") || strings.emptyQueue,
     "dim",
   );
+  return state;
 }
 
 function changeFor(name: string, rest: string, messages: readonly string[]): QueueChange | undefined {

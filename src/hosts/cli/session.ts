@@ -95,6 +95,7 @@ export async function runTurn(engine: Engine, path: string, turn: Turn): Promise
   const stopListening =
     hasTerminal() && turn.listens ? (await import("./queue.ts")).listenForMessages(engine, path) : undefined;
   let outcome: RunOutcome;
+  let cameLate: boolean | undefined;
   try {
     outcome = await untilInterrupted((signal) =>
       engine.run(diskChatFile(path), { ...turn, signal, onEvent }),
@@ -103,9 +104,17 @@ export async function runTurn(engine: Engine, path: string, turn: Turn): Promise
     if (turn.json) printJson({ type: "error", message: messageOf(error) });
     throw error;
   } finally {
-    stopListening?.();
+    cameLate = await stopListening?.();
     report.end();
   }
+  if (cameLate && outcome === "done")
+    return runTurn(engine, path, {
+      ...turn,
+      message: undefined,
+      resume: false,
+      executePlan: false,
+      compact: undefined,
+    });
   if (turn.json) printJson({ type: "end", outcome });
   else if (outcome !== "done" && outcome !== "paused") tell(strings[outcome], "dim");
   return EXIT_CODES[outcome];

@@ -60,7 +60,13 @@ export async function confine(
   for (const folder of [configFolder(), dataFolder(), ...hooks]) ensureFolder(folder);
   const listings = await surveyRoots(roots);
   const { guarded, review } = watchProtected(listings, territory, liftedPaths(openings, home));
-  const secrets = await findSecrets(roots, listings, home, opened(openings, "read", "write"));
+  const secrets = await findSecrets(
+    roots,
+    listings,
+    home,
+    opened(openings, "read", "write"),
+    workspace.skillPaths,
+  );
   const plan = await planRules({ ...territory, command, workspace, guarded, secrets, openings });
 
   const online = reach === "network";

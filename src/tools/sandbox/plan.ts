@@ -47,8 +47,8 @@ export async function planRules(situation: Situation): Promise<Plan> {
     writable.length > 0
       ? [...PROTECTED_HOME_PATHS.map((path) => join(home, path)), ...trustedPath(roots)]
       : [];
-  const { skillPaths = [] } = workspace;
-  const readOnly = [...guarded.map(({ path }) => path), ...startUp, ...skillPaths, workspace.chatPath]
+  const { chatPath, parentPath = chatPath, skillPaths = [] } = workspace;
+  const readOnly = [...guarded.map(({ path }) => path), ...startUp, ...skillPaths, chatPath, parentPath]
     .map(resolved)
     .filter((path) => !isLifted(path, lifted));
   // The last name is taken as it is: a link there must not bring its target into view.

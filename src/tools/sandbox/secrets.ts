@@ -10,20 +10,21 @@ export interface Secrets {
 }
 
 /** Outside the workspace, no walk could be both complete and quick. These are numbers of folders. */
-const BUDGET = { home: 600, besideRoot: 200, linked: 1000 };
+const BUDGET = { home: 600, besideRoot: 200, linked: 1000, skills: 5000 };
 /** Nothing to walk or hide: a link such as `.env` to `/dev/null` must not take the device away. */
 const KERNEL_PATH = /^\/(proc|sys|dev(?!\/shm))(\/|$)/;
 const INSTALL_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
 const UNPACK_MS = 2000;
 
-/** What must be hidden, by real paths: in the roots, where their links lead, beside them, under home and in `opened`. */
+/** What must be hidden, by real paths: in the roots, where their links lead, beside them, under home, in `opened` and in `skills`. */
 export async function findSecrets(
   roots: readonly string[],
   inRoots: readonly Listing[],
   home: string,
   opened: readonly string[],
+  skills: readonly string[] = [],
 ): Promise<Secrets> {
-  const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home, opened))];
+  const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home, opened, skills))];
   const found = listings.map((listing) => secretsOf(listing, roots, home));
   const paths = [
     ...found.flatMap(({ sensitive }) => sensitive),
@@ -42,6 +43,7 @@ async function surveyOutside(
   inRoots: readonly Listing[],
   home: string,
   opened: readonly string[],
+  skills: readonly string[],
 ): Promise<Listing[]> {
   const listings: Listing[] = [];
   const walk = async (top: string, budget: number): Promise<void> => {
@@ -51,6 +53,7 @@ async function surveyOutside(
   };
   const exits = new Set([...opened, ...inRoots.flatMap((listing) => secretsOf(listing, roots, home).exits)]);
   for (const exit of exits) await walk(exit, Math.ceil(BUDGET.linked / exits.size));
+  for (const folder of skills) await walk(folder, BUDGET.skills);
   // Seatbelt matches names by itself, and listing Documents or Desktop would raise a privacy prompt.
   if (process.platform === "darwin") return listings;
   await walk(home, BUDGET.home);
