@@ -20,7 +20,7 @@ export const command: Command = async (args) => {
   if (values.json) printJson({ chats, total });
   else printTable([strings.columns.split("|"), ...chats.map(rowOf)]);
   for (const { problem } of chats) if (problem) tell(problem, "warning");
-  if (total > chats.length) tell(strings.moreChats(total - chats.length), "dim");
+  if (!values.json && total > chats.length) tell(strings.moreChats(total - chats.length), "dim");
   return EXIT.done;
 };
 
