@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
-import { calls, hangs, reply, says } from "../support/model-server.ts";
+import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
 
 /** The CLI in a real terminal, of a tmux server that this test alone uses. */
 function inTerminal(project, ...args) {
@@ -39,7 +39,7 @@ test("Enter denies, a reason reaches the model, y allows once, and a allows unti
   await terminal.after(ASKS("b"), "not that one", "Enter");
   await terminal.after(ASKS("c"), "y", "Enter");
   await terminal.after(ASKS("d"), "a", "Enter");
-  await terminal.after(/Done\.\nexit 0$/);
+  await terminal.after(/Done\.\n3 files changed.*\nexit 0$/);
   expect(terminal.screen()).toContain("rule ask:write");
   expect([..."abcde"].filter((name) => existsSync(join(project.root, name)))).toEqual([..."cde"]);
   expect(project.results()[1]).toContain("not that one");
@@ -95,4 +95,14 @@ test("what is typed during a run steers it or waits in the queue, and a question
   await terminal.after(/Steered\.\n› second task\nLater\.\s+›$/);
   expect(project.server.requests[3].body.messages.at(-1).content).toBe("Blue");
   expect(existsSync(join(project.root, "a"))).toBe(false);
+});
+
+test("what is typed just as a run ends is answered", async () => {
+  const typing = () => terminal.after(/Half$/, "Next", "Enter");
+  const script = ({ body }) => {
+    if (!body.tools) return says("UNRELATED");
+    return body.messages.length === 2 ? reply(says("Half"), pause(typing)) : says("Answered.");
+  };
+  const terminal = inTerminal(await cliProject({ script }), "Go");
+  await terminal.after(/Answered\.\s+›$/);
 });

@@ -184,6 +184,13 @@ test("a message invokes a skill by name, and history keeps what was sent", async
   expect(project.lastBody().messages.slice(0, first.messages.length)).toEqual(first.messages);
 });
 
+test("a model cannot invoke a skill through a sub-task", async () => {
+  const script = [calls("delegate", { task: "/release now" }), says("No."), says("Done.")];
+  const project = await engineProject({ files: TWO, chat: `skills=none\n${HI}`, script });
+  await project.run();
+  expect(project.server.requests[1].body.messages.at(-1).content).toBe("/release now");
+});
+
 test("the quick-launch file gives a new chat its selection, and only lastUsed is written", async () => {
   const project = await cliProject({
     files: TWO,

@@ -39,7 +39,9 @@ export function invocations(
       const repeats = new Map<string, number>();
       const inHand: string[] = [];
       for (const [index, block] of blocks.entries()) {
-        const name = block.role === "user" ? invokedName(bodyOf(block).text) : undefined;
+        // A sub-task's first message is a model's, which may not reach every skill as a person can.
+        const isPersons = block.role === "user" && bodyOf(block).note.parent === undefined;
+        const name = isPersons ? invokedName(bodyOf(block).text) : undefined;
         if (name === undefined) continue;
         const words = tidy(bodyOf(block).text);
         repeats.set(words, (repeats.get(words) ?? 0) + 1);
