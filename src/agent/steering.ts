@@ -12,7 +12,8 @@ import type { Run } from "./run.ts";
 import { addSpending } from "./spending.ts";
 
 const SORTING_MS = 3000;
-const SORTING_TOKENS = 200;
+/** One word is enough, but some models cannot be kept from thinking first. */
+const SORTING_TOKENS = 2000;
 
 /** Watches the queue in a running chat: sorts what arrives there, and lets it into the conversation. */
 export class Steering implements Inbox {
@@ -39,21 +40,20 @@ export class Steering implements Inbox {
     } while (this.sorts.size > 0);
   }
 
-  /** Lets in the messages that steer or, with the task `done`, the next one. False if there was none. */
+  /** Lets in the first message that steers or, with the task `done`, the next one. False if there was none. */
   async admit(done: boolean): Promise<boolean> {
     const { live, emit, guards } = this.run;
     if (live.queue.length === 0) return false;
-    let admitted: readonly Queued[] = [];
+    let next: Queued | undefined;
     await live.changeQueue((chat) => {
       const { queue } = splitQueue(chat);
-      const steering = queue.filter(({ lane }) => lane === "steer");
-      admitted =
-        steering.length > 0 || !done ? steering : queue.filter(({ lane }) => lane === "later").slice(0, 1);
-      return admitEdit(chat, ({ block }) => admitted.some((entry) => entry.block === block));
+      next = queue.find(({ lane }) => lane === "steer") ?? queue.find(({ lane }) => done && lane === "later");
+      return admitEdit(chat, ({ block }) => block === next?.block);
     });
-    for (const { text } of admitted) emit({ type: "queue", text, lane: "admitted" });
-    if (admitted.length > 0) guards.forgive();
-    return admitted.length > 0;
+    if (!next) return false;
+    emit({ type: "queue", text: next.text, lane: "admitted" });
+    guards.forgive();
+    return true;
   }
 
   /** A message that is still unsorted stays so in the file, for the next run. */

@@ -105,6 +105,18 @@ test("Stop leaves the queue paused; it can be changed, and a later run takes it 
   ]);
 });
 
+test("two messages that steer each get their own answer, and no call starts between them", async () => {
+  const script = [reply(waitsFor("go"), write("a")), reply(says("First."), write("b")), says("Second.")];
+  const project = await engineProject({ chat: ASKED, script, settings: { preset: "full" } });
+  const run = project.run();
+  await vi.waitFor(() => project.read("began"), 10_000);
+  for (const text of ["One", "Two"]) await project.queue(add(text, "steer"));
+  writeFileSync(join(project.root, "go"), "");
+  await run;
+  expect(said(project)).toEqual(["Tidy up", "One", "First.", "Two", "Second."]);
+  expect(project.text().match(/stop=skipped/g)).toHaveLength(2);
+});
+
 test("a message that steers withdraws an approval", async () => {
   const approve = (_, signal) => {
     void project.queue(add("Not that file", "steer"));
