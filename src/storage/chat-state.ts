@@ -34,8 +34,8 @@ export function signState(realChatPath: string): void {
 }
 
 /** True for one caller a day, who then tidies the data folder. A folder that is new needs none. */
-export function claimUpkeep(): boolean {
-  const stamp = join(dataFolder(), "upkeep");
+export function claimUpkeep(stampName = "upkeep"): boolean {
+  const stamp = join(dataFolder(), stampName);
   try {
     const last = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs;
     if (last !== undefined && Date.now() - last < DAY_MS) return false;

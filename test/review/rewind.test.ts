@@ -117,6 +117,29 @@ describe("what a rewind covers", () => {
     expect(project.tree()).toEqual(before);
   });
 
+  test("naming an ignored folder, or a file of the repository itself, does not cover it", async () => {
+    const project = await reviewProject({ files: { "node_modules/x/a.js": "a" } });
+    git(project.root, "init");
+    await project.turn("Go", sh("rm -r node_modules"), writes(".git/note", "n"));
+    await project.rewind(1);
+    expect(project.proposal()).toContain(
+      "No file changes.\n\nCannot be put back:\n  node_modules (ignored)\n\n",
+    );
+    expect(project.read(".git/note")).toBe("n");
+  });
+
+  test("a message that was queued during a run is a turn of its own", async () => {
+    const project = await reviewProject();
+    const steer = async () => {
+      await project.queue({ kind: "add", text: "Also b", lane: "later" });
+      return says("Wrote a.");
+    };
+    await project.turn("First", writes("a", "a"), steer, writes("b", "b"));
+    expect(project.events.at(-1)).toMatchObject({ type: "changes", files: 2 });
+    await project.rewind(2);
+    expect(Object.keys(project.tree())).toEqual(["a"]);
+  });
+
   test("a run that only reads saves nothing, and an edit saves only its file", async () => {
     const project = await reviewProject({ files: { a: "a", b: "b" } });
     await project.turn("Look", calls("read_file", { path: "a" }), sh("ls"));
@@ -274,6 +297,9 @@ describe("storage", () => {
     expect(stored("checkpoints/objects").length).toBeLessThan(count);
     await project.rewind(1);
     expect(project.read("a")).toBe("old");
+    pruneAfter(2);
+    await project.undoRewind();
+    expect(project.read("a")).toBe("new\n");
     pruneAfter(31);
     expect(stored("checkpoints/objects")).toEqual([]);
   });

@@ -33,7 +33,9 @@ export async function closeSpan(
   for (const { path, before } of entries.filter((entry) => "path" in entry)) {
     const after = versionAt(path);
     // Of an ignored folder, only the scan can tell that what it holds is not covered.
-    if (after.kind !== "folder" || found.get(path)?.after.kind !== "skipped")
+    const scanned = found.get(path);
+    const kinds = [before, after, scanned?.before, scanned?.after].map((version) => version?.kind);
+    if (!kinds.includes("folder") || !kinds.slice(2).includes("skipped"))
       found.set(path, { path, before, after });
   }
   const changes = [...found.values()].filter(

@@ -28,6 +28,13 @@ export interface HeldChat {
   write(ledger: Ledger): void;
 }
 
+const holding = new Set<string>();
+
+/** Such a chat is locked by this process, but is not running. */
+export function isHeldForReview(realChatPath: string): boolean {
+  return holding.has(realChatPath);
+}
+
 export async function holdChat<T>(
   host: ReviewHost,
   path: string,
@@ -40,6 +47,7 @@ export async function holdChat<T>(
   await recoverChat(open(chatPath), () => {});
   const file = open(chatPath);
   const unlock = lockChat(chatPath);
+  holding.add(chatPath);
   try {
     const live = new LiveChat(file);
     await closeSpan(state, { crashed: true });
@@ -56,6 +64,7 @@ export async function holdChat<T>(
   } finally {
     file.close();
     unlock();
+    holding.delete(chatPath);
   }
 }
 
@@ -90,7 +99,7 @@ export async function revise(held: HeldChat, { changes, edit, timeline }: Revisi
     const undo = {
       changes: made,
       chat,
-      timeline: { turns, spans, pending },
+      timeline: putObject(JSON.stringify({ turns, spans, pending })),
       lastSpan: (next?.spans ?? spans).at(-1)?.id,
     };
     held.write({ ...ledger, ...next, undos: [...ledger.undos, undo] });

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import type { LiveChat } from "../../agent/live-chat.ts";
 import { messageOf } from "../../common/failure.ts";
 import { isInside } from "../../common/paths.ts";
@@ -99,7 +99,9 @@ export class Recorder {
   }
 
   private save(span: OpenSpan, path: string): void {
-    if (span.saved.has(path) || !this.roots.some((root) => isInside(root, path))) return;
+    const covers = (root: string): boolean =>
+      isInside(root, path) && !relative(root, path).split(sep).includes(".git");
+    if (span.saved.has(path) || !this.roots.some(covers)) return;
     span.saved.add(path);
     const before =
       this.run.host.editor?.unsavedText(path) !== undefined

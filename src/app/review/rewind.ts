@@ -74,6 +74,7 @@ export function undoRewind(host: ReviewHost, path: string, decide: Decide): Prom
     const undo = ledger.undos.at(-1);
     if (!undo) throw new Failure(strings.nothingToUndo);
     const text = getObject(undo.chat.before).toString();
+    const earlier: Timeline = JSON.parse(getObject(undo.timeline).toString());
     const isOwn = (): boolean => [undo.chat.before, undo.chat.after].includes(sha256(held.text()));
     const plan = planFiles(undo.changes, host);
     const chat = text === held.text() ? undefined : isOwn() ? strings.chatComesBack : strings.chatIsReplaced;
@@ -87,14 +88,14 @@ export function undoRewind(host: ReviewHost, path: string, decide: Decide): Prom
       return editBetween(held.text(), text);
     });
     const outcome = writeFiles(held, plan.steps);
-    const { spans } = aligned(ledger, undo.timeline.turns);
+    const { spans } = aligned(ledger, earlier.turns);
     const since = spans.slice(spans.findIndex(({ id }) => id === undo.lastSpan) + 1);
     held.write({
       ...ledger,
-      turns: undo.timeline.turns,
-      spans: [...undo.timeline.spans, ...since],
+      turns: earlier.turns,
+      spans: [...earlier.spans, ...since],
       pending: withChanges(
-        undo.timeline.pending,
+        earlier.pending,
         since.flatMap(({ changes }) => changes),
       ),
       undos: ledger.undos.slice(0, -1),

@@ -1,6 +1,7 @@
 import type { Language } from "../../common/language.ts";
 import type { ChatRequests, ChatState } from "./chat-protocol.ts";
 import type { PagesRequests, PagesState } from "./pages-protocol.ts";
+import type { ReviewRequests, ReviewState } from "./review/protocol.ts";
 
 export type Page = "chat" | "chats" | "settings";
 
@@ -25,10 +26,10 @@ interface ShellState {
 }
 
 /** What the page may ask of the extension. Arguments and answers cross as JSON. */
-export interface Requests extends ShellRequests, ChatRequests, PagesRequests {}
+export interface Requests extends ShellRequests, ChatRequests, PagesRequests, ReviewRequests {}
 
 /** What the extension pushes. Each key is replaced as a whole. */
-export interface State extends ShellState, ChatState, PagesState {}
+export interface State extends ShellState, ChatState, PagesState, ReviewState {}
 
 type Method = (...values: never[]) => unknown;
 

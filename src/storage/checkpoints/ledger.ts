@@ -35,7 +35,8 @@ export interface Undo {
   readonly changes: readonly Change[];
   /** The hashes of its text. */
   readonly chat: { readonly before: string; readonly after: string };
-  readonly timeline: Timeline;
+  /** The hash of a `Timeline`. */
+  readonly timeline: string;
   /** The id of the last span that it left. Those after it are newer, and outlive the undo. */
   readonly lastSpan?: string;
 }
@@ -47,7 +48,7 @@ export interface Ledger extends Timeline {
   readonly undos: readonly Undo[];
 }
 
-export interface SpanStart {
+interface SpanStart {
   readonly id: string;
   readonly turns: readonly string[];
   readonly roots: readonly string[];
@@ -56,7 +57,7 @@ export interface SpanStart {
 }
 
 /** The span of a run that has not ended is appended to line by line, so that it outlives a crash. */
-export type OpenEntry =
+type OpenEntry =
   | { readonly start: SpanStart }
   | { readonly path: string; readonly before: Version }
   /** The hash of a snapshot, or null if none could be taken. */

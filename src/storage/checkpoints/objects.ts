@@ -35,7 +35,7 @@ export function putObject(data: Buffer | string): string {
   return hash;
 }
 
-export class ObjectGone extends Failure {}
+class ObjectGone extends Failure {}
 
 export function getObject(hash: string): Buffer {
   const bytes = readIfPresent(objectPath(hash));

@@ -1,13 +1,13 @@
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { claimUpkeep, DAY_MS } from "../chat-state.ts";
 import { dataFolder } from "../folders.ts";
-import { readIfPresent, writePrivateFile } from "../private-files.ts";
-import { ledgerPath, openSpanPath, readOpenSpan } from "./ledger.ts";
+import { readIfPresent } from "../private-files.ts";
+import { ledgerPath, openSpanPath, readLedger, readOpenSpan } from "./ledger.ts";
 import { checkpointsFolder, objectPath, unlessGone } from "./objects.ts";
 import { readListing, readSnapshot } from "./snapshot.ts";
 import { statsAt } from "./versions.ts";
 
-const DAY_MS = 86_400_000;
 const KEPT_DAYS = 30;
 const BUDGET_BYTES = 2 * 2 ** 30;
 
@@ -16,12 +16,7 @@ const BUDGET_BYTES = 2 * 2 ** 30;
  * recently used first, and then every object that nothing names.
  */
 export function pruneCheckpoints(): void {
-  const stamp = join(checkpointsFolder(), "pruned");
-  const sinceLast = ageOf(stamp);
-  if (sinceLast < DAY_MS) return;
-  writePrivateFile(stamp, "");
-  if (sinceLast === Infinity) return;
-
+  if (!claimUpkeep("checkpoints/pruned")) return;
   const live = new Set<string>();
   const states = pathsIn(join(dataFolder(), "state"));
   for (const pointer of pathsIn(join(checkpointsFolder(), "latest"))) {
@@ -36,10 +31,11 @@ export function pruneCheckpoints(): void {
   }
 
   let bytes = 0;
-  const ledgers = states.map((state) => ({ path: ledgerPath(state), age: ageOf(ledgerPath(state)) }));
-  for (const { path, age } of ledgers.filter(({ age }) => age < Infinity).sort((a, b) => a.age - b.age)) {
-    if (age > KEPT_DAYS * DAY_MS || bytes > BUDGET_BYTES) rmSync(path, { force: true });
-    for (const hash of hashesIn(path)) {
+  const ledgers = states.map((state) => ({ state, age: ageOf(ledgerPath(state)) }));
+  for (const { state, age } of ledgers.filter(({ age }) => age < Infinity).sort((a, b) => a.age - b.age)) {
+    if (age > KEPT_DAYS * DAY_MS || bytes > BUDGET_BYTES) rmSync(ledgerPath(state), { force: true });
+    const timelines = readLedger(state).undos.map(({ timeline }) => objectPath(timeline));
+    for (const hash of [ledgerPath(state), ...timelines].flatMap(hashesIn)) {
       if (!live.has(hash)) bytes += statsAt(objectPath(hash))?.size ?? 0;
       live.add(hash);
     }

@@ -165,7 +165,12 @@ function isSettled({ began }: Scan, { ctimeMs }: Stats): boolean {
 
 function jointStamp(all: readonly (Stats | undefined)[]): string {
   const numbers = new Float64Array(all.length * 4);
-  for (const [index, stats] of all.entries())
-    if (stats) numbers.set([stats.ctimeMs, stats.mtimeMs, stats.size, stats.ino], index * 4);
+  let at = 0;
+  for (const stats of all) {
+    numbers[at++] = stats?.ctimeMs ?? 0;
+    numbers[at++] = stats?.mtimeMs ?? 0;
+    numbers[at++] = stats?.size ?? 0;
+    numbers[at++] = stats?.ino ?? 0;
+  }
   return hash("sha1", Buffer.from(numbers.buffer), "base64");
 }

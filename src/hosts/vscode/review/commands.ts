@@ -12,7 +12,6 @@ import { Failure } from "../../../common/failure.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { chatTextAt } from "../buffer/chat-at.ts";
 import { activeChat, requireChat } from "../chat-documents.ts";
-import { command } from "../notices.ts";
 import { chatInSight } from "../panel/presence.ts";
 import { pick } from "../person.ts";
 import type { Session } from "../session.ts";
@@ -38,7 +37,7 @@ export async function rewind({ host }: Session, target: Target = {}): Promise<vo
     detail: choice === "files" ? strings.filesDetail : undefined,
   }));
   const outcome = scope && (await rewindChat(host, path, { turn, scope }, asking(strings.rewind)));
-  if (outcome) tellOutcome(outcome, { [strings.undo]: command("chatmd.undoRewind", { path }) });
+  if (outcome) tellOutcome(outcome, path);
   await refreshViews(host, path);
 }
 
@@ -111,8 +110,7 @@ async function pickTurn(path: string): Promise<number | undefined> {
 
 function asking(go: string): Decide {
   return async (proposal) => {
-    const hasStep = !isIdle({ ...proposal, overwritable: false });
-    const buttons = [...(hasStep ? [go] : []), ...(proposal.overwritable ? [strings.overwrite] : [])];
+    const buttons = isIdle(proposal) ? [] : [go, ...(proposal.overwritable ? [strings.overwrite] : [])];
     const options = { modal: true, detail: proposalText(proposal, MOST_LISTED) };
     const answer = await vscode.window.showWarningMessage(proposal.title, options, ...buttons);
     return answer === undefined ? "stop" : answer === go ? "go" : "overwrite";

@@ -2,7 +2,7 @@ import { outcomeLines } from "../../../app/review/describe.ts";
 import type { Outcome, ReviewHost } from "../../../app/review/held-chat.ts";
 import { changedFiles, keep, type Selection, undo } from "../../../app/review/review.ts";
 import { statusChanged } from "../activity.ts";
-import { type Buttons, notify } from "../notices.ts";
+import { command, notify } from "../notices.ts";
 import { person } from "../person.ts";
 import { refreshDiffs } from "./diff-view.ts";
 import { strings } from "./strings.ts";
@@ -20,12 +20,14 @@ export async function pass(
   if (verdict === "keep") await keep(host, chatPath, selection);
   else if (mixed.length === 0 || (await person.confirm(strings.undoMixed, names))) {
     const outcome = await undo(host, chatPath, selection);
-    if (outcome.faults.length > 0) tellOutcome(outcome);
+    if (outcome.faults.length > 0 || selection.files.length > 1) tellOutcome(outcome, chatPath);
   }
   await refreshViews(host, chatPath);
 }
 
-export function tellOutcome(outcome: Outcome, buttons?: Buttons): void {
+/** With `path`, it offers to take that back. */
+export function tellOutcome(outcome: Outcome, path?: string): void {
+  const buttons = path ? { [strings.undo]: command("chatmd.undoRewind", { path }) } : {};
   notify(outcome.faults.length > 0 ? "warning" : "info", outcomeLines(outcome).join(" "), buttons);
 }
 

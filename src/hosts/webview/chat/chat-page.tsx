@@ -2,6 +2,7 @@ import "./chat.css";
 import type { VNode } from "preact";
 import { state } from "../bridge.ts";
 import { Composer } from "../composer/composer.tsx";
+import { Changes } from "../review/changes.tsx";
 import { Header } from "./header.tsx";
 import { Transcript } from "./transcript.tsx";
 import { WaitingElsewhere } from "./waiting.tsx";
@@ -16,6 +17,7 @@ export function ChatPage(): VNode {
         <WaitingElsewhere />
         <Tasks />
         <Todos />
+        <Changes />
         <Composer />
       </div>
     </>

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TurnView } from "../../../app/transcript/view.ts";
 import { act, request, showFailure } from "../bridge.ts";
+import { strings as reviewStrings } from "../review/strings.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { TextEditor } from "../ui/text-editor.tsx";
 import { running } from "./running.ts";
@@ -30,6 +31,9 @@ export function TurnActions({ turn, intent }: Props): VNode {
       ? []
       : [{ icon: "refresh", label: strings.retry, onClick: begin("retry") }]),
     { icon: "git-branch", label: strings.branch, onClick: () => act("branchFrom", turn.id) },
+    ...(turn.role === "user"
+      ? [{ icon: "history", label: reviewStrings.rewind, onClick: () => act("rewindTo", turn.id) }]
+      : []),
     { icon: "trash", label: strings.delete, onClick: begin("delete") },
   ];
   return (

@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { numbered, writes } from "../review/support.ts";
+import { calls, says } from "../support/model-server.ts";
+import { eventually, useEditor } from "./support/fixture.ts";
+import { faultsIn } from "./support/pages.ts";
+import { usePanel } from "./support/panel.ts";
+
+const editor = useEditor("review");
+const panel = usePanel(editor);
+const OLD = numbered(20);
+const NEW = OLD.replace("line 3\n", "three\n").replace("line 15\n", "fifteen\nsixteen\n");
+
+function script(folder: string) {
+  editor.write({ [`${folder}/a.txt`]: OLD, [`${folder}/gone.txt`]: "gone\n" });
+  editor.model.add(
+    calls("read_file", { path: `${folder}/a.txt` }),
+    writes(`${folder}/a.txt`, NEW),
+    writes(`${folder}/new.txt`, "new\n"),
+    calls("delete_file", { path: `${folder}/gone.txt` }),
+    says("Done."),
+  );
+}
+
+test("the sidebar lists the changes; a hunk is undone in the diff, and a rewind is taken back", async () => {
+  script("one");
+  await panel.send("Change it");
+  await panel.answered("Done.");
+  const rows = async () =>
+    (await panel.texts(".changes .item")).map((row) => row.replace(/\s+/g, " ").trim());
+  await eventually(rows).toEqual(["a.txt one +3 −2", "gone.txt one +0 −1", "new.txt one +1 −0"]);
+  expect(await faultsIn(panel.frame)).toEqual([]);
+
+  await panel.button("a.txt one").click();
+  await editor.page.locator(".monaco-diff-editor .modified").getByText("fifteen").click();
+  await editor.page.getByRole("button", { name: "Undo This Change" }).click();
+  await eventually(() => editor.read("one/a.txt")).toBe(OLD.replace("line 3\n", "three\n"));
+  await panel.button("Keep one/gone.txt").click();
+  await eventually(rows).toEqual(["a.txt one +1 −1", "new.txt one +1 −0"]);
+  await eventually(async () => (await panel.turns()).at(-1)).toContain(
+    "one/a.txt (only the change at line 15)",
+  );
+
+  await panel.find(".turn").first().hover();
+  await panel.button("Rewind to here").first().click();
+  await editor.choose("Files and chat");
+  await editor.page.getByRole("dialog").getByText("bring back one/gone.txt").waitFor();
+  expect(await panel.frame.getByText("Running elsewhere").count()).toBe(0);
+  await editor.click("Rewind");
+  await eventually(panel.turns).toEqual(["Change it"]);
+  expect([editor.read("one/a.txt"), editor.read("one/gone.txt")]).toEqual([OLD, "gone\n"]);
+  await eventually(rows).toEqual([]);
+
+  await editor.click("Undo");
+  await editor.page.getByRole("dialog").getByRole("button", { name: "Undo" }).click();
+  await eventually(rows).toEqual(["a.txt one +1 −1", "new.txt one +1 −0"]);
+  expect(await panel.turns()).toContain("Done.");
+});
+
+test("the text editor offers a picker, and a rewind leaves an unsaved file alone", async () => {
+  script("two");
+  const chat = await editor.openChat("# %% user\nChange it\n");
+  await editor.press("Shift+Enter");
+  await editor.answered(chat, "Done.");
+  await eventually(editor.notices).toEqual([`${chat}: 3 files changed, +4 −3`]);
+  await editor.click("Review");
+  const row = editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "two/new.txt" });
+  await row.hover();
+  await row.getByRole("button", { name: "Undo" }).click();
+  await eventually(() => editor.text(chat)).toMatch(/I undid.*\n- two\/new.txt\n/);
+  expect(existsSync(editor.path("two/new.txt"))).toBe(false);
+  await editor.page.locator(".quick-input-title", { hasText: "2 files changed" }).waitFor();
+  await editor.press("Escape");
+
+  await editor.open("two/a.txt");
+  await editor.type("typed");
+  const target = { path: editor.path(chat), turn: 1 };
+  await editor.inHost(
+    (vscode, target) => void vscode.commands.executeCommand("chatmd.rewind", target),
+    target,
+  );
+  await editor.choose("Files and chat");
+  await editor.page.getByRole("dialog").getByText("two/a.txt (it has unsaved changes").waitFor();
+  await editor.click("Rewind");
+  await eventually(() => editor.read(chat)).toBe("# %% user\nChange it\n\n");
+  expect([await editor.text("two/a.txt"), editor.read("two/gone.txt")]).toEqual([`${NEW}typed`, "gone\n"]);
+});
