@@ -85,7 +85,7 @@ export function usePanel(editor: ReturnType<typeof useEditor>) {
     await panel.show();
     await panel.find(".chat-header .codicon-add").click();
     await panel.find(".welcome").waitFor();
-    await panel.box().fill("");
+    await panel.find(".composer > textarea:focus").fill("");
   });
 
   afterEach(() => editor.execute("chatmd.cancelStreaming"));

@@ -31,8 +31,9 @@ export async function insertNextBlock(session: Session): Promise<void> {
 
 /** The first Shift+Enter opens a block below the run to type in, and the second sends it. */
 async function sendDuringRun(session: Session, document: vscode.TextDocument): Promise<void> {
-  const queue = await (await session.engine()).changeQueue(bufferFile(document), { kind: "submit" });
+  // The edit carries it along. Moved afterwards, it could land among words that are already being typed.
   caretToEnd(document);
+  const queue = await (await session.engine()).changeQueue(bufferFile(document), { kind: "submit" });
   if (queue === "paused") startRun(session, document);
 }
 

@@ -1,6 +1,6 @@
 import "./composer.css";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { act, request, showFailure, state } from "../bridge.ts";
 import { runsHere } from "../chat/running.ts";
 import { Attachment } from "../ui/attachment.tsx";
@@ -25,7 +25,7 @@ import { activeId, closeSuggestions, reviewSuggestions, Suggestions, suggestionK
 
 export function Composer(): VNode {
   const { text, attachments } = draft.value;
-  useEffect(() => (state.focus ? focusMessageBox() : undefined), [state.focus]);
+  useLayoutEffect(() => (state.focus ? focusMessageBox() : undefined), [state.focus]);
   useEffect(acceptDrops, []);
   return (
     <div class="composer">
