@@ -1,4 +1,4 @@
-import { type Edit, growthOf } from "../chat/edit.ts";
+import { type Edit, editBetween, growthOf } from "../chat/edit.ts";
 import { type Chat, parseChat, reparse, sliceChat } from "../chat/parse.ts";
 import { type Queued, splitQueue } from "../chat/queue.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
@@ -58,6 +58,16 @@ export class LiveChat {
         if (!edit || (await this.apply(edit, () => ({ passage: passageOf(chat, edit) })))) return;
       }
     });
+  }
+
+  /** Journals what a buffer holds beyond the file, since all that the run writes will hang on it. */
+  noteUnsaved(readSaved: () => string): void {
+    if (this.file.writesThrough) return;
+    const saved = splitQueue(parseChat(readSaved())).active;
+    const [before, now] = [sliceChat(saved, 0, saved.length), sliceChat(this.chat, 0, this.chat.length)];
+    if (before === now) return;
+    const from = now.startsWith(before) ? before.length : editBetween(before, now).from;
+    this.journal?.add({ passage: passageOf(saved, { from, to: saved.length, insert: now.slice(from) }) });
   }
 
   /** Adds to the text of the last `change`. False when someone else edited first. */

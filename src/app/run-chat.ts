@@ -15,6 +15,7 @@ import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
 import { claimUpkeep, signState } from "../storage/chat-state.ts";
+import { chatTextIfSound } from "../storage/disk-file.ts";
 import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
@@ -82,6 +83,7 @@ async function work(
 ): Promise<RunOutcome> {
   const { signal, onEvent: emit, resume = false, compact, parent } = options;
   await recover(live, journal, options);
+  live.noteUnsaved(() => chatTextIfSound(chatPath));
   await addInput(live, chatPath, options);
   const queued = (): number => waiting(live.queue).length;
   const paused = queued();

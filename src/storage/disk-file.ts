@@ -35,6 +35,16 @@ export function readChatText(path: string): string {
   return naming(path, () => read(path).text);
 }
 
+/** Empty for a file that is gone, or cannot be read as a chat. */
+export function chatTextIfSound(path: string): string {
+  try {
+    return readChatText(path);
+  } catch (error) {
+    if (error instanceof Failure) return "";
+    throw error;
+  }
+}
+
 /** Growth at the end is appended. Any other edit replaces the file atomically. */
 export function diskChatFile(path: string): ChatFile {
   let stored: Stored;

@@ -83,6 +83,19 @@ test("what an editor has not saved is seen by a watcher, and put back on opening
 });
 
 test.each([
+  ["added", (buffer) => buffer.edit(buffer.text.length, 0, "ing\n\n# %% assistant\n")],
+  ["changed", (buffer) => buffer.type("Ping", "Pong?\n\n# %% assistant\n")],
+])("a question that was %s in the editor and never saved comes back with its reply", async (_, type) => {
+  const project = await engineProject({ chat: "# %% user\nPing", script: [says("Answer.")] });
+  const buffer = bufferOver(project.path);
+  type(buffer);
+  const file = { ...buffer, save: () => Promise.reject(new Error("never saved")) };
+  await expect(project.run({ file })).rejects.toThrow("never saved");
+  await recoverChat(diskChatFile(project.path), () => {});
+  expect(project.text()).toBe(buffer.text);
+});
+
+test.each([
   ["deleted", rmSync],
   ["renamed", (path) => renameSync(path, `${path}.old`)],
 ])("a chat that is %s while a tool runs stops the run, and the result is kept", async (_, act) => {

@@ -3,8 +3,7 @@ import type { Block, Chat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { reference } from "../../chat/references.ts";
 import { showBlock } from "../../chat/show.ts";
-import { Failure } from "../../common/failure.ts";
-import { readChatText } from "../../storage/disk-file.ts";
+import { chatTextIfSound } from "../../storage/disk-file.ts";
 import { readChat } from "../chat-settings.ts";
 import { blocksOf, shownTurns } from "../transcript/turn-view.ts";
 import { isDelegated, titleOf } from "./facts.ts";
@@ -53,7 +52,7 @@ function storedPattern(word: string): string {
 }
 
 function hitsIn(path: string, patterns: readonly RegExp[]): Hit[] {
-  const text = readIfSound(path);
+  const text = chatTextIfSound(path);
   const whole = readChat(text);
   const chat = splitQueue(whole).active;
   const [first] = patterns;
@@ -67,16 +66,6 @@ function hitsIn(path: string, patterns: readonly RegExp[]): Hit[] {
     const line = lineOf(block, Math.max(0, block.raw.search(first)));
     return { path, title, turn: index, line, role: block.role, excerpt: excerptOf(words, first) };
   });
-}
-
-/** The list is where a damaged chat says what is wrong with it. */
-function readIfSound(path: string): string {
-  try {
-    return readChatText(path);
-  } catch (error) {
-    if (error instanceof Failure) return "";
-    throw error;
-  }
 }
 
 function wordsOf(block: Block): string {

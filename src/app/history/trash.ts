@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { Failure } from "../../common/failure.ts";
 import { stateFolder, timeStampedName } from "../../storage/chat-folders.ts";
-import { readChatText } from "../../storage/disk-file.ts";
+import { chatTextIfSound } from "../../storage/disk-file.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { lockPath } from "../../storage/lock.ts";
 import { makePrivateFolder, readRecord, writePrivateFile } from "../../storage/private-files.ts";
@@ -28,7 +28,12 @@ export function deleteChat(path: string): Promise<DeletedChat> {
   return holding(path, async () => {
     const id = timeStampedName();
     const place = join(trashFolder(), id);
-    const entry = { path, moved: belongingsOf(path), title: titleAt(path), deleted: Date.now() };
+    const entry = {
+      path,
+      moved: belongingsOf(path),
+      title: titleOf(readChat(chatTextIfSound(path))),
+      deleted: Date.now(),
+    };
     writePrivateFile(join(place, "entry.json"), JSON.stringify(entry));
     await move(entry.moved, join(place, "content"));
     if (entry.moved !== path) rmSync(lockPath(join(place, "content", basename(path))), { force: true });
@@ -70,12 +75,4 @@ function entryOf(id: string): (DeletedChat & { moved: string }) | undefined {
   const place = join(trashFolder(), basename(id));
   const read = v.safeParse(entrySchema, readRecord(join(place, "entry.json")));
   return read.success && existsSync(join(place, "content")) ? { id, ...read.output } : undefined;
-}
-
-function titleAt(path: string): string {
-  try {
-    return titleOf(readChat(readChatText(path)));
-  } catch {
-    return "";
-  }
 }

@@ -13,7 +13,7 @@ import { Hits } from "./hits.tsx";
 import { strings } from "./strings.ts";
 import { Trash } from "./trash.tsx";
 
-const AT_A_TIME = 100;
+const AT_A_TIME = 50;
 /** For the answer from the index, which checking thousands of files would hold up. */
 const HEAD_START_MS = 40;
 const SHELVES = ["current", "archive", "trash"] as const;

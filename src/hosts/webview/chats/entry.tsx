@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { computed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { DeletedChat, Label } from "../../../app/history/listed-chat.ts";
 import { act, request, showFailure } from "../bridge.ts";
@@ -91,15 +91,22 @@ function itemsFor({ path, own, pinned, archived }: PlacedChat, rename: () => voi
   ];
 }
 
+/** Making a format costs far more than using one. */
+const formats = computed(() => {
+  const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+    new Intl.DateTimeFormat(language.value, options);
+  return {
+    time: format({ timeStyle: "short" }),
+    day: format({ month: "short", day: "numeric" }),
+    date: format({ dateStyle: "medium" }),
+    full: format({ dateStyle: "medium", timeStyle: "short" }),
+  };
+});
+
 /** The time for today, else the day. Unlike "2 minutes ago", neither needs a timer to stay true. */
 export function When({ time }: { time: number }): VNode {
   const [date, now] = [new Date(time), new Date()];
-  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  return (
-    <time title={date.toLocaleString(language.value)}>
-      {date.toDateString() === now.toDateString()
-        ? date.toLocaleTimeString(language.value, { timeStyle: "short" })
-        : date.toLocaleDateString(language.value, { year, month: "short", day: "numeric" })}
-    </time>
-  );
+  const earlier = date.getFullYear() === now.getFullYear() ? "day" : "date";
+  const brief = formats.value[date.toDateString() === now.toDateString() ? "time" : earlier];
+  return <time title={formats.value.full.format(date)}>{brief.format(date)}</time>;
 }
