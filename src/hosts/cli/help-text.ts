@@ -18,10 +18,18 @@ Usage
   chatmd [TEXT]               Talk in the terminal, in a new chat; -c continues the latest
   chatmd run FILE [-m TEXT]   Run a chat file until the model is done
   chatmd list                 List this workspace's chats, newest first
+  chatmd search WORDS         Find the turns that hold these words
+  chatmd export FILE          Print a chat as clean Markdown, HTML or JSON
+  chatmd history ACTION       Pin, archive, rename, move or delete chats; limit or clear the data
   chatmd show FILE            Print a chat's blocks
   chatmd request FILE         Print the next request's body, and send nothing
   chatmd compact FILE         Summarise a chat's turns, to free its context
   chatmd handoff FILE         Continue a chat's task in a new chat
+  chatmd branch FILE          Copy a chat up to a turn, or have other models answer it
+  chatmd check [FILE...]      Find faults in chats
+  chatmd replay FILE          Run a chat's calls again in a scratch copy, and compare
+  chatmd changes FILE         Review what a chat changed, and keep or undo it
+  chatmd rewind FILE --turn N Put files and chat back to just before a user turn
   chatmd login [NAME]         Set up a model, or store its key
   chatmd config [ACTION]      List, add, edit, remove or select configs
   chatmd models               List a config's models
@@ -49,6 +57,7 @@ asks for until the model is done. With no terminal, a call that needs approval i
   --template NAME     Start FILE from a template: review, explain, write-tests or your own
   --input KEY=VALUE   Fill in one of its inputs; repeatable. The value "-" is read from stdin
   --resume            Go on with the last reply even if it looks finished
+  --take-over         If another window or terminal runs the chat, stop it and go on here
   --run-plan          Switch the chat to Agent mode and carry out its plan
   --max-steps N, --max-tokens N, --max-cost USD
                       Pause, with exit code 1, once the run has used this much
@@ -58,13 +67,35 @@ ${CHAT_OPTIONS}
 Examples
   chatmd run fix.chat.md -m "Why does the login test fail?"
   git diff | chatmd run review.chat.md -m - --mode plan`,
-    list: `Usage: chatmd list [--json] [--root DIR]
+    list: `Usage: chatmd list [--archived] [--limit N|all] [--json] [--root DIR]
 
-Lists the workspace's *.chat.md files and the chats that were started here, newest first.
---json prints {"chats":[{"path","own","title","changed","running","usage"}]}.`,
-    show: `Usage: chatmd show FILE [--json]
+Lists the workspace's *.chat.md files and the chats that were started here: the pinned ones, then
+the newest, 50 unless --limit says otherwise. --archived lists the archive instead.
+--json prints {"chats":[{"path","own","title","changed","running","pinned","archived","usage"}],"total"}.`,
+    search: `Usage: chatmd search WORDS [--limit N|all] [--json] [--root DIR]
 
-Prints a chat's text and calls with every escape undone.
+Prints FILE:LINE and an excerpt for each turn that holds all the words, in any letter case.
+--json prints {"hits":[{"path","title","turn","line","role","excerpt":[before,match,after]}]}.`,
+    export: `Usage: chatmd export FILE [--format md|html|json] [-o OUTPUT]
+
+md has what was said, and a line for each step. html is one page with everything, images too.
+json has every block with its calls and note. The ending of OUTPUT can name the format.`,
+    history: `Usage: chatmd history ACTION [--yes] [--root DIR]
+
+  pin, unpin, archive, restore FILE
+  rename FILE TITLE
+  move FILE [PLACE]      Move a chat from the data folder into the workspace, with its assets
+  delete FILE            Move a chat to the trash
+  undelete [ID]          Put one back; by default the latest
+  trash, empty-trash     List the trash, or delete what is in it for good
+  limit [--budget MB|off] [--days N|off]
+                         Show or set the disk budget and the retention time
+  clear                  Delete all local data
+
+What cannot be undone first says what goes, and asks. --yes answers for you.`,
+    show: `Usage: chatmd show FILE [--json | --follow]
+
+Prints a chat's text and calls with every escape undone. --follow goes on until its run ends.
 --json prints {"blocks":[{"role","text","calls":[{"name","arguments"}]}]}, one entry per marker.`,
     request: `Usage: chatmd request FILE [options]
 
@@ -75,6 +106,52 @@ ${CHAT_OPTIONS}`,
 
 Adds a summary block, which the model then sees in place of the turns above it. You can edit
 the summary, or delete the block to undo it.`,
+    changes: `Usage: chatmd changes FILE [PATH...] [options]
+
+Lists the files that the chat has changed and that you have neither kept nor undone.
+
+  --diff      Print the changes, with each file's hunks numbered
+  --keep      Take these files, or all, off the list
+  --undo      Put these files, or all, back, and tell the model
+  --hunk N    Keep or undo only this hunk of one file
+  --force     Undo a file even if that discards edits of your own
+  --json      Print the list as JSON
+
+"chatmd rewind FILE --undo" takes an undo back.`,
+    rewind: `Usage: chatmd rewind FILE --turn N [--files | --chat] [--force] [--yes]
+       chatmd rewind FILE --undo [--yes]
+
+Puts files and chat back to just before the Nth user turn ran. That message stays, ready
+to edit and send. It first shows what it will do and what it cannot, and asks.
+
+  --files     Only the files. The chat stays, and the model is told
+  --chat      Only the chat
+  --force     Also put back files in which that discards edits of your own
+  --undo      Take back the last rewind
+  -y, --yes   Do not ask`,
+    branch: `Usage: chatmd branch FILE [--turn N [--ask CONFIG...]] [--root DIR] [--json]
+
+  --turn N            Copy FILE up to the end of the answer to your Nth message, and print the new path
+  --ask CONFIG...     Instead, have each config answer that message at once, in a branch of its own
+                      that has no write tools
+
+With neither, lists the chats that FILE links to.`,
+    check: `Usage: chatmd check [FILE...] [--root DIR] [--json]
+
+Prints file:line:column for each fault, and exits with 1 if any is an error. A folder stands for
+its chats, and no argument for the workspace's. It sends nothing and changes nothing.
+--json prints {"findings":[{"file","line","column","end","code","severity","message","fix"}]}.`,
+    replay: `Usage: chatmd replay FILE [options]
+
+Runs FILE's calls with the real tools in a scratch copy of the workspace, and exits with 1 if a
+result differs from the record. A call that reaches beyond the copy is not run. No model is asked.
+
+  --at REVISION       Start from this git revision instead of the files as they are
+  --root DIR          A folder of the workspace; repeatable (default: the current one)
+  --recorded-in DIR   Where that folder lay when the chat was recorded; repeatable
+  --preset PRESET     ask, review (default), autopilot or full
+  --ignore REGEX      Text that may differ; repeatable
+  --json              Print {"calls":[{"file","line","name","subject","status","reason","diff"}]}`,
     handoff: `Usage: chatmd handoff FILE
 
 Starts a new chat with a summary of FILE, made without a model, and prints its path.
@@ -141,10 +218,18 @@ What you type during a run joins the task, or waits in the queue if it is a sepa
   chatmd [TEXT]               在终端里开始新对话；-c 继续最近的对话
   chatmd run FILE [-m TEXT]   运行对话文件，直到模型完成
   chatmd list                 列出此工作区的对话，最新的在前
+  chatmd search WORDS         查找包含这些词的轮次
+  chatmd export FILE          把对话导出为简洁的 Markdown、HTML 或 JSON
+  chatmd history ACTION       置顶、归档、重命名、移动或删除对话；限制或清除数据
   chatmd show FILE            打印对话的各个块
   chatmd request FILE         打印下一次请求的内容，但不发送
   chatmd compact FILE         总结对话，以腾出上下文
   chatmd handoff FILE         在新对话中继续此任务
+  chatmd branch FILE          把对话复制到某一轮为止，或让其他模型回答这一轮
+  chatmd check [FILE...]      检查对话中的问题
+  chatmd replay FILE          在临时副本中重新运行对话的调用并比较结果
+  chatmd changes FILE         审阅对话所做的改动，保留或撤销
+  chatmd rewind FILE --turn N 把文件和对话回退到某轮用户消息之前
   chatmd login [NAME]         设置模型，或保存其密钥
   chatmd config [ACTION]      列出、添加、编辑、删除或选择配置
   chatmd models               列出某个配置的模型
@@ -172,6 +257,7 @@ FILE 不存在时先创建它，加入消息，然后按文件内容逐步运行
   --template NAME     用模板新建 FILE：review、explain、write-tests 或你自己的模板
   --input KEY=VALUE   填写模板的一个输入，可重复；值为“-”时从 stdin 读取
   --resume            即使最后一条回复看起来已结束，也接着写
+  --take-over         若此对话正在其他窗口或终端中运行，让它停止并在这里继续
   --run-plan          把对话切换到 Agent 模式并执行其中的计划
   --max-steps N, --max-tokens N, --max-cost USD
                       用量达到该值后暂停，退出码为 1
@@ -181,13 +267,35 @@ ${CHAT_OPTIONS_ZH}
 示例
   chatmd run fix.chat.md -m "登录测试为什么失败？"
   git diff | chatmd run review.chat.md -m - --mode plan`,
-    list: `用法：chatmd list [--json] [--root DIR]
+    list: `用法：chatmd list [--archived] [--limit N|all] [--json] [--root DIR]
 
-列出工作区中的 *.chat.md 文件以及在此处开始的对话，最新的在前。
---json 打印 {"chats":[{"path","own","title","changed","running","usage"}]}。`,
-    show: `用法：chatmd show FILE [--json]
+列出工作区中的 *.chat.md 文件以及在此处开始的对话：置顶的在前，其次是最新的；
+默认 50 个，可用 --limit 调整。--archived 改为列出已归档的对话。
+--json 打印 {"chats":[{"path","own","title","changed","running","pinned","archived","usage"}],"total"}。`,
+    search: `用法：chatmd search WORDS [--limit N|all] [--json] [--root DIR]
 
-打印对话的文本和调用，所有转义均已还原。
+对包含全部关键词的每一轮，打印 FILE:LINE 和一段摘录。不区分大小写。
+--json 打印 {"hits":[{"path","title","turn","line","role","excerpt":[before,match,after]}]}。`,
+    export: `用法：chatmd export FILE [--format md|html|json] [-o OUTPUT]
+
+md 包含对话内容，每个步骤一行；html 是包含全部内容和图片的单个页面；
+json 包含每个块及其调用和备注。也可以用 OUTPUT 的扩展名指定格式。`,
+    history: `用法：chatmd history ACTION [--yes] [--root DIR]
+
+  pin, unpin, archive, restore FILE   置顶、取消置顶、归档、取消归档
+  rename FILE TITLE      重命名
+  move FILE [PLACE]      把对话连同附属文件从数据文件夹移入工作区
+  delete FILE            把对话移到回收站
+  undelete [ID]          放回一个对话，默认为最近删除的
+  trash, empty-trash     列出回收站，或永久删除其中的内容
+  limit [--budget MB|off] [--days N|off]
+                         查看或设置空间上限和保留天数
+  clear                  删除全部本地数据
+
+无法撤销的操作会先说明将移除什么，再请你确认。--yes 表示同意。`,
+    show: `用法：chatmd show FILE [--json | --follow]
+
+打印对话的文本和调用，所有转义均已还原。--follow 会持续打印，直到运行结束。
 --json 打印 {"blocks":[{"role","text","calls":[{"name","arguments"}]}]}，每个标记一项。`,
     request: `用法：chatmd request FILE [选项]
 
@@ -197,6 +305,51 @@ ${CHAT_OPTIONS_ZH}`,
     compact: `用法：chatmd compact FILE [--focus TEXT] [--profile NAME]
 
 加入一个摘要块，之后模型看到的是它，而不是它上方的对话。你可以编辑摘要，或删除该块来撤销。`,
+    changes: `用法：chatmd changes FILE [PATH...] [选项]
+
+列出对话改动过、而你尚未保留或撤销的文件。
+
+  --diff      打印改动内容，每个文件的各处改动带有编号
+  --keep      保留这些文件（默认全部）的改动，并从列表中移除
+  --undo      还原这些文件（默认全部），并告知模型
+  --hunk N    只保留或撤销某个文件的第 N 处改动
+  --force     即使会丢弃你自己的修改，也照样撤销
+  --json      以 JSON 打印列表
+
+“chatmd rewind FILE --undo”可以收回一次撤销。`,
+    rewind: `用法：chatmd rewind FILE --turn N [--files | --chat] [--force] [--yes]
+      chatmd rewind FILE --undo [--yes]
+
+把文件和对话回退到第 N 轮用户消息运行之前。那条消息会保留，可以修改后再发送。
+它会先列出将做什么、做不到什么，再征求你的同意。
+
+  --files     只回退文件。对话保留，并告知模型
+  --chat      只回退对话
+  --force     即使会丢弃你自己的修改，也照样还原
+  --undo      撤销上一次回退
+  -y, --yes   不再询问`,
+    branch: `用法：chatmd branch FILE [--turn N [--ask CONFIG...]] [--root DIR] [--json]
+
+  --turn N            把 FILE 复制到第 N 条用户消息的回答结束为止，并输出新文件的路径
+  --ask CONFIG...     改为让各个配置同时回答这条消息，每个配置一个分支，且没有写入工具
+
+两者都不带时，列出 FILE 链接到的对话。`,
+    check: `用法：chatmd check [FILE...] [--root DIR] [--json]
+
+为每个问题输出 文件:行:列；如有错误则以 1 退出。文件夹代表其中的对话，不带参数则检查工作区的对话。
+不会发送或修改任何内容。
+--json 输出 {"findings":[{"file","line","column","end","code","severity","message","fix"}]}。`,
+    replay: `用法：chatmd replay FILE [选项]
+
+在工作区的临时副本中用真实工具运行 FILE 的调用；如有结果与记录不同则以 1 退出。
+影响超出副本的调用不会运行。不会请求模型。
+
+  --at REVISION       从该 git 版本开始，而不是从当前的文件开始
+  --root DIR          工作区文件夹，可重复（默认为当前文件夹）
+  --recorded-in DIR   录制对话时该文件夹所在的位置，可重复
+  --preset PRESET     ask、review（默认）、autopilot 或 full
+  --ignore REGEX      允许不同的文本，可重复
+  --json              输出 {"calls":[{"file","line","name","subject","status","reason","diff"}]}`,
     handoff: `用法：chatmd handoff FILE
 
 用 FILE 的摘要（不经模型生成）开始一个新对话，并打印其路径。之后用“chatmd -c”在其中对话。`,

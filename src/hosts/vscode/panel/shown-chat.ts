@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { titleOf } from "../../../app/history/facts.ts";
 import { withUnsaved } from "../../../app/history/unsaved.ts";
 import type { Host } from "../../../app/host.ts";
+import { isHeldForReview } from "../../../app/review/held-chat.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { setupOf } from "../../../app/transcript/setup.ts";
 import { Transcript } from "../../../app/transcript/transcript.ts";
@@ -80,7 +81,7 @@ export class ShownChat {
       const subTasks = run.subTasks.filter(({ path }) => isLocked(path));
       return { ...run.activity, output: visible(run.output), subTasks };
     }
-    return this.path && isLocked(this.path)
+    return this.path && isLocked(this.path) && !isHeldForReview(this.path)
       ? { kind: "elsewhere" }
       : { kind: "idle", ending: endings.get(this.path) };
   }
