@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { availableParallelism, cpus, loadavg, networkInterfaces, release, type } from "node:os";
 import { checkpoint } from "./checkpoints.ts";
 import { editorCases } from "./editor.ts";
+import { historyCases } from "./history.ts";
 import { longWorkCases } from "./long-work.ts";
 import type { Case, Row } from "./measure.ts";
 import { panelCases } from "./panel.ts";
@@ -17,6 +18,7 @@ const CASES: Record<string, Case> = {
   ...terminalCases,
   ...toolCases,
   checkpoint,
+  ...historyCases,
   ...longWorkCases,
   ...editorCases,
   ...typingCases,

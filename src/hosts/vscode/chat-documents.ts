@@ -16,6 +16,10 @@ export function documentAt(realChatPath: string): vscode.TextDocument | undefine
   );
 }
 
+export function editorsOf(document: vscode.TextDocument): vscode.TextEditor[] {
+  return vscode.window.visibleTextEditors.filter((editor) => editor.document === document);
+}
+
 export function activeChat(): vscode.TextDocument | undefined {
   const document = vscode.window.activeTextEditor?.document;
   return document && isChat(document) ? document : undefined;

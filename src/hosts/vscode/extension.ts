@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { isChatPath } from "../../chat/typing.ts";
+import { extendMarkdownIt } from "./language/preview-hook.ts";
 import type { Session } from "./session.ts";
 
 /** Called by keys and buttons, and so not in the manifest's list. */
@@ -8,7 +9,7 @@ const UNLISTED_COMMANDS = ["chatmd.enterTyped", "chatmd.press", "chatmd.showMenu
 let opened: Promise<Session> | undefined;
 
 /** Any Markdown file activates the extension, so all else is a second bundle that waits for a chat or a command. */
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext): { extendMarkdownIt: typeof extendMarkdownIt } {
   const session = (): Promise<Session> =>
     (opened ??= import("./session.js").then(({ openSession }) => openSession(context)));
   const register = (id: string): vscode.Disposable =>
@@ -29,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
   );
   vscode.workspace.textDocuments.forEach(openForChat);
+  return { extendMarkdownIt };
 }
 
 export async function deactivate(): Promise<void> {

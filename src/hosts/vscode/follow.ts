@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { editorsOf } from "./chat-documents.ts";
 
 const SCROLL_INTERVAL_MS = 80;
 
@@ -8,6 +9,13 @@ export function caretToEnd(document: vscode.TextDocument): void {
   if (editor?.document !== document) return;
   editor.selection = new vscode.Selection(endOf(document), endOf(document));
   editor.revealRange(editor.selection);
+}
+
+export async function showAtEnd(path: string, viewColumn?: vscode.ViewColumn): Promise<vscode.TextDocument> {
+  const document = await vscode.workspace.openTextDocument(path);
+  const selection = new vscode.Range(endOf(document), endOf(document));
+  await vscode.window.showTextDocument(document, { preview: false, selection, viewColumn });
+  return document;
 }
 
 /** Chats that grew out of sight, where the caret could not be carried along. */
@@ -21,7 +29,7 @@ export function catchUpOnReturn(): vscode.Disposable {
 
 /** Keeps the end in view while the caret is there, until the person scrolls up to read. */
 export function followReply(document: vscode.TextDocument): vscode.Disposable {
-  const topLines = new WeakMap<vscode.TextEditor, number>();
+  const tops = new WeakMap(editorsOf(document).map((editor) => [editor, editor.visibleRanges[0]?.start]));
   const reading = new WeakSet<vscode.TextEditor>();
   let leftAtEnd = true;
   let timer: NodeJS.Timeout | undefined;
@@ -43,10 +51,12 @@ export function followReply(document: vscode.TextDocument): vscode.Disposable {
     }),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: editor, visibleRanges }) => {
       if (editor.document !== document) return;
-      const top = visibleRanges[0]?.start.line ?? 0;
-      if (visibleRanges.at(-1)?.end.line === document.lineCount - 1) reading.delete(editor);
-      else if (top < (topLines.get(editor) ?? top)) reading.add(editor);
-      topLines.set(editor, top);
+      const [before, top, bottom] = [tops.get(editor), visibleRanges[0]?.start, visibleRanges.at(-1)?.end];
+      tops.set(editor, top);
+      if (!before || !top || !bottom) return;
+      // Positions count, not lines: a wrapped paragraph is one line, and may fill the screen.
+      if (top.isBefore(before) && bottom.isBefore(endOf(document))) reading.add(editor);
+      if (top.isAfter(before) && bottom.line === document.lineCount - 1) reading.delete(editor);
     }),
     { dispose: scroll },
   );
@@ -59,8 +69,4 @@ function isAtEnd({ document, selection }: vscode.TextEditor): boolean {
 
 function endOf(document: vscode.TextDocument): vscode.Position {
   return document.lineAt(document.lineCount - 1).range.end;
-}
-
-function editorsOf(document: vscode.TextDocument): vscode.TextEditor[] {
-  return vscode.window.visibleTextEditors.filter((editor) => editor.document === document);
 }

@@ -9,10 +9,14 @@ import { isChat } from "./chat-documents.ts";
 import { catchUpOnReturn } from "./follow.ts";
 import { editorHost } from "./host.ts";
 import { offerToMoveKeys } from "./key-offer.ts";
+import { supportChatsOnceOpen } from "./language/start.ts";
 import { warnOfOriginal } from "./original-extension.ts";
 import { forRuns } from "./questions.ts";
 import { provideReadOnlyDocuments } from "./read-only-documents.ts";
+import { keepChatsWhole } from "./recovery.ts";
 import { showStatus } from "./status-bar.ts";
+
+export { previewOf } from "./language/start.ts";
 
 const LIST_ITEM = /^\s*(?:[-*+>]|\d+[.)])\s/;
 
@@ -33,6 +37,7 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
   const host = editorHost(secrets);
   subscriptions.push(
     watchBuffers(),
+    keepChatsWhole(),
     catchUpOnReturn(),
     showStatus(host),
     provideReadOnlyDocuments(),
@@ -61,6 +66,7 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
       await (await engine)?.dispose();
     },
   };
+  subscriptions.push(supportChatsOnceOpen(session));
   return session;
 }
 

@@ -39,7 +39,7 @@ export class ChatBuffer {
 
   /** The text that the listener's next edit will be against. */
   text(): string {
-    return this.held.reduceRight(textBefore, this.tracked.text());
+    return this.held.reduceRight(textBefore, this.tracked.passedOn().text());
   }
 
   /** False when VS Code takes no edit, as when the document is closed or read-only. */
@@ -55,7 +55,7 @@ export class ChatBuffer {
         if (this.held.length > 0) return undefined;
         if (document.isClosed) return false;
         const { version } = document;
-        if (changesNothing(this.tracked.text(), { ...edit, insert })) report();
+        if (changesNothing(this.tracked.passedOn(), { ...edit, insert })) report();
         else if (!(await this.tracked.write([edit], report)))
           return document.version === version ? false : undefined;
         return "applied";
@@ -111,7 +111,7 @@ export class ChatBuffer {
 
   private sort(change: Change): void {
     if (change.revertible && (this.saving || looksLikeTidying(this.document, change))) {
-      this.hold([...this.held, toBatch(change.before, change.edits)]);
+      this.hold([...this.held, toBatch(change.before.text(), change.edits)]);
       return;
     }
     for (const edit of change.edits) {

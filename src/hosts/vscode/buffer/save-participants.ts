@@ -20,7 +20,9 @@ export function formatsOnSave(document: vscode.TextDocument): boolean {
  * VS Code does not say who made a change, so this goes by what it changed. A person's replace-all just
  * before a save must stay, so only a change that leaves every word as it was can be a formatter's.
  */
-export function looksLikeTidying(document: vscode.TextDocument, { edits, before, after }: Change): boolean {
+export function looksLikeTidying(document: vscode.TextDocument, change: Change): boolean {
+  const { edits } = change;
+  const [before, after] = [change.before.text(), change.after.text()];
   // Only the lines that changed are compared, since a chat can be long.
   const start = before.slice(0, edits.at(-1)?.from).lastIndexOf("\n") + 1;
   const kept = before.length - (before.indexOf("\n", edits[0]?.to) + 1 || before.length);

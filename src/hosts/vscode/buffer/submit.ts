@@ -37,7 +37,10 @@ function throughEditor(
   return editor.edit(build, { undoStopBefore: false, undoStopAfter: false }).then(undefined, () => false);
 }
 
-export function changesNothing(text: string, { from, to, insert }: Edit): boolean {
+export function changesNothing(
+  text: { slice(from: number, to: number): string },
+  { from, to, insert }: Edit,
+): boolean {
   return to - from === insert.length && text.slice(from, to) === insert;
 }
 

@@ -1,19 +1,26 @@
 import * as vscode from "vscode";
-import { applyEdit, type Edit } from "../../../chat/edit.ts";
+import { Revision } from "../../../app/language/revision.ts";
+import { type Edit, editBetween } from "../../../chat/edit.ts";
+import { type Chat, parseChat } from "../../../chat/parse.ts";
 import { submit } from "./submit.ts";
+
+/** A change of more edits than this, such as a formatter's, is parsed as one. */
+const FEW_EDITS = 16;
 
 /** One change event. Each edit is against the text that the one before left. */
 export interface Change {
   readonly edits: readonly Edit[];
-  readonly before: string;
-  readonly after: string;
+  readonly before: Revision;
+  readonly after: Revision;
   /** Not made by hand, and a batch that other edits can take back: a change of line ends is not. */
   readonly revertible: boolean;
 }
 
 export interface TrackedDocument {
   /** As the last change that was passed on left it. */
-  text(): string;
+  passedOn(): Revision;
+  /** What the document holds now. Every view of an open chat shares this parse. */
+  chat(): Chat;
   accept(event: vscode.TextDocumentChangeEvent): void;
   /** One at a time. `onWritten` is called in its place among the changes that others make. */
   write(edits: readonly Edit[], onWritten: () => void): Promise<boolean>;
@@ -24,26 +31,27 @@ export function trackDocument(
   document: vscode.TextDocument,
   onChange: (change: Change) => void,
 ): TrackedDocument {
-  let text = document.getText();
+  let revision = new Revision(parseChat(document.getText()));
   let { eol } = document;
   let duringWrite: Change[] | undefined;
 
   return {
-    text: () => duringWrite?.[0]?.before ?? text,
+    passedOn: () => duringWrite?.[0]?.before ?? revision,
+    chat: () => revision.chat(),
     accept(event): void {
       const edits = event.contentChanges.map(({ rangeOffset, rangeLength, text: insert }) => ({
         from: rangeOffset,
         to: rangeOffset + rangeLength,
         insert,
       }));
-      const [first, second] = edits;
-      if (!first) return;
-      const before = text;
-      text = second ? document.getText() : applyEdit(text, first);
+      if (edits.length === 0) return;
+      const before = revision;
+      const parsed = edits.length > FEW_EDITS ? [editBetween(before.text(), document.getText())] : edits;
+      for (const edit of parsed) revision = revision.after(edit);
       const isBatch =
         document.eol === eol && edits.every(({ to }, index) => to <= (edits[index - 1]?.from ?? to));
       eol = document.eol;
-      const change = { edits, before, after: text, revertible: isBatch && !isByHand(event) };
+      const change = { edits, before, after: revision, revertible: isBatch && !isByHand(event) };
       if (duringWrite) duringWrite.push(change);
       else onChange(change);
     },

@@ -1,0 +1,167 @@
+import { posix } from "node:path";
+import { bodyOf, isBlank } from "../../chat/body.ts";
+import { nextStep } from "../../chat/next-step.ts";
+import type { Block, Chat } from "../../chat/parse.ts";
+import { type Queued, splitQueue } from "../../chat/queue.ts";
+import type { QueueChange } from "../../chat/queue-edits.ts";
+import { readReply } from "../../chat/reply.ts";
+import { lastTurn, pairResults } from "../../chat/turns.ts";
+import { clip } from "../../common/clip.ts";
+import { relativesIn } from "../branches/links.ts";
+import { word } from "../transcript/steps.ts";
+import { blocksIn, layoutOf, type Placed, placedBlocks, type Span } from "./layout.ts";
+import { strings } from "./strings.ts";
+import { usageLine } from "./usage.ts";
+
+/** What a run waits for a person to answer. */
+interface Asked {
+  readonly id: number;
+  readonly kind: "approval" | "question";
+  readonly subject: string;
+}
+
+export type RunState = "idle" | { readonly waitsFor: readonly Asked[] };
+
+const SUBJECT_LENGTH = 60;
+
+type ChatDeed = "send" | "stop" | "continue" | "runCall" | "runQueue" | "showRequest";
+type TurnDeed = "retry" | "branch" | "rewind" | "askAnother";
+
+export type Deed =
+  | { readonly kind: ChatDeed }
+  | { readonly kind: TurnDeed; readonly block: Block }
+  | { readonly kind: "allow" | "deny" | "answer"; readonly id: number }
+  | { readonly kind: "refresh"; readonly block: Block; readonly target: string }
+  | { readonly kind: "open" | "compare"; readonly path: string }
+  | { readonly kind: "queue"; readonly change: QueueChange };
+
+/** It stands above its line. One with no deed only informs. */
+export interface Action {
+  readonly line: number;
+  readonly title: string;
+  readonly deed?: Deed;
+}
+
+/** What can be done now to the chat's end, and to the blocks in `views`. */
+export function actionsOf(
+  chat: Chat,
+  views: readonly Span[],
+  state: RunState,
+  changedLinks: (block: Block) => readonly string[],
+): Action[] {
+  const { active, queue } = splitQueue(chat);
+  const placed = placedBlocks(chat);
+  const lastMessage = active.blocks.findLastIndex((block) => block.role === "user" && !isBlank(block));
+  const turns = [...new Set(views.flatMap((view) => blocksIn(chat, view)))].filter(
+    ({ block, index }) => index < active.blocks.length && !isBlank(block),
+  );
+  return [
+    ...(state === "idle" ? toStart(active, placed) : duringRun(active, placed, state.waitsFor)),
+    ...turns.flatMap((turn) => [
+      ...usageAt(turn),
+      ...(state === "idle" ? onTurn(turn, turn.index > lastMessage, changedLinks) : []),
+      ...linksAt(turn),
+    ]),
+    ...queue.flatMap((entry, position) => {
+      const line = placed.findLast(({ block }) => block === entry.block)?.first ?? 0;
+      return onQueued(entry, position, line, state);
+    }),
+  ];
+}
+
+function at(line: number, ...kinds: ChatDeed[]): Action[] {
+  return kinds.map((kind) => ({ line, title: strings[kind], deed: { kind } }));
+}
+
+function toStart(active: Chat, placed: readonly Placed[]): Action[] {
+  const turn = lastTurn(active);
+  if (!turn) return placed.length === 0 && active.head.trim() !== "" ? at(0, "send") : [];
+  const call = unansweredLine(active, placed);
+  if (call !== undefined) return at(call, "runCall");
+  if (turn.block.role === "user") return at(placed[turn.index]?.first ?? 0, "send", "showRequest");
+  const end = placed[active.blocks.findLastIndex((block) => !isBlank(block))]?.first ?? 0;
+  return nextStep(active).kind === "idle" ? [] : at(end, "continue", "showRequest");
+}
+
+function duringRun(active: Chat, placed: readonly Placed[], waitsFor: readonly Asked[]): Action[] {
+  const end = placed[active.blocks.length - 1]?.first ?? 0;
+  const line = unansweredLine(active, placed) ?? end;
+  const answers = waitsFor.flatMap(({ id, kind, subject }): Action[] => {
+    if (kind === "question") return [{ line, title: strings.answer, deed: { kind: "answer", id } }];
+    // It names what it allows, which need not be the call below it: a sub-task or an attachment may ask.
+    return [
+      { line, title: strings.allow(clip(subject, SUBJECT_LENGTH)), deed: { kind: "allow", id } },
+      { line, title: strings.deny, deed: { kind: "deny", id } },
+    ];
+  });
+  return [...answers, ...at(end, "stop")];
+}
+
+/** Calls run in order, so only the first that has no result can be next. */
+function unansweredLine(active: Chat, placed: readonly Placed[]): number | undefined {
+  const turn = lastTurn(active);
+  const reply = turn && placed[turn.index];
+  const call =
+    reply && layoutOf(reply.block).calls[pairResults(turn).answers.findIndex(({ result }) => !result)];
+  return call && reply.first + call.first;
+}
+
+function usageAt({ block, first }: Placed): Action[] {
+  const title = usageLine(block);
+  return title ? [{ line: first, title }] : [];
+}
+
+function onTurn(
+  { block, first: line }: Placed,
+  isInLastAnswer: boolean,
+  changedLinks: (block: Block) => readonly string[],
+): Action[] {
+  const on = (...kinds: TurnDeed[]): Action[] =>
+    kinds.map((kind) => ({ line, title: strings[kind], deed: { kind, block } }));
+  // Retrying an older reply would discard every turn below it. A branch does that job.
+  if (block.role === "assistant")
+    return [...(isInLastAnswer ? on("retry") : []), ...(readReply(block).calls[0] ? [] : on("branch"))];
+  if (block.role !== "user") return [];
+  const refreshes = changedLinks(block).map((target): Action => {
+    return { line, title: strings.refresh(posix.basename(target)), deed: { kind: "refresh", block, target } };
+  });
+  return [...refreshes, ...on("askAnother", "branch", "rewind")];
+}
+
+function linksAt({ block, first: line }: Placed): Action[] {
+  const subTask = word(bodyOf(block).note.chat);
+  const link = (title: string, kind: "open" | "compare", path: string): Action => ({
+    line,
+    title,
+    deed: { kind, path },
+  });
+  return [
+    ...(subTask ? [link(strings.openSubTask, "open", subTask)] : []),
+    ...relativesIn(block).flatMap(({ kind, path }) => [
+      link(strings[kind === "branch" ? "openBranch" : "openFrom"](posix.basename(path)), "open", path),
+      ...(kind === "parent" || block.role === "summary" ? [] : [link(strings.compare, "compare", path)]),
+    ]),
+  ];
+}
+
+function onQueued(
+  { lane, text: message }: Queued,
+  position: number,
+  line: number,
+  state: RunState,
+): Action[] {
+  if (lane === "draft") return message === "" ? [] : at(line, "send");
+  const change = (title: string, made: QueueChange): Action => ({
+    line,
+    title,
+    deed: { kind: "queue", change: made },
+  });
+  return [
+    ...(state === "idle" && position === 0 ? at(line, "runQueue") : []),
+    ...(["steer", "later"] as const)
+      .filter((other) => other !== lane)
+      .map((other) => change(strings[other], { kind: "force", message, lane: other })),
+    ...(position > 0 ? [change(strings.moveUp, { kind: "move", message, to: position - 1 })] : []),
+    change(strings.drop, { kind: "drop", message }),
+  ];
+}

@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import * as vscode from "vscode";
+import { branchChat, branchForModels, pointAt } from "../../../app/branches/branch.ts";
+import { strings } from "../../../app/language/strings.ts";
+import { loadSettings } from "../../../app/settings/load.ts";
+import type { Block } from "../../../chat/parse.ts";
+import { isChatPath } from "../../../chat/typing.ts";
+import { Failure } from "../../../common/failure.ts";
+import { bufferFile } from "../buffer/buffer-file.ts";
+import { showAtEnd } from "../follow.ts";
+import { localPath } from "../panel/editor-actions.ts";
+import { startRun } from "../run-chat.ts";
+import { chatOf, type OpenChat } from "./documents.ts";
+
+export async function branchFrom({ document }: OpenChat, block: Block): Promise<void> {
+  await showAtEnd(await branchChat(bufferFile(document), pointAt(chatOf(document), block)));
+}
+
+export async function askAnother({ session, document }: OpenChat, message: Block): Promise<void> {
+  const point = pointAt(chatOf(document), message);
+  const settings = await loadSettings(session.host);
+  if (settings.apiConfigs.size === 0) throw new Failure(strings.noConfigs);
+  const options = { title: strings.whichConfigs, canPickMany: true } as const;
+  const configs = await vscode.window.showQuickPick([...settings.apiConfigs.keys()], options);
+  if (!configs?.length) return;
+  for (const path of await branchForModels(bufferFile(document), point, configs, settings))
+    startRun(session, await showAtEnd(path, vscode.ViewColumn.Beside), { isOpinion: true });
+}
+
+export async function openRelative(chat: OpenChat, target: string): Promise<void> {
+  await vscode.window.showTextDocument(relativeOf(chat, target));
+}
+
+export async function compareWith(chat: OpenChat, target: string): Promise<void> {
+  const [own, other] = [chat.document.uri, relativeOf(chat, target)];
+  await vscode.commands.executeCommand(
+    "vscode.diff",
+    own,
+    other,
+    `${basename(own.path)} ↔ ${basename(other.path)}`,
+  );
+}
+
+/** A note may come from anyone, so it leads only to a chat. */
+function relativeOf({ path }: OpenChat, target: string): vscode.Uri {
+  const relative = resolve(dirname(path), localPath(target));
+  if (!isChatPath(relative) || !existsSync(relative)) throw new Failure(strings.noSuchChat(relative));
+  return vscode.Uri.file(relative);
+}

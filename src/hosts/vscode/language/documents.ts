@@ -1,0 +1,22 @@
+import * as vscode from "vscode";
+import type { Chat } from "../../../chat/parse.ts";
+import { bufferOf } from "../buffer/buffers.ts";
+import { isChat } from "../chat-documents.ts";
+import type { Session } from "../session.ts";
+
+export interface OpenChat {
+  readonly session: Session;
+  readonly document: vscode.TextDocument;
+  /** With its links resolved. */
+  readonly path: string;
+}
+
+export const CHATS: vscode.DocumentSelector = { scheme: "file", pattern: "**/*.[cC][hH][aA][tT].[mM][dD]" };
+
+export function chatOf(document: vscode.TextDocument): Chat {
+  return bufferOf(document).tracked.chat();
+}
+
+export function chatEditors(): vscode.TextEditor[] {
+  return vscode.window.visibleTextEditors.filter(({ document }) => isChat(document));
+}
