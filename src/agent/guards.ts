@@ -19,7 +19,7 @@ export class Guards {
   ) {}
 
   spend(spent: Spending): void {
-    this.spent = addSpending(this.spent, spent);
+    this.spent = addSpending([this.spent, spent]);
     this.parent?.spend(spent);
   }
 

@@ -117,7 +117,7 @@ export class ReplySink {
     const spent = spending(usage, cost);
     this.run.guards.spend(spent);
     const skills = this.prompt.skills?.length ? this.prompt.skills : earlierNote.skills;
-    this.draft.write(speller.end(calls, { model, ...addSpending(earlierNote, spent), skills, stop }));
+    this.draft.write(speller.end(calls, { model, ...addSpending([earlierNote, spent]), skills, stop }));
     this.run.emit({ type: "replyEnd", usage, cost });
   }
 }

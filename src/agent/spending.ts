@@ -10,11 +10,15 @@ export function spending(usage: Usage | undefined, cost: number | undefined): Sp
   return { in: usage?.input, cached: usage?.cached, out: usage?.output, reasoning: usage?.reasoning, cost };
 }
 
-/** Whatever is zero is left out. */
-export function addSpending(...notes: readonly Note[]): Spending {
+/** Whatever is zero is left out. Anyone can edit a note, so what is no amount counts as nothing. */
+export function addSpending(notes: readonly Note[]): Spending {
   const totals = FIELDS.map((field) => {
-    const total = notes.reduce((sum, note) => sum + (Number(note[field]) || 0), 0);
+    const total = notes.reduce((sum, { [field]: value }) => sum + (isAmount(value) ? value : 0), 0);
     return [field, Number(total.toFixed(6)) || undefined];
   });
   return Object.fromEntries(totals);
+}
+
+function isAmount(value: unknown): value is number {
+  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER;
 }

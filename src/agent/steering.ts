@@ -86,7 +86,7 @@ export class Steering implements Inbox {
     const answer = await askAside(run, request, SORTING_TOKENS, this.deadline()).catch(() => undefined);
     if (run.signal.aborted || this.closer.signal.aborted) return;
     const lane = /^\W*(?:unrelated|not related)/i.test(answer?.text ?? "") ? "later" : "steer";
-    const note = addSpending(answer?.spent ?? {});
+    const note = addSpending([answer?.spent ?? {}]);
     // The person may have placed it themselves meanwhile, or sent the same words twice.
     const place = (whole: Chat): Edit | undefined => queueEdit(whole, { kind: "sort", message, lane, note });
     while (await run.live.changeQueue(place)) run.emit({ type: "queue", text: message, lane });

@@ -42,7 +42,7 @@ export async function summarise(
       const answer = await askAside(run, request, 2 * tokens);
       if (answer.text === "") throw new Failure(strings.emptySummary);
       text = answer.text;
-      spent = addSpending(spent, answer.spent);
+      spent = addSpending([spent, answer.spent]);
       done += length;
       breaks = 0;
     } catch (error) {

@@ -1,3 +1,4 @@
+import { addSpending } from "../../agent/spending.ts";
 import { bodyOf, isBlank, readProse } from "../../chat/body.ts";
 import { nextStep } from "../../chat/next-step.ts";
 import type { Chat } from "../../chat/parse.ts";
@@ -41,18 +42,7 @@ export function withoutMarkup(text: string): string {
 
 /** Of every block, since the result of a delegated task carries that chat's usage. */
 export function usageOf({ blocks }: Pick<Chat, "blocks">): TotalUsage {
-  const notes = blocks.map((block) => bodyOf(block).note);
-  const sum = (field: string): number =>
-    notes.reduce((total, { [field]: value }) => total + (isAmount(value) ? value : 0), 0);
-  return {
-    input: sum("in"),
-    cached: sum("cached"),
-    output: sum("out"),
-    reasoning: sum("reasoning"),
-    ...(notes.some(({ cost }) => isAmount(cost)) && { cost: sum("cost") }),
-  };
-}
-
-function isAmount(value: unknown): value is number {
-  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER;
+  const spent = addSpending(blocks.map((block) => bodyOf(block).note));
+  const { in: input = 0, cached = 0, out: output = 0, reasoning = 0, cost } = spent;
+  return { input, cached, output, reasoning, ...(cost && { cost }) };
 }
