@@ -170,7 +170,8 @@ describe("changes to a turn", () => {
         ? { parts: turn.parts.map((part) => (part.type === "text" ? { ...part, text } : part)) }
         : { text };
       const edited = after(index, rewordTurn, text);
-      expect(show(edited).turns).toEqual(turns.with(index, { ...turn, ...reworded }));
+      const expected = turns.with(index, { ...turn, ...reworded });
+      expect(show(edited).turns).toEqual(expected.map((it) => ({ ...it, id: expect.any(Number) })));
       expect(workOf(parseChat(edited)).queue).toHaveLength(crlf ? 1 : 0);
     });
     fc.assert(property, { seed: 1, numRuns: 400 });
@@ -204,6 +205,12 @@ describe("changes to a turn", () => {
       expect([nextStep(active), queue.length]).toEqual([{ kind: "ask" }, 1]);
     },
   );
+
+  test("an id from an earlier showing names no turn", () => {
+    const { ids } = show(CHAT);
+    const { transcript } = show(user("Before") + CHAT);
+    for (const id of ids) expect(() => transcript.placeOf(id)).toThrow("has changed");
+  });
 
   test("a turn that has changed in the file meanwhile is left alone", () => {
     const { transcript, ids } = show(CHAT);

@@ -1,7 +1,6 @@
-import { cpSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { parseJson } from "../../common/json.ts";
-import { isInside } from "../../common/paths.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
@@ -21,6 +20,12 @@ export function saveDraft(roots: readonly string[], chat: string, draft: Draft):
   else if (chat in drafts.all()) drafts.remove(chat);
 }
 
+export function moveDraft(roots: readonly string[], from: string, to: string): void {
+  const draft = readDraft(roots, from);
+  saveDraft(roots, from, EMPTY);
+  saveDraft(roots, to, draft);
+}
+
 export function pastedFolder(): string {
   return join(dataFolder(), "pasted");
 }
@@ -33,16 +38,34 @@ export function keepPasted(name: string, data: string | Buffer): Attached {
   return { name: safe, path };
 }
 
-/** Where the attachment lies from now on: what was pasted moves in with its chat. */
-export function settleAttachment(path: string, assetsFolder: string): string {
-  if (!isInside(pastedFolder(), path)) return path;
-  const moved = join(assetsFolder, `pasted-${basename(dirname(path))}`, basename(path));
-  cpSync(path, moved);
-  discardAttachment(path);
-  return moved;
+/** What was pasted moves in with its chat. If `send` rejects, it moves back, since the draft still names it. */
+export async function sendAttached(
+  attached: readonly Attached[],
+  assetsFolder: string,
+  send: (paths: string[]) => Promise<void>,
+): Promise<void> {
+  const placeOf = (path: string): string =>
+    isPasted(path) ? join(assetsFolder, `pasted-${basename(dirname(path))}`, basename(path)) : path;
+  const paths = attached.map(({ path }) => path);
+  const pasted = paths.filter(isPasted);
+  for (const path of pasted) cpSync(path, placeOf(path));
+  pasted.forEach(discardAttachment);
+  try {
+    await send(paths.map(placeOf));
+  } catch (error) {
+    for (const path of pasted) {
+      writePrivateFile(path, readFileSync(placeOf(path)));
+      rmSync(dirname(placeOf(path)), { recursive: true });
+    }
+    throw error;
+  }
 }
 
 /** Only a copy that `keepPasted` made is removed. */
 export function discardAttachment(path: string): void {
-  if (dirname(dirname(path)) === pastedFolder()) rmSync(dirname(path), { recursive: true, force: true });
+  if (isPasted(path)) rmSync(dirname(resolve(path)), { recursive: true, force: true });
+}
+
+function isPasted(path: string): boolean {
+  return dirname(dirname(resolve(path))) === pastedFolder();
 }

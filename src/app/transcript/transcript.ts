@@ -17,6 +17,9 @@ import type { StepDetail, TranscriptUpdate } from "./view.ts";
 const FIRST_TURNS = 12;
 const OLDER_TURNS = 12;
 
+/** No id is given twice, so one from an earlier showing, or from another chat, can name no turn here. */
+let lastId = 0;
+
 /** One chat's text, as what a view has yet to be told. It can be thrown away at any time. */
 export class Transcript {
   /** As a run would see it: a question that has no marker has one here. */
@@ -25,7 +28,6 @@ export class Transcript {
   private text: string | undefined;
   private turns: readonly Turn[] = [];
   private readonly ids = new WeakMap<Block, number>();
-  private lastId = 0;
   /** The index of the oldest turn that is shown. */
   private first: number | undefined;
   /** By turn, the blocks that its view was made from. */
@@ -101,7 +103,7 @@ export class Transcript {
   }
 
   private idOf({ block }: Turn): number {
-    const id = this.ids.get(block) ?? ++this.lastId;
+    const id = this.ids.get(block) ?? ++lastId;
     this.ids.set(block, id);
     return id;
   }

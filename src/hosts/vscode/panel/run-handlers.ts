@@ -1,6 +1,6 @@
 import type { RunOptions } from "../../../app/engine.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
-import { saveDraft, settleAttachment } from "../../../app/transcript/drafts.ts";
+import { saveDraft, sendAttached } from "../../../app/transcript/drafts.ts";
 import { blockMarker } from "../../../chat/markers.ts";
 import type { QueueChange } from "../../../chat/queue-edits.ts";
 import { Failure } from "../../../common/failure.ts";
@@ -48,12 +48,13 @@ export function runHandlers(panel: Panel): Handlers<RunRequests> {
       saveDraft(roots, panel.chat.path, { text: "", attachments: [] });
       if (!panel.chat.path) panel.open(createOwnChat(roots, panel.chat.unstarted + blockMarker("user")));
       const { path, assetsFolder } = panel.chat;
-      const attachments = attached.map((file) => settleAttachment(file.path, assetsFolder));
-      if (!runAt(path)) return runWith(path, { text, attachments });
-      if ((await changeQueue(path, { kind: "add", text, links: attachments, lane })) === "running") return;
-      // The run ended just as the message came.
-      await runAt(path)?.ended();
-      startPanelRun(session, path);
+      await sendAttached(attached, assetsFolder, async (attachments) => {
+        if (!runAt(path)) return runWith(path, { text, attachments });
+        if ((await changeQueue(path, { kind: "add", text, links: attachments, lane })) === "running") return;
+        // The run ended just as the message came.
+        await runAt(path)?.ended();
+        startPanelRun(session, path);
+      });
     },
     stop: async () => runAt(panel.chat.path)?.cancel(),
     resume: () => startPanelRun(session, panel.chat.path),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import { configFilePath } from "../../../app/settings/files.ts";
-import { readDraft } from "../../../app/transcript/drafts.ts";
+import { moveDraft, readDraft } from "../../../app/transcript/drafts.ts";
 import { setupOf } from "../../../app/transcript/setup.ts";
 import { parseChat } from "../../../chat/parse.ts";
 import { Failure, messageOf } from "../../../common/failure.ts";
@@ -63,7 +63,9 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
     view.visible && page === "chat" ? panel.chat.path : undefined;
   const attention = callAttention(view, panel);
   const reveal = (path?: string): void => {
-    if (path !== undefined) panel.open(path);
+    // Opened anew, the chat would lose an edit that is under way in it.
+    const isShown = path && realPath(path) === panel.chat.path;
+    if (path !== undefined && !isShown) panel.open(path);
     push({ page: "chat", focus: Date.now() });
   };
 
@@ -102,7 +104,9 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
     workspace.onDidSaveTextDocument(({ fileName }) => fileName === configFilePath() && panel.refresh()),
     workspace.onDidRenameFiles(({ files }) => {
       const moved = files.find(({ oldUri }) => realPath(oldUri.fsPath) === panel.chat.path);
-      if (moved) panel.open(moved.newUri.fsPath);
+      if (!moved) return;
+      moveDraft(host.roots(), panel.chat.path, realPath(moved.newUri.fsPath));
+      panel.open(moved.newUri.fsPath, "stay");
     }),
   );
   view.onDidDispose(() => {

@@ -77,7 +77,7 @@ export async function send(lane?: "steer" | "later"): Promise<void> {
   try {
     await request("send", sent, lane);
   } catch (error) {
-    changeDraft({ text: sent.text + draft.peek().text });
+    changeDraft({ text: [sent.text, draft.peek().text].filter(Boolean).join("\n") });
     attach(sent.attachments);
     showFailure(error);
     starting = false;

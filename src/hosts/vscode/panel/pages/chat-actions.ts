@@ -9,7 +9,7 @@ import { clearAllData, confirmEmptyTrash, setLimits } from "../../../../app/hist
 import { strings } from "../../../../app/history/strings.ts";
 import { deleteChat, undeleteChat } from "../../../../app/history/trash.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
-import { readDraft, saveDraft } from "../../../../app/transcript/drafts.ts";
+import { moveDraft } from "../../../../app/transcript/drafts.ts";
 import { Failure } from "../../../../common/failure.ts";
 import { realPath } from "../../../../storage/real-path.ts";
 import type { ChatActionRequests } from "../../../webview/pages-protocol.ts";
@@ -40,7 +40,7 @@ export function chatActionHandlers(panel: Panel, announce: () => void): Handlers
     if (!place) return;
     await closeEditors(path);
     const moved = await moveChat(path, place);
-    saveDraft(host.roots(), moved, readDraft(host.roots(), path));
+    moveDraft(host.roots(), path, moved);
     if (panel.chat.path === path) panel.open(moved, "stay");
   }
 
