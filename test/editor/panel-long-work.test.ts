@@ -48,6 +48,12 @@ test.each([
     ];
     await eventually(tasks).toEqual(["Build it: In progress", ...queue]);
 
+    expect(await panel.texts(".unanswered p")).toEqual([
+      ...["Write no files", "Answered after the present step"],
+      ...["Also, the capital of France?", "Answered when the work above is done"],
+      ...["Also, two and two?", "Answered when the work above is done"],
+    ]);
+
     if (reloads) {
       await panel.reload();
       await eventually(tasks).toEqual(["Build it: Paused", ...queue]);
@@ -64,6 +70,7 @@ test.each([
     ).toEqual(["step skipped", "step skipped"]);
     expect(["two", "three"].filter((ending) => existsSync(editor.path(`${name}.${ending}`)))).toEqual([]);
     expect(await tasks()).toEqual([]);
+    expect(await panel.texts(".unanswered")).toEqual([]);
   },
 );
 

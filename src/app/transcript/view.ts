@@ -112,7 +112,9 @@ export interface Work {
 }
 
 export interface QueuedView {
+  /** With its links. A change to the queue names it by this. */
   readonly text: string;
+  readonly shown: Draft;
   readonly lane: "draft" | "sorting" | "steer" | "later";
 }
 

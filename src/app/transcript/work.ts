@@ -4,6 +4,7 @@ import type { Chat } from "../../chat/parse.ts";
 import { splitQueue, waiting } from "../../chat/queue.ts";
 import { currentTask } from "../../chat/tasks.ts";
 import { clip } from "../../common/clip.ts";
+import { readMessage } from "./turn-view.ts";
 import type { Work } from "./view.ts";
 
 const TASK_LENGTH = 300;
@@ -15,7 +16,7 @@ export function workOf(chat: Chat): Work {
   const short = (text: string): string => clip(text, TASK_LENGTH);
   return {
     task: task && { text: short(task.text), steers: task.steers.map(short) },
-    queue: sent.map(({ text, lane }) => ({ text, lane })),
+    queue: sent.map(({ text, lane, block }) => ({ text, lane, shown: readMessage(block) })),
     todos: todosOf(active),
     unfinished: sent.length > 0 || nextStep(active).kind !== "idle",
   };

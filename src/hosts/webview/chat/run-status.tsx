@@ -61,8 +61,9 @@ function Idle({ ending }: { ending?: Ending }): VNode | null {
   const message = problem ?? ending?.message;
   const failed = problem !== undefined || ending?.kind === "failed";
   const unfinished = state.work?.unfinished && !problem;
-  const hasPlan =
-    !unfinished && state.setup?.mode === "plan" && turns.value.at(-1)?.value.role === "assistant";
+  const lastRole = turns.value.at(-1)?.value.role;
+  const hasPlan = !unfinished && state.setup?.mode === "plan" && lastRole === "assistant";
+  const goOn = lastRole === "user" && !state.work?.queue.length ? strings.sendWritten : strings.resume;
   return (
     <>
       {message && (
@@ -75,7 +76,7 @@ function Idle({ ending }: { ending?: Ending }): VNode | null {
         {unfinished && (
           <button type="button" class="button" onClick={() => act("resume")}>
             <Icon name={failed ? "refresh" : "play"} />
-            {failed ? strings.tryAgain : strings.resume}
+            {failed ? strings.tryAgain : goOn}
           </button>
         )}
         {failed && (

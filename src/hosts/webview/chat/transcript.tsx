@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { act, state } from "../bridge.ts";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { ReplySlots } from "./reply-slots.tsx";
 import { RunStatus } from "./run-status.tsx";
 import { strings } from "./strings.ts";
 import { Turn } from "./turn.tsx";
@@ -33,6 +34,7 @@ export function Transcript(): VNode {
           ))}
           <Waiting />
           <RunStatus />
+          <ReplySlots />
         </div>
       </section>
       <JumpToEnd />

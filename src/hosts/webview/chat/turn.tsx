@@ -1,7 +1,14 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { ModelTurn, Relative, ReplyTotal, TurnView, WrittenTurn } from "../../../app/transcript/view.ts";
+import type {
+  Draft,
+  ModelTurn,
+  Relative,
+  ReplyTotal,
+  TurnView,
+  WrittenTurn,
+} from "../../../app/transcript/view.ts";
 import { act, state } from "../bridge.ts";
 import { Markdown } from "../markdown/markdown.tsx";
 import { Attachment } from "../ui/attachment.tsx";
@@ -54,13 +61,17 @@ function Written({ turn }: { turn: WrittenTurn }): VNode {
         {() => <Markdown text={turn.text} />}
       </Fold>
     );
+  return <Bubble {...turn} />;
+}
+
+export function Bubble({ text, attachments, steers }: Draft & { steers?: boolean }): VNode {
   return (
     <div class="bubble">
-      {turn.steers && <span class="tag">{strings.joined}</span>}
-      <p>{turn.text}</p>
-      {turn.attachments.length > 0 && (
+      {steers && <span class="tag">{strings.joined}</span>}
+      <p>{text}</p>
+      {attachments.length > 0 && (
         <div class="row">
-          {turn.attachments.map((file) => (
+          {attachments.map((file) => (
             <Attachment key={file.path} file={file} />
           ))}
         </div>

@@ -16,12 +16,8 @@ export function Tasks(): VNode | null {
   const { task, queue = [] } = state.work ?? {};
   if (queue.length === 0 && !(running.value && task?.steers.length)) return null;
   const entries = (later: boolean): VNode[] =>
-    queue.flatMap((entry, index) =>
-      (entry.lane === "later") === later ? (
-        <Queued key={`${index} ${entry.text}`} entry={entry} queue={queue} />
-      ) : (
-        []
-      ),
+    queue.flatMap((entry) =>
+      (entry.lane === "later") === later ? <Queued key={entry.text} entry={entry} queue={queue} /> : [],
     );
   return (
     <section class="tray" aria-label={strings.tasks}>
