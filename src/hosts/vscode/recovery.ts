@@ -2,16 +2,20 @@ import * as vscode from "vscode";
 import { messageOf } from "../../common/failure.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import { hasJournal } from "../../storage/journal.ts";
+import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { runAt } from "./activity.ts";
 import { isChat } from "./chat-documents.ts";
 import { notify } from "./notices.ts";
 
+/** Those under way, by real path. Each holds its chat's lock, so a run waits for it. */
+export const recoveries = new Map<string, Promise<void>>();
+
 /** A chat that is opened gets back what a dead run had not saved, and one that is renamed keeps its state. */
 export function keepChatsWhole(): vscode.Disposable {
   const { workspace } = vscode;
   const recover = (document: vscode.TextDocument): void => {
-    if (isChat(document)) void recoverAt(realPath(document.fileName));
+    if (isChat(document)) void recoverAt(realPath(document.fileName), document);
   };
   workspace.textDocuments.forEach(recover);
   return vscode.Disposable.from(
@@ -24,14 +28,25 @@ export function keepChatsWhole(): vscode.Disposable {
   );
 }
 
-/** It starts no run, and never rejects. */
-export async function recoverAt(realChatPath: string): Promise<void> {
+/** It starts no run, and never rejects. `opened` is a document that has just been read from disk. */
+export async function recoverAt(realChatPath: string, opened?: vscode.TextDocument): Promise<void> {
   if (!hasJournal(stateFolder(realChatPath))) return;
-  const [{ recoverChat }, { chatFileAt }] = await Promise.all([
+  const [{ recoverChat }, { chatFileAt }, { bufferFile }] = await Promise.all([
     import("../../app/history/unsaved.ts"),
     import("./buffer/chat-at.ts"),
+    import("./buffer/buffer-file.ts"),
   ]);
-  if (runAt(realChatPath)) return;
+  if (runAt(realChatPath) || recoveries.has(realChatPath)) return recoveries.get(realChatPath);
   const warn = (message: string): void => notify("warning", message);
-  await recoverChat(chatFileAt(realChatPath), warn).catch((error: unknown) => warn(messageOf(error)));
+  // Its tab is not there yet, and a write to the disk would leave it behind.
+  const file = opened ? bufferFile(opened) : chatFileAt(realChatPath);
+  const recovery = recoverChat(file, warn)
+    .catch((error: unknown) => warn(messageOf(error)))
+    .finally(() => recoveries.delete(realChatPath));
+  recoveries.set(realChatPath, recovery);
+  return recovery;
+}
+
+export function isHeldElsewhere(realChatPath: string): boolean {
+  return !runAt(realChatPath) && !recoveries.has(realChatPath) && isLocked(realChatPath);
 }

@@ -4,11 +4,10 @@ import type { RunEvent, RunOutcome } from "../../agent/events.ts";
 import type { RunOptions } from "../../app/engine.ts";
 import { strings as reviewStrings } from "../../app/review/strings.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
-import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { endings, noteEvent, type Run, runAt, runs, statusChanged } from "./activity.ts";
 import { bufferFile } from "./buffer/buffer-file.ts";
-import { chatFileAt } from "./buffer/chat-at.ts";
+import { catchUp, chatFileAt } from "./buffer/chat-at.ts";
 import { documentAt } from "./chat-documents.ts";
 import { chatSettings } from "./chat-settings.ts";
 import { showFailure } from "./failures.ts";
@@ -17,6 +16,7 @@ import { command, notify } from "./notices.ts";
 import { warnOfOriginal } from "./original-extension.ts";
 import { logEvent } from "./output.ts";
 import { chatInSight } from "./panel/presence.ts";
+import { isHeldElsewhere, recoveries } from "./recovery.ts";
 import type { Session } from "./session.ts";
 import { strings } from "./strings.ts";
 
@@ -37,6 +37,7 @@ export function startRun(session: Session, document: vscode.TextDocument, start:
   // Before `prepare`, whose edit would keep the editor from following the file.
   if (offerTakeOver(session, uri)) return;
   launch({ uri, home: "editor" }, retry, async (control) => {
+    await catchUp(document);
     caretToEnd(document);
     await prepare?.();
     const outcome = await (await session.engine()).run(bufferFile(document), { ...options, ...control });
@@ -61,7 +62,7 @@ export function startPanelRun(session: Session, realChatPath: string, options: O
 /** False unless another window or a terminal holds the chat. */
 function offerTakeOver(session: Session, uri: vscode.Uri): boolean {
   const path = realPath(uri.fsPath);
-  if (runAt(path) || !isLocked(path)) return false;
+  if (!isHeldElsewhere(path)) return false;
   // The editor may be behind the holder's last write, which `chatFileAt` allows for.
   const takeOver = (): void =>
     launch({ uri, home: "editor" }, takeOver, async (control) =>
@@ -115,7 +116,8 @@ function launch(
   };
   const document = documentAt(path);
   const following = document && followReply(document);
-  const ended = work({ signal: run.signal, onEvent })
+  const start = (): Promise<RunOutcome> => work({ signal: run.signal, onEvent });
+  const ended = (recoveries.get(path)?.then(start) ?? start())
     .then((outcome) => {
       if (outcome === "idle") vscode.window.setStatusBarMessage(strings.nothingToSend, 3000);
       if (outcome === "edited")

@@ -29,6 +29,8 @@ export const strings = translated(
 
     starting: "Starting",
     runsElsewhere: (name: string) => `${name} is running in a terminal or another window.`,
+    behindTheDisk: (path: string) =>
+      `The editor shows other text than ${path} holds. Use "File: Revert File", or reopen it as UTF-8, and try again.`,
     takeOver: "Take over",
     alreadyRunning: "This chat is running. Wait for it, or cancel it.",
     nothingToSend: "Nothing to send. Write under # %% user first.",
@@ -123,6 +125,8 @@ export const strings = translated(
 
     starting: "正在启动",
     runsElsewhere: (name) => `${name} 正在终端或其他窗口中运行。`,
+    behindTheDisk: (path) =>
+      `编辑器显示的内容与 ${path} 不一致。请执行“文件: 还原文件”，或以 UTF-8 重新打开，然后重试。`,
     takeOver: "接管",
     alreadyRunning: "此对话正在运行，请等待或取消。",
     nothingToSend: "没有可发送的内容，请先在 # %% user 下输入。",

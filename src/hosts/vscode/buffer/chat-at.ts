@@ -1,9 +1,11 @@
 import * as vscode from "vscode";
 import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
 import type { Chat } from "../../../chat/parse.ts";
+import { Failure } from "../../../common/failure.ts";
 import type { ChatFile } from "../../../storage/chat-file.ts";
-import { diskChatFile, editOnDisk, readChatText } from "../../../storage/disk-file.ts";
+import { chatTextIfSound, diskChatFile, editOnDisk, readChatText } from "../../../storage/disk-file.ts";
 import { documentAt } from "../chat-documents.ts";
+import { strings } from "../strings.ts";
 import { bufferFile } from "./buffer-file.ts";
 import { bufferOf } from "./buffers.ts";
 import { editDocument } from "./submit.ts";
@@ -80,6 +82,17 @@ export function chatFileAt(path: string): ChatFile {
   };
 }
 
+/** A run on text that is older than the file could make a call again whose result is only on disk. */
+export async function catchUp(document: vscode.TextDocument): Promise<void> {
+  const isBehind = (): boolean => {
+    const saved = document.isDirty ? "" : chatTextIfSound(document.fileName);
+    return saved !== "" && evenly(saved) !== evenly(document.getText());
+  };
+  if (!isBehind()) return;
+  await nextChange(document);
+  if (isBehind()) throw new Failure(strings.behindTheDisk(document.fileName));
+}
+
 /** An editor that is behind the disk is left to catch up, since it could not be saved. */
 function editedIn(path: string): vscode.TextDocument | undefined {
   const document = documentAt(path);
@@ -100,8 +113,11 @@ function isVisible(document: vscode.TextDocument): boolean {
 }
 
 function isCurrent(document: vscode.TextDocument): boolean {
-  const evenly = (text: string): string => text.replace(/\r\n?/g, "\n");
   return document.isDirty || evenly(document.getText()) === evenly(readChatText(document.fileName));
+}
+
+function evenly(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
 }
 
 function nextChange(document: vscode.TextDocument): Promise<void> {

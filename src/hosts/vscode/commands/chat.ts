@@ -5,7 +5,6 @@ import { createOwnChat } from "../../../app/own-chats.ts";
 import { blockMarker } from "../../../chat/markers.ts";
 import { isRunMarker, nextBlock } from "../../../chat/typing.ts";
 import { parseJson } from "../../../common/json.ts";
-import { isLocked } from "../../../storage/lock.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { runInView, runs } from "../activity.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";
@@ -14,6 +13,7 @@ import { activeChat, requireChat } from "../chat-documents.ts";
 import { caretToEnd, showAtEnd } from "../follow.ts";
 import { person } from "../person.ts";
 import { showReadOnly } from "../read-only-documents.ts";
+import { isHeldElsewhere } from "../recovery.ts";
 import { startRun } from "../run-chat.ts";
 import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
@@ -23,7 +23,7 @@ export async function insertNextBlock(session: Session): Promise<void> {
   const document = await requireChat();
   const prepare = (): Promise<void> => editDocument(document, (text) => nextBlock(text).edit);
   if (runs.has(document.fileName)) return sendDuringRun(session, document);
-  if (nextBlock(document.getText()).runs || isLocked(realPath(document.fileName)))
+  if (nextBlock(document.getText()).runs || isHeldElsewhere(realPath(document.fileName)))
     return startRun(session, document, { prepare });
   caretToEnd(document);
   await prepare();

@@ -20,7 +20,7 @@ import type { ChatState, RunView } from "../../webview/chat-protocol.ts";
 import { endings, runAt, runOutput, statusChanged } from "../activity.ts";
 import { changeChatAt, chatAt } from "../buffer/chat-at.ts";
 import { documentAt, isChat } from "../chat-documents.ts";
-import { recoverAt } from "../recovery.ts";
+import { isHeldElsewhere, recoverAt } from "../recovery.ts";
 
 /** Changes that come faster than this cross to the page together. */
 const FRAME_MS = 30;
@@ -81,7 +81,7 @@ export class ShownChat {
       const subTasks = run.subTasks.filter(({ path }) => isLocked(path));
       return { ...run.activity, output: visible(run.output), subTasks };
     }
-    return this.path && isLocked(this.path) && !isHeldForReview(this.path)
+    return this.path && isHeldElsewhere(this.path) && !isHeldForReview(this.path)
       ? { kind: "elsewhere" }
       : { kind: "idle", ending: endings.get(this.path) };
   }
