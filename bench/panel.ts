@@ -23,7 +23,7 @@ interface Panel {
   readonly folder: string;
 }
 
-async function openPanel(window: EditorWindow, folder: string): Promise<Panel> {
+export async function openPanel(window: EditorWindow, folder: string): Promise<Panel> {
   await window.inHost((vscode) => vscode.commands.executeCommand("chatmd.openPanel"));
   for (const deadline = Date.now() + 30_000; Date.now() < deadline; await sleep(100))
     for (const frame of window.page.frames())

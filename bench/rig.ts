@@ -12,7 +12,7 @@ import { NODE, PI } from "./peers.ts";
 
 const CLI = join(import.meta.dirname, "../dist/cli.js");
 const FLOOR = join(import.meta.dirname, "floor.cjs");
-const RIPGREP = join(import.meta.dirname, `../dist/rg/${process.platform}-${process.arch}/rg`);
+export const RIPGREP = join(import.meta.dirname, `../dist/rg/${process.platform}-${process.arch}/rg`);
 const RUN_LIMIT_MS = 120_000;
 
 interface Job {
@@ -36,6 +36,7 @@ export interface Run {
 /** One scripted model and one scratch HOME, which every contender uses. */
 export interface Rig {
   readonly model: Model;
+  readonly home: string;
   /** Gives the product the scripted model in that HOME, and leaves all else at its default. */
   configure(home: string): void;
   /** A new git repository with these files. */
@@ -103,6 +104,7 @@ export async function startRig(): Promise<Rig> {
   mkdirSync(env.TMPDIR);
   return {
     model,
+    home: env.HOME,
     configure,
     workspace,
     run,
