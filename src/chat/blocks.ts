@@ -12,7 +12,7 @@ export const WAITING_NOTE = noteLine({ waiting: true });
 /** A message that quotes a merge conflict must not make the chat look as if it had one. */
 const CONFLICT_OPENING = /^<(?=<{6}(?: |$))/gm;
 
-export function attachmentLink(path: string): string {
+function attachmentLink(path: string): string {
   const name = path.split(/[\\/]/).at(-1) ?? path;
   return `${/\.(?:png|jpe?g|gif|webp)$/i.test(name) ? "!" : ""}${linkTo(path, name)}`;
 }

@@ -7,8 +7,6 @@ import { splitQueue, waiting } from "./queue.ts";
 import { queueEdit } from "./queue-edits.ts";
 import { lastTurn, pairResults } from "./turns.ts";
 
-export { attachmentLink } from "./blocks.ts";
-
 const NO_EDIT: Edit = { from: 0, to: 0, insert: "" };
 
 export function isChatPath(path: string): boolean {
