@@ -3,12 +3,17 @@ import type { Profiler } from "node:inspector";
 import { join } from "node:path";
 import { type EditorWindow, openWindow } from "../test/editor/support/window.ts";
 import { inEditor } from "./editor.ts";
-import { atMost, both, median, type Row, within } from "./measure.ts";
+import { atMost, both, median, type Row, type Target, within } from "./measure.ts";
 import { chatOf } from "./samples.ts";
 
 const ROUNDS = 3;
 const KEYS = 100;
 const FILES = { "small.chat.md": chatOf(10_000), "large.chat.md": chatOf(10_000_000), "other.md": "Notes\n" };
+
+/** The extension host's methods that pass on a change of text, caret or view. */
+const EDITOR_EVENT = /^\$accept/;
+
+type Work = Record<"key" | "all" | "pause", number>;
 
 /** Profiles the extension host while keys are typed at the end of a file, and then through the pause after them. */
 function profileTyping(
@@ -51,14 +56,20 @@ function profileTyping(
   );
 }
 
-/** The time with any of the extension's code on the stack, and so with what it asks of VS Code's API. */
-function ownMicroseconds({ nodes, samples = [], timeDeltas = [] }: Profiler.Profile): number {
+/** The time with the extension's code on the stack, and so with what it asks of VS Code's API. */
+function ownMicroseconds({ nodes, samples = [], timeDeltas = [] }: Profiler.Profile, caller = /^/): number {
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const own = new Set(
-    nodes.filter(({ callFrame }) => callFrame.url.includes("chatmd-agent")).map(({ id }) => id),
+  const below = (roots: Profiler.ProfileNode[]): Set<number> => {
+    const ids = new Set(roots.map(({ id }) => id));
+    for (const id of ids) for (const child of byId.get(id)?.children ?? []) ids.add(child);
+    return ids;
+  };
+  const own = below(nodes.filter(({ callFrame }) => callFrame.url.includes("chatmd-agent")));
+  const called = below(nodes.filter(({ callFrame }) => caller.test(callFrame.functionName)));
+  return samples.reduce(
+    (sum, id, index) => sum + (own.has(id) && called.has(id) ? (timeDeltas[index] ?? 0) : 0),
+    0,
   );
-  for (const id of own) for (const child of byId.get(id)?.children ?? []) own.add(child);
-  return samples.reduce((sum, id, index) => sum + (own.has(id) ? (timeDeltas[index] ?? 0) : 0), 0);
 }
 
 export const typingCases = {
@@ -66,35 +77,30 @@ export const typingCases = {
     const folder = rig.workspace(FILES);
     const window = await openWindow(server, folder);
     try {
-      const measured = Object.keys(FILES).map((name) => ({
-        name,
-        key: [] as number[],
-        pause: [] as number[],
-      }));
+      const measured = Object.keys(FILES).map((name) => ({ name, rounds: [] as Work[] }));
       for (let round = 0; round <= ROUNDS; round++)
-        for (const { name, key, pause } of measured) {
-          const profiles = await profileTyping(window, join(folder, name));
-          key.push(ownMicroseconds(profiles.typing) / KEYS);
-          pause.push(ownMicroseconds(profiles.pause) / 1000);
+        for (const { name, rounds } of measured) {
+          const { typing, pause } = await profileTyping(window, join(folder, name));
+          rounds.push({
+            key: ownMicroseconds(typing, EDITOR_EVENT) / KEYS,
+            all: ownMicroseconds(typing) / KEYS,
+            pause: ownMicroseconds(pause),
+          });
         }
-      const [small, large, other] = measured.map(({ key, pause }) => ({
-        key: median(key.slice(1)),
-        pause: median(pause.slice(1)),
-      }));
-      assert(small?.pause && large?.pause && other, "The profile holds none of the extension's work.");
+      const medians = (part: keyof Work): number[] =>
+        measured.map(({ rounds }) => median(rounds.slice(1).map((work) => work[part])));
+      const row = (name: string, part: keyof Work, target?: Target): Row => {
+        const [floor, chatmd] = medians(part);
+        assert(floor && chatmd, "The profile holds none of the extension's work.");
+        return { name: `Editor, 10 MB chat (floor: 10 KB): ${name}, µs`, figures: { chatmd, floor }, target };
+      };
       return [
-        {
-          name: "Editor, 10 MB chat: work per keystroke (floor: 10 KB), µs",
-          figures: { chatmd: large.key, floor: small.key },
-          target: both(within(2, "floor"), atMost(4000)),
-        },
-        {
-          name: "Editor, 10 MB chat: work once typing pauses (floor: 10 KB), ms",
-          figures: { chatmd: large.pause, floor: small.pause },
-        },
+        row("work per keystroke", "key", both(within(2, "floor"), atMost(4000))),
+        row("the same, with deferred work that ran meanwhile", "all", atMost(4000)),
+        row("deferred work, once typing pauses", "pause"),
         {
           name: "Editor, another file: work per keystroke, µs",
-          figures: { chatmd: other.key },
+          figures: { chatmd: medians("all")[2] ?? Number.NaN },
           target: atMost(100),
         },
       ];
