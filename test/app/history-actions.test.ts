@@ -11,8 +11,10 @@ import {
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { branchChat } from "../../src/app/branches/branch.ts";
+import { chatLinks } from "../../src/app/branches/links.ts";
 import { holding, labelEdit } from "../../src/app/history/edit-chat.ts";
-import { exportChat } from "../../src/app/history/export.ts";
+import { exportChat, saveExport } from "../../src/app/history/export.ts";
 import { usageOf } from "../../src/app/history/facts.ts";
 import { historyLimits } from "../../src/app/history/limits.ts";
 import { listChats } from "../../src/app/history/list.ts";
@@ -21,6 +23,7 @@ import { clearAllData, confirmEmptyTrash, setLimits } from "../../src/app/histor
 import { searchChats } from "../../src/app/history/search.ts";
 import { deleteChat, deletedChats, undeleteChat } from "../../src/app/history/trash.ts";
 import { upkeep } from "../../src/app/history/upkeep.ts";
+import { handOff } from "../../src/app/long-work/handoff.ts";
 import { createOwnChat } from "../../src/app/own-chats.ts";
 import { userBlock } from "../../src/chat/blocks.ts";
 import { parseChat } from "../../src/chat/parse.ts";
@@ -156,6 +159,27 @@ describe("moving into the workspace", () => {
   });
 });
 
+describe("a move", () => {
+  test("loses no asset to a file of the same name, and no chat to its own folder", async () => {
+    const { root } = workspace({ "cmdassets/shot.png": "theirs" });
+    const path = createOwnChat([root], finished("See ![](cmdassets/shot.png)"));
+    writeFiles(dirname(path), { "cmdassets/shot.png": "ours" });
+    await expect(moveChat(path, join(root, "a.chat.md"))).rejects.toThrow("shot.png is in the way");
+    await expect(moveChat(path, join(dirname(path), "in/a.chat.md"))).rejects.toThrow("in the data folder");
+    expect([existsSync(path), readdirSync(root)]).toEqual([true, ["cmdassets"]]);
+  });
+
+  test("is followed by the links of a handed-off chat, and of a branch that has moved before", async () => {
+    const { root } = workspace();
+    const path = createOwnChat([root], finished("First"));
+    const next = handOff([scratchFolder()], path, read(path));
+    const branch = await moveChat(await branchChat(diskChatFile(path), () => 1), join(root, "b.chat.md"));
+    const to = await moveChat(path, join(root, "docs/a.chat.md"));
+    const links = (chat) => chatLinks(chat, parseChat(read(chat))).map((link) => link.path);
+    expect([next, branch, to].map(links)).toEqual([[to], [to], [branch]]);
+  });
+});
+
 describe("search", () => {
   test("finds the turn and line, in Chinese, UTF-16 and any case, but not in the format's own words", async () => {
     const text = `title=x\n${finished("First")}修复登录页面\n\n# %% assistant\nIt was the\nCookie jar.\n<!-- chatmd model=zebra -->\n`;
@@ -227,6 +251,13 @@ describe("export", () => {
       note: { verdict: "allow" },
     });
     expect(usage).toEqual(usageOf(parseChat(read(path))));
+  });
+
+  test("overwrites an earlier export, but no chat, whatever its name", async () => {
+    const { root } = workspace({ "notes.md": finished("Notes"), "out.md": "# Earlier\n" });
+    await saveExport(["new"], join(root, "out.md"));
+    await expect(saveExport(["new"], join(root, "notes.md"))).rejects.toThrow("Choose another");
+    expect([read(join(root, "out.md")), read(join(root, "notes.md"))]).toEqual(["new", finished("Notes")]);
   });
 
   test("in HTML, text stays text and nothing is loaded", async () => {

@@ -3,19 +3,21 @@ import { basename, dirname, extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { bodyOf } from "../../chat/body.ts";
 import { openFenceAfter } from "../../chat/fences.ts";
-import type { Chat } from "../../chat/parse.ts";
+import { type Chat, parseChat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { showBlock } from "../../chat/show.ts";
 import { isChatPath } from "../../chat/typing.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { assetsFolder } from "../../storage/chat-folders.ts";
+import { chatTextIfSound } from "../../storage/disk-file.ts";
 import { strings as storageStrings } from "../../storage/strings.ts";
 import { readChat } from "../chat-settings.ts";
 import { imageAddress, outputOf } from "../transcript/steps.ts";
 import { shownTurns, turnView } from "../transcript/turn-view.ts";
 import type { Part } from "../transcript/view.ts";
 import { titleOf, usageOf } from "./facts.ts";
+import { statOf } from "./facts-cache.ts";
 import { strings } from "./strings.ts";
 
 export const EXPORT_FORMATS = ["md", "html", "json"] as const;
@@ -45,7 +47,9 @@ export function formatOf(file: string): ExportFormat | undefined {
 }
 
 export async function saveExport(pieces: Iterable<string>, file: string): Promise<void> {
-  if (isChatPath(file)) throw new Failure(strings.exportOverChat(file));
+  // A chat may have any name. A pipe or a device is not read.
+  const holdsChat = statOf(file)?.isFile() && parseChat(chatTextIfSound(file)).blocks.length > 0;
+  if (isChatPath(file) || holdsChat) throw new Failure(strings.exportOverChat(file));
   try {
     await pipeline(pieces, createWriteStream(file));
   } catch (error) {

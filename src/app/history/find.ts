@@ -18,7 +18,7 @@ const IN_DATA_FOLDER = ["--no-ignore", "--iglob=*.chat.md"];
  * only those whose file matches it, in any letter case.
  */
 export async function findChats(roots: readonly string[], pattern?: string): Promise<string[]> {
-  const job = pattern === undefined ? ["--files"] : ["-l", "--text", "--ignore-case", `--regexp=${pattern}`];
+  const job = jobFor(pattern);
   const found = await Promise.all([
     filesIn(ownChatsIn(roots), [...job, ...IN_DATA_FOLDER, "--max-depth=2"]),
     ...roots.map((root) => filesIn(root, [...job, ...IN_WORKSPACE])),
@@ -27,8 +27,12 @@ export async function findChats(roots: readonly string[], pattern?: string): Pro
 }
 
 /** Of every workspace. */
-export function findOwnChats(): Promise<string[]> {
-  return filesIn(ownChatsFolder(), ["--files", ...IN_DATA_FOLDER, "--max-depth=3"]);
+export function findOwnChats(pattern?: string): Promise<string[]> {
+  return filesIn(ownChatsFolder(), [...jobFor(pattern), ...IN_DATA_FOLDER, "--max-depth=3"]);
+}
+
+function jobFor(pattern: string | undefined): string[] {
+  return pattern === undefined ? ["--files"] : ["-l", "--text", "--ignore-case", `--regexp=${pattern}`];
 }
 
 async function filesIn(folder: string, flags: readonly string[]): Promise<string[]> {

@@ -1,5 +1,14 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { bodyOf, tidy } from "../../chat/body.ts";
 import { editBetween } from "../../chat/edit.ts";
 import { findLinks, linkTo } from "../../chat/links.ts";
@@ -11,17 +20,21 @@ import { sha256 } from "../../common/hash.ts";
 import { isJsonObject } from "../../common/json.ts";
 import { isInside, routeFrom } from "../../common/paths.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
-import { editOnDisk, readChatText } from "../../storage/disk-file.ts";
+import { chatTextIfSound, editOnDisk, readChatText } from "../../storage/disk-file.ts";
+import { dataFolder } from "../../storage/folders.ts";
 import { readRecord } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { renameSnapshots } from "../../storage/snapshots.ts";
 import { thinkingMap } from "../../storage/thinking-map.ts";
+import { chatLinks } from "../branches/links.ts";
 import { readChat } from "../chat-settings.ts";
 import { belongingsOf, isOwn, moveState } from "./belongings.ts";
 import { holding } from "./edit-chat.ts";
 import { titleOf } from "./facts.ts";
+import { findOwnChats } from "./find.ts";
 import { strings } from "./strings.ts";
 
+const THINKING_MAP = "thinking_map.json";
 const LINKING_FIELDS = ["chat", "parent", "from", "branch"];
 
 /** A target as one file spells it, and as that file must spell it after the move. */
@@ -42,6 +55,7 @@ export async function moveChat(from: string, place: string): Promise<string> {
   const to = realPath(place);
   if (!isOwn(from)) throw new Failure(strings.notOwn(from));
   if (!isChatPath(to)) throw new Failure(strings.needsChatName(to));
+  if (isInside(realPath(dataFolder()), to)) throw new Failure(strings.inDataFolder(to));
   if (existsSync(to)) throw new Failure(strings.placeTaken(to));
   const home = dirname(from);
   const moved = (path: string): string => {
@@ -69,18 +83,19 @@ export async function moveChat(from: string, place: string): Promise<string> {
     // A folder in the workspace may be a link to anywhere.
     const diverted = files.map(moved).find((file) => realPath(file) !== file);
     if (diverted) throw new Failure(strings.placeTaken(dirname(diverted)));
+    const clashing = files.find((file) => clashes(file, moved(file)));
+    if (clashing) throw new Failure(strings.placeTaken(moved(clashing)));
     for (const file of [...files.filter((file) => file !== from), from]) {
       mkdirSync(dirname(moved(file)), { recursive: true });
-      if (file.endsWith("thinking_map.json")) mergeThinking(file, dirname(moved(file)));
+      if (file.endsWith(THINKING_MAP)) mergeThinking(file, dirname(moved(file)));
       else if (file !== from && existsSync(moved(file))) continue;
       else if (isChatPath(file)) copyChat(file);
       else cpSync(file, moved(file));
     }
     await moveState(from, to);
     followSnapshots(from, to, repointIn(from));
-    const belongings = belongingsOf(from);
-    if (belongings === from) await tellBranches(from, to);
-    rmSync(belongings, { recursive: true });
+    await tellRelatives(from, to);
+    rmSync(belongingsOf(from), { recursive: true });
   });
   return to;
 }
@@ -113,16 +128,30 @@ function repointedNotes(text: string, repoint: Repoint): string {
   });
 }
 
-/** The branches that stay behind name this chat in their notes. */
-async function tellBranches(from: string, to: string): Promise<void> {
+/** Its branches, wherever they now lie, and the chats that were handed off from it name it in their notes. */
+async function tellRelatives(from: string, to: string): Promise<void> {
   const home = dirname(from);
-  const repoint: Repoint = (target) => (resolve(home, target) === from ? routeFrom(from, to) : target);
-  for (const path of readdirSync(home).map((name) => join(home, name)))
-    if (isChatPath(path) && path !== from)
-      // One that is running or damaged only loses its link.
-      await holding(path, () =>
-        editOnDisk(path, (text) => editBetween(text, repointedNotes(text, repoint))),
-      ).catch(() => {});
+  const candidates = [
+    ...readdirSync(home).map((name) => join(home, name)),
+    ...chatLinks(to, readChat(readChatText(to))).map(({ path }) => path),
+    ...(await findOwnChats(basename(home))),
+  ];
+  for (const path of new Set(candidates.filter((each) => isChatPath(each) && each !== from))) {
+    const repoint: Repoint = (target) =>
+      resolve(dirname(path), target) !== from ? target : isAbsolute(target) ? to : routeFrom(path, to);
+    const text = chatTextIfSound(path);
+    if (repointedNotes(text, repoint) === text) continue;
+    // One that is running only loses its link.
+    await holding(path, () =>
+      editOnDisk(path, (now) => editBetween(now, repointedNotes(now, repoint))),
+    ).catch(() => {});
+  }
+}
+
+/** An asset that is there already, as after a branch has moved, is not copied. So it must be the same. */
+function clashes(file: string, place: string): boolean {
+  if (!existsSync(place) || isChatPath(file) || file.endsWith(THINKING_MAP)) return false;
+  return !statSync(place).isFile() || !readFileSync(place).equals(readFileSync(file));
 }
 
 function mergeThinking(file: string, folder: string): void {
