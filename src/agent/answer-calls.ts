@@ -34,7 +34,7 @@ export async function answerCalls(
   const answers: Promise<Answer>[] = [];
   for (const [index, call] of batch.entries()) {
     const cleared = await clearCall(run, tools, call, inbox.steered);
-    if ("tool" in cleared) await run.beforeCall(cleared);
+    const ended = "tool" in cleared ? await run.beforeCall(cleared) : undefined;
     // A message such as "don't delete that" must come in time.
     if ("tool" in cleared && !cleared.tool.readOnly) await inbox.sorted();
     // A person may have changed the call while it waited for their approval.
@@ -43,6 +43,7 @@ export async function answerCalls(
     else if (run.signal.aborted) answers.push(Promise.resolve(CANCELLED));
     else if (inbox.steered.aborted) answers.push(Promise.resolve(SKIPPED));
     else answers.push(start(run, inbox, cleared, journalKey(call, waiting.length - index)));
+    if (ended) answers.at(-1)?.then(ended, ended);
   }
   let placed = answers.length === batch.length;
   for (const [index, call] of batch.slice(0, answers.length).entries()) {

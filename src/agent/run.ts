@@ -58,8 +58,11 @@ export interface Run extends Means {
   readonly parentInbox?: Inbox;
   readonly signal: AbortSignal;
   emit(event: RunEvent): void;
-  /** Saves what an allowed call may change, so that it can be undone. */
-  beforeCall(call: { readonly prepared: PreparedCall; readonly ruling: Ruling }): Promise<void> | undefined;
+  /** Saves what an allowed call may change, so that it can be undone. What it gives is called at the end. */
+  beforeCall(call: {
+    readonly prepared: PreparedCall;
+    readonly ruling: Ruling;
+  }): Promise<() => void> | undefined;
 }
 
 /** The quirk of an endpoint that has refused `tools`. */

@@ -12,6 +12,8 @@ export type Effect =
       readonly cwd: string;
       readonly network?: boolean;
       readonly leaveSandbox?: boolean;
+      /** It goes on after its call has ended. */
+      readonly background?: boolean;
     }
   | { readonly kind: "mcp"; readonly server: string; readonly tool: string; readonly readOnly: boolean }
   /** A tool that another VS Code extension offers, with every path that its arguments name. */

@@ -63,6 +63,8 @@ test("undoing a file keeps the user's edits, and needs --force where it cannot",
     code: 1,
     stderr: expect.stringContaining("new/b.txt may hold"),
   });
+  expect((await project.changes("new/b.txt", "--undo", "--hunk", "1")).code).toBe(1);
+  expect(project.read("new/b.txt")).toBe("mine\n");
   await project.changes("--undo", "--force");
   expect(project.read("a.txt")).toBe(numbered(12).replace("line 4", "mine"));
   expect(existsSync(join(project.root, "new"))).toBe(false);

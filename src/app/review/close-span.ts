@@ -1,6 +1,7 @@
 import { isChatPath } from "../../chat/typing.ts";
 import { isInside } from "../../common/paths.ts";
 import {
+  type Pending,
   readLedger,
   readOpenSpan,
   removeOpenSpan,
@@ -13,11 +14,15 @@ import { type Change, isSame, versionAt } from "../../storage/checkpoints/versio
 import { withChanges } from "./pending.ts";
 import { aligned } from "./user-turns.ts";
 
+interface Closing {
+  /** Whether somebody else edited this file meanwhile. Only the run itself can tell: after a crash it is absent. */
+  readonly isMixed?: (path: string) => boolean;
+  readonly warn?: (error: unknown) => void;
+}
+
 /** Compares what the open span saved with the disk, and moves the difference to the ledger. */
-export async function closeSpan(
-  state: string,
-  { crashed, warn }: { readonly crashed: boolean; readonly warn?: (error: unknown) => void },
-): Promise<Change[]> {
+export async function closeSpan(state: string, { isMixed, warn }: Closing = {}): Promise<Change[]> {
+  const crashed = !isMixed;
   const entries = readOpenSpan(state);
   const start = entries.find((entry) => "start" in entry)?.start;
   if (!start) return [];
@@ -38,10 +43,12 @@ export async function closeSpan(
     if (!kinds.includes("folder") || !kinds.slice(2).includes("skipped"))
       found.set(path, { path, before, after });
   }
-  const changes = [...found.values()].filter(
-    ({ path, before, after }) =>
-      !isSame(before, after) && !isChatPath(path) && !start.leftOut.some((place) => isInside(place, path)),
-  );
+  const changes = [...found.values()]
+    .filter(
+      ({ path, before, after }) =>
+        !isSame(before, after) && !isChatPath(path) && !start.leftOut.some((place) => isInside(place, path)),
+    )
+    .map((change): Pending => (isMixed?.(change.path) ? { ...change, mixed: true } : change));
 
   const ledger = aligned(readLedger(state), start.turns);
   // A crash may have come between the two writes below.
@@ -49,7 +56,7 @@ export async function closeSpan(
     const spans = [...ledger.spans, { id: start.id, turn: start.turns.length / 2, changes, flaw }];
     const pending = withChanges(
       ledger.pending,
-      changes.map((change) => ({ ...change, mixed: crashed })),
+      crashed ? changes.map((change) => ({ ...change, mixed: true })) : changes,
     );
     writeLedger(state, { ...ledger, roots: start.roots, spans, pending });
   }

@@ -56,11 +56,12 @@ export function isIdle({ steps, chat, overwritable }: Proposal): boolean {
   return steps.length === 0 && chat === undefined && !overwritable;
 }
 
-export function outcomeLines({ made, faults, rescued }: Outcome): string[] {
+export function outcomeLines({ made, faults, rescued, setAside }: Outcome): string[] {
   return [
     strings.rewound(made.filter(isOfFile).length),
     ...faults.map(({ shown, message }) => strings.cannotUndo(shown, message)),
     ...(rescued ? [strings.rescued(rescued)] : []),
+    ...(setAside ? [strings.setAside(setAside)] : []),
   ];
 }
 

@@ -50,7 +50,7 @@ export async function holdChat<T>(
   holding.add(chatPath);
   try {
     const live = new LiveChat(file);
-    await closeSpan(state, { crashed: true });
+    await closeSpan(state);
     const ledger = aligned(readLedger(state), fingerprints(live.chat));
     const result = await use({
       live,
@@ -74,6 +74,8 @@ export interface Outcome {
   readonly faults: readonly { readonly shown: string; readonly message: string }[];
   /** Where the chat's text went, if an undo replaced what was written after the rewind. */
   readonly rescued?: string;
+  /** Where an undo left the versions that it could not put back. */
+  readonly setAside?: string;
 }
 
 export function writeFiles({ shown }: HeldChat, changes: readonly Change[]): Outcome {

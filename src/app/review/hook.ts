@@ -11,7 +11,7 @@ export interface Checkpoints {
 export function lazyCheckpoints(recording: () => Recording): Checkpoints {
   let recorder: Promise<Recorder> | undefined;
   return {
-    before({ prepared: { effects }, ruling: { decision } }): Promise<void> | undefined {
+    before({ prepared: { effects }, ruling: { decision } }): Promise<() => void> | undefined {
       const written = effects.flatMap((effect) => (effect.kind === "write" ? effect.path : []));
       const anywhere = effects.some(
         (effect) =>
@@ -22,7 +22,8 @@ export function lazyCheckpoints(recording: () => Recording): Checkpoints {
       if (!anywhere && written.length === 0) return undefined;
       recorder ??= import("./recorder.ts").then(({ Recorder }) => new Recorder(recording()));
       const named = [...written, ...(decision?.clearance?.targets ?? [])];
-      return recorder.then((it) => it.before({ named, anywhere }));
+      const goesOn = effects.some((effect) => effect.kind === "run" && effect.background);
+      return recorder.then((it) => it.before({ named, anywhere })).then((end) => (goesOn ? () => {} : end));
     },
     end: async () => (await recorder)?.end(),
   };

@@ -11,6 +11,7 @@ import { type Change, skipped, statsAt, versionAt } from "../../storage/checkpoi
 import { lockPath } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Situation } from "../situation.ts";
+import { Activity } from "./activity.ts";
 import { closeSpan } from "./close-span.ts";
 import { tally, withChanges } from "./pending.ts";
 import { strings } from "./strings.ts";
@@ -31,15 +32,20 @@ interface Reach {
 interface OpenSpan {
   /** The index of its user block. */
   readonly turn: number;
-  readonly saved: Set<string>;
+  readonly began: number;
+  /** When each path was as its saved version is. */
+  readonly saved: Map<string, number>;
+  /** The paths that somebody else edited between two calls. */
+  readonly mixed: Set<string>;
   /** Null once taking it has failed. */
-  checkpoint?: Checkpoint | null;
+  checkpoint?: (Checkpoint & { readonly taken: number }) | null;
 }
 
 /** A file tool costs a copy of its own file. Only a call that may write anywhere costs a look at the roots. */
 export class Recorder {
   private readonly state: string;
   private readonly roots: readonly string[];
+  private readonly activity = new Activity();
   private span: OpenSpan | undefined;
   private changes: readonly Change[] = [];
   private working: Promise<void> = Promise.resolve();
@@ -49,13 +55,18 @@ export class Recorder {
     this.roots = [...new Set(run.host.roots().map(realPath))];
   }
 
-  before({ named, anywhere }: Reach): Promise<void> {
-    return this.inTurn(async () => {
+  /** Resolves to what marks the end of the call. */
+  async before({ named, anywhere }: Reach): Promise<() => void> {
+    await this.inTurn(async () => {
       const span = await this.currentSpan();
-      for (const path of named.flatMap(placesOf)) this.save(span, path);
+      for (const path of named.flatMap(placesOf)) {
+        this.save(span, path);
+        if (this.activity.isEditedByOthers(path, span.saved.get(path) ?? Infinity)) span.mixed.add(path);
+      }
       // A folder moves with links in it that no effect names.
       if (anywhere || named.some((path) => statsAt(path)?.isDirectory())) await this.saveRoots(span);
     });
+    return this.activity.begin();
   }
 
   end(): Promise<void> {
@@ -86,7 +97,7 @@ export class Recorder {
     const leftOut = [chatPath, lockPath(chatPath), assetsFolder(chatPath, settings.assetsPath)];
     const start = { id: timeStampedName(), turns: fingerprints(live.chat), roots: this.roots, leftOut };
     addToOpenSpan(this.state, { start });
-    this.span = { turn, saved: new Set() };
+    this.span = { turn, began: Date.now(), saved: new Map(), mixed: new Set() };
     return this.span;
   }
 
@@ -94,7 +105,9 @@ export class Recorder {
   private async close(): Promise<void> {
     const { span } = this;
     this.span = undefined;
-    const changes = await closeSpan(this.state, { crashed: !span, warn: (error) => this.warn(error) });
+    const isMixed =
+      span && ((path: string) => span.mixed.has(path) || this.activity.isEditedByOthers(path, span.began));
+    const changes = await closeSpan(this.state, { isMixed, warn: (error) => this.warn(error) });
     if (span) this.changes = withChanges(this.changes, changes);
   }
 
@@ -102,11 +115,12 @@ export class Recorder {
     const covers = (root: string): boolean =>
       isInside(root, path) && !relative(root, path).split(sep).includes(".git");
     if (span.saved.has(path) || !this.roots.some(covers)) return;
-    span.saved.add(path);
+    const scanned = span.checkpoint ? versionIn(span.checkpoint.snapshot, path) : undefined;
+    span.saved.set(path, scanned && span.checkpoint ? span.checkpoint.taken : Date.now() + 1);
     const before =
       this.run.host.editor?.unsavedText(path) !== undefined
         ? skipped("buffer")
-        : ((span.checkpoint && versionIn(span.checkpoint.snapshot, path)) ?? versionAt(path));
+        : (scanned ?? versionAt(path));
     addToOpenSpan(this.state, { path, before });
     if (before.kind === "absent") this.save(span, dirname(path));
   }
@@ -117,7 +131,7 @@ export class Recorder {
     const slow = setTimeout(() => emit({ type: "status", message: strings.takingCheckpoint }), SLOW_MS);
     span.checkpoint = null;
     try {
-      span.checkpoint = await takeCheckpoint(this.roots, { signal });
+      span.checkpoint = { ...(await takeCheckpoint(this.roots, { signal })), taken: Date.now() };
     } finally {
       clearTimeout(slow);
       if (span.checkpoint || !signal.aborted)

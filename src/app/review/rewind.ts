@@ -1,13 +1,17 @@
+import { join } from "node:path";
 import { bodyOf, isBlank, readProse } from "../../chat/body.ts";
 import { type Edit, editBetween } from "../../chat/edit.ts";
 import { type Block, blockStart, type Chat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { Failure } from "../../common/failure.ts";
 import { sha256 } from "../../common/hash.ts";
+import { timeStampedName } from "../../storage/chat-folders.ts";
 import type { Span, Timeline } from "../../storage/checkpoints/ledger.ts";
-import { getObject } from "../../storage/checkpoints/objects.ts";
+import { getObject, unlessGone } from "../../storage/checkpoints/objects.ts";
 import type { Change } from "../../storage/checkpoints/versions.ts";
+import { dataFolder } from "../../storage/folders.ts";
 import { rescueText } from "../../storage/journal.ts";
+import { writePrivateFile } from "../../storage/private-files.ts";
 import { describeFiles, type Proposal } from "./describe.ts";
 import { holdChat, type Outcome, type ReviewHost, revise, writeFiles } from "./held-chat.ts";
 import { onlyReads } from "./hook.ts";
@@ -88,6 +92,11 @@ export function undoRewind(host: ReviewHost, path: string, decide: Decide): Prom
       return editBetween(held.text(), text);
     });
     const outcome = writeFiles(held, plan.steps);
+    const made = new Set(outcome.made.map((each) => each.path));
+    const left = new Set([...plan.steps, ...plan.conflicts, ...plan.obstacles].map((each) => each.path));
+    const setAside = setVersionsAside(
+      undo.changes.filter((each) => left.has(each.path) && !made.has(each.path)),
+    );
     const { spans } = aligned(ledger, earlier.turns);
     const since = spans.slice(spans.findIndex(({ id }) => id === undo.lastSpan) + 1);
     held.write({
@@ -100,8 +109,19 @@ export function undoRewind(host: ReviewHost, path: string, decide: Decide): Prom
       ),
       undos: ledger.undos.slice(0, -1),
     });
-    return { ...outcome, rescued };
+    return { ...outcome, rescued, setAside };
   });
+}
+
+/** The undo is the only record of them, and they may be the user's own work. Returns their folder. */
+function setVersionsAside(changes: readonly Change[]): string | undefined {
+  const folder = join(dataFolder(), "recovered", timeStampedName());
+  const files = changes.flatMap(({ path, before }) => {
+    const bytes = before.kind === "file" && unlessGone(() => getObject(before.hash));
+    return bytes ? { place: join(folder, path.replace(":", "")), bytes } : [];
+  });
+  for (const { place, bytes } of files) writePrivateFile(place, bytes);
+  return files.length > 0 ? folder : undefined;
 }
 
 function cutBelow(whole: Chat, turn: number, seen: Block): Edit {

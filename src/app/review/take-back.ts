@@ -1,3 +1,4 @@
+import type { Pending } from "../../storage/checkpoints/ledger.ts";
 import { getObject, putObject, unlessGone } from "../../storage/checkpoints/objects.ts";
 import {
   type Change,
@@ -25,8 +26,8 @@ export interface FilePlan {
 }
 
 /** `history` is oldest first. Whatever lies between two changes, or after the last, is the user's. */
-export function planFiles(history: readonly Change[], { editor }: Pick<Host, "editor">): FilePlan {
-  const byPath = new Map<string, [Change, ...Change[]]>();
+export function planFiles(history: readonly Pending[], { editor }: Pick<Host, "editor">): FilePlan {
+  const byPath = new Map<string, [Pending, ...Pending[]]>();
   for (const change of history) {
     const earlier = byPath.get(change.path);
     if (earlier) earlier.push(change);
@@ -49,7 +50,7 @@ export function planFiles(history: readonly Change[], { editor }: Pick<Host, "ed
       continue;
     }
     const after = changes.reduceRight<Version | undefined>(
-      (now, change) => now && without(change, now),
+      (now, change) => (change.mixed ? undefined : now && without(change, now)),
       current,
     );
     if (!after) conflicts.push({ path, before: current, after: first });

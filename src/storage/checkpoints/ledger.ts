@@ -13,12 +13,12 @@ export interface Span {
   readonly id: string;
   /** From 1. One whose turn was removed belongs to the turn above, which may be 0. */
   readonly turn: number;
-  readonly changes: readonly Change[];
+  readonly changes: readonly Pending[];
   /** `crashed`: its end was seen only later. `failed`: it lacks what commands did. */
   readonly flaw?: "crashed" | "failed";
 }
 
-/** A change that is neither kept nor undone yet. `mixed`: it may hold edits of the user's own. */
+/** A change of a run. `mixed`: it may hold edits of the user's own. */
 export interface Pending extends Change {
   readonly mixed?: boolean;
 }

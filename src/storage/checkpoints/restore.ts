@@ -5,7 +5,7 @@ import { codeOf, Failure, messageOf } from "../../common/failure.ts";
 import { realPath } from "../real-path.ts";
 import { getObject } from "./objects.ts";
 import { strings } from "./strings.ts";
-import { type Change, isSame, versionAt } from "./versions.ts";
+import { type Change, isSame, statsAt, versionAt } from "./versions.ts";
 
 const OWNER_ALL = 0o700;
 
@@ -53,6 +53,8 @@ function remove({ path, before, after }: Change): void {
 function create({ path, before, after }: Change): void {
   if (after.kind === "absent") return;
   if (realPath(dirname(path)) !== dirname(path)) throw new Failure(strings.behindLink);
+  // Where letter case does not count, a file of a name like this one would be overwritten with no copy kept.
+  if (after.kind === "file" && before.kind !== "file" && statsAt(path)) throw new Failure(strings.nameTaken);
   mkdirSync(after.kind === "folder" ? path : dirname(path), { recursive: true });
   if (after.kind === "link") symlinkSync(getObject(after.hash), path);
   if (after.kind !== "file") return;

@@ -7,6 +7,7 @@ export const strings = translated(
       `The workspace holds over ${files.toLocaleString("en")} files or ${gigabytes} GB. Add what is generated to .gitignore, or open a smaller folder.`,
     changedMeanwhile: "It changed a moment ago.",
     behindLink: "Its folder has become a link.",
+    nameTaken: "Another file has its name, perhaps in another letter case.",
   },
   {
     objectGone: "数据文件夹中保存的副本已丢失或损坏。",
@@ -14,5 +15,6 @@ export const strings = translated(
       `工作区的文件超过 ${files.toLocaleString("en")} 个或 ${gigabytes} GB。请把生成的文件加入 .gitignore，或打开更小的文件夹。`,
     changedMeanwhile: "它刚刚又被改动了。",
     behindLink: "它所在的文件夹已变成链接。",
+    nameTaken: "已有同名文件（大小写可能不同）。",
   },
 );

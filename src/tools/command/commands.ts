@@ -56,7 +56,7 @@ function runCommand(workspace: Workspace, runner: () => Promise<Runner>): Tool {
     }): PreparedCall {
       const cwd = resolvePath(roots, folder || roots[0] || ".");
       return {
-        effects: [{ kind: "run", command, cwd, network, leaveSandbox }],
+        effects: [{ kind: "run", command, cwd, network, leaveSandbox, background }],
         summary: cwd === roots[0] ? command : `${displayPath(roots, cwd)} $ ${command}`,
         async run(context): Promise<ToolOutput> {
           const { clearance = { reach: "sandbox", openings: [], targets: [] } } = context;

@@ -47,7 +47,7 @@ export const command: Command = async (args) => {
   else if (!values.undo) printTable(files.map(rowOf));
   else {
     const mixed = files.find((file) => file.mixed);
-    if (mixed && !isHunk && !values.force) throw new Failure(strings.needsForce(mixed.shown));
+    if (mixed && !values.force) throw new Failure(strings.needsForce(mixed.shown));
     const outcome = await undo(host, path, selection);
     tell(outcomeLines(outcome).join("\n"));
     tell(strings.howToUndo, "dim");

@@ -15,7 +15,7 @@ export async function pass(
   verdict: Verdict,
   selection: Selection,
 ): Promise<void> {
-  const mixed = selection.hunk === undefined ? selection.files.filter((file) => file.mixed) : [];
+  const mixed = selection.files.filter((file) => file.mixed);
   const names = mixed.map(({ shown }) => shown).join("\n");
   if (verdict === "keep") await keep(host, chatPath, selection);
   else if (mixed.length === 0 || (await person.confirm(strings.undoMixed, names))) {
