@@ -36,8 +36,13 @@ export function followReply(document: vscode.TextDocument): vscode.Disposable {
   const scroll = (): void => {
     clearTimeout(timer);
     timer = undefined;
+    // A needless reveal could cross with the person's scroll, and undo it.
     for (const editor of editorsOf(document))
-      if (!reading.has(editor) && isAtEnd(editor))
+      if (
+        !reading.has(editor) &&
+        isAtEnd(editor) &&
+        editor.visibleRanges.at(-1)?.end.isBefore(endOf(document))
+      )
         editor.revealRange(new vscode.Range(endOf(document), endOf(document)));
   };
   return vscode.Disposable.from(
