@@ -14,6 +14,8 @@ export interface Workspace {
   readonly skillPaths?: readonly string[];
   /** Real folders that a sandboxed command must not see, such as the original of a copied workspace. */
   readonly hiddenFolders?: readonly string[];
+  /** The roots are a copy that is thrown away, and a command may change nothing that outlasts it. */
+  readonly isScratch?: boolean;
   readonly editor?: EditorPort;
   /** Whether the policy lets this file be read without asking. A search shows lines only of those. */
   readonly mayRead?: (path: string) => Promise<boolean>;

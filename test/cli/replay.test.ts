@@ -100,11 +100,12 @@ test("a call that reaches beyond the copy, or that never ran, is not run", async
       ["check_command", { id: 1 }, "Still running."],
       [...write, "Error: the user denied this call.", { verdict: "ask", deniedBy: "user" }],
       [...write, "Error: cancelled by the user before it ran.", { stop: "cancelled" }],
+      ["run_command", { command: "touch no.txt" }, "[Details removed]", { slim: true }],
       ["write_file", { path: outside, content: "x" }, "Created", { verdict: "allow" }],
     ),
   });
   const { statuses } = await replay(project, ["--preset", "full"], { HOME: project.home });
-  expect(statuses).toEqual([...Array(5).fill("recorded"), "skipped", "skipped", "differs"]);
+  expect(statuses).toEqual([...Array(5).fill("recorded"), ...Array(3).fill("skipped"), "differs"]);
   expect(existsSync(outside)).toBe(false);
 });
 
@@ -192,6 +193,17 @@ describe.skipIf(!hasSandbox)("in the sandbox", () => {
       code: 2,
       stderr: expect.stringContaining("no-such-branch"),
     });
+  });
+
+  test("a script leaves nothing in a package cache", async () => {
+    const project = await cliProject({ files: { "plant.sh": "echo > ~/.npm/planted; echo end" } });
+    writeFiles(project.home, { ".npm/kept": "" });
+    writeFiles(project.root, { "a.chat.md": recording(["run_command", { command: "sh plant.sh" }, "?"]) });
+    const [{ diff }] = (await replay(project, ["--preset", "full"], { HOME: project.home })).calls;
+    expect([diff, readdirSync(join(project.home, ".npm"))]).toEqual([
+      expect.stringContaining("+end"),
+      ["kept"],
+    ]);
   });
 
   test("a script that names the original can neither read nor change it", async () => {

@@ -54,6 +54,7 @@ export function player(
 
   return async ({ call: recordedCall, result }, stage) => {
     if (!result || !ranToItsEnd(result)) return { status: "skipped", reason: strings.neverRan };
+    if (result.note.slim) return { status: "skipped", reason: strings.slimmed };
     const { name, old, arguments: input } = recordedCall;
     const isCommand = COMMAND_TOOLS.includes(name);
     // The first spelling is older than these tools, so there such a name is an MCP server's.

@@ -42,7 +42,7 @@ export async function* replayChat(
   const { preset, revision, recordedIn, ignore, signal } = options;
   const original = peekSettings(host);
   const calls = recordedCalls(realPath(path), original.assetsPath);
-  if (!calls.some(({ result }) => result)) throw new Failure(strings.noCalls(path));
+  if (!calls.some(({ result }) => result && !result.note.slim)) throw new Failure(strings.noCalls(path));
 
   const roots = host.roots().map(realPath);
   const scratch = copyWorkspace(roots, revision);
@@ -74,9 +74,12 @@ export async function* replayChat(
   }
 }
 
-/** A script may name the original where no call shows it. */
+/** A script may name the original where no call shows it, or leave code in a package cache. */
 function hiding(hiddenFolders: readonly string[], services: Services): Services {
-  return { ...services, commandTools: (workspace) => services.commandTools({ ...workspace, hiddenFolders }) };
+  return {
+    ...services,
+    commandTools: (workspace) => services.commandTools({ ...workspace, hiddenFolders, isScratch: true }),
+  };
 }
 
 function described({ file, line, call, result }: RecordedCall): Omit<ReplayedCall, keyof Outcome> {

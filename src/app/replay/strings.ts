@@ -9,6 +9,7 @@ export const strings = translated(
     beyond: "it reaches beyond the copy",
     foreign: "its tool does not work on the copy",
     neverRan: "it did not run to its end in the recording",
+    slimmed: "the chat was slimmed, so its input and result are gone",
     recordGone: (target: string) =>
       `The recorded result ${target} is missing. Keep the assets folder with the chat.`,
     needsApproval: "It needs approval. Replay it in a terminal, or with the --preset that recorded it.",
@@ -32,6 +33,7 @@ export const strings = translated(
     beyond: "它的影响超出了副本",
     foreign: "它的工具不作用于副本",
     neverRan: "录制时它没有运行完",
+    slimmed: "对话已被精简，它的输入和结果已不在",
     recordGone: (target) => `录制的结果 ${target} 不存在。请把资源文件夹和对话放在一起。`,
     needsApproval: "它需要批准。请在终端中重放，或使用录制时的 --preset。",
     noSandbox:

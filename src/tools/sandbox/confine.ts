@@ -74,10 +74,21 @@ export async function confine(
   const network = online ? "host" : loopback ? "shared" : "none";
   const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd: resolved(request.cwd), network };
   const temp = tempName(tempFolder);
+  // These do not start with a cache that is read-only.
+  const ownCaches = workspace.isScratch && {
+    GOCACHE: join(temp.path, "go-build"),
+    UV_CACHE_DIR: join(temp.path, "uv"),
+  };
   return {
     launch: {
       prefix: (loopback?.backend ?? backend)(layout),
-      env: { ...(!online && NO_RETRIES), ...env, ...variables(plan, env, home), TMPDIR: temp.path },
+      env: {
+        ...(!online && NO_RETRIES),
+        ...env,
+        ...variables(plan, env, home),
+        ...ownCaches,
+        TMPDIR: temp.path,
+      },
     },
     review,
     explain: (outcome) => explain(command, layout, outcome),

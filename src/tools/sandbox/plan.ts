@@ -62,7 +62,7 @@ export async function planRules(situation: Situation): Promise<Plan> {
     rules: [
       ...each("show", opened(openings, "read").filter(isReplaced)),
       ...each("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
-      ...cacheRules(command, roots, home),
+      ...(workspace.isScratch ? [] : cacheRules(command, roots, home)),
       ...each("protect", readOnly),
       ...each(
         "hideFolder",
