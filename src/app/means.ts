@@ -64,9 +64,11 @@ export async function meansFor(situation: Situation): Promise<Means> {
     warn: (message) => emit({ type: "warning", message }),
   });
   const skills = await chatSkills(situation, foundSkills, policy, snapshots);
+  const shown = (path: string): string => displayPath(roots, path);
   const sources: Sources = {
     skill: skills.invoked,
     attachment: (block, link) => attachments.get(block, link),
+    toolPath: (target) => (target.startsWith("../") ? shown(join(dirname(chatPath), target)) : undefined),
     seal: (key, thinking) => findSeal(seals, key, thinking),
     asset(target): ReturnType<Sources["asset"]> {
       const asset = assets.read(target);
@@ -109,7 +111,6 @@ export async function meansFor(situation: Situation): Promise<Means> {
 
   const messagesOf: Means["messagesOf"] = (turn, trimmed) =>
     turnMessages(turn, 0, { model: profile.model, asText: false, trimmed }, sources);
-  const shown = (path: string): string => displayPath(roots, path);
   return {
     ...model,
     quirks,

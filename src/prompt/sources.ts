@@ -10,6 +10,8 @@ export type Attachment = Content | { readonly type: "absent"; readonly reason: s
 export interface Sources {
   /** Undefined for a link that is only text. */
   attachment(block: Block, link: Link): Attachment | undefined;
+  /** How the tools spell a link that leaves the chat's folder, as one from the data folder to the workspace does. */
+  toolPath?(target: string): string | undefined;
   /** The instructions of the skill that a message invokes by `/name`. */
   skill?(block: Block): string | undefined;
   /** Undefined for a link that does not lead to a file in the assets folder. */

@@ -33,7 +33,7 @@ export function userContent(block: Block, sources: Sources): Content[] {
       position = link.end;
       continue;
     }
-    files.set(link.target, fileContent(link, attachment));
+    files.set(link.target, fileContent(sources.toolPath?.(link.target) ?? link.target, attachment));
     if (link.kind === "quoted" && attachment.type === "text") {
       words += text.slice(position, link.end);
       position = link.end + copyLength(text.slice(link.end));
@@ -44,7 +44,7 @@ export function userContent(block: Block, sources: Sources): Content[] {
   return [...parts, ...files.values()].filter(hasSubstance);
 }
 
-function fileContent({ target }: Link, attachment: Attachment): Content {
+function fileContent(target: string, attachment: Attachment): Content {
   if (attachment.type === "absent") return { type: "text", text: `[${attachment.reason}: ${target}]` };
   if (attachment.type !== "text") return attachment;
   return { type: "text", text: `Attached file: ${target}\n${fenced(attachment.text)}` };
