@@ -32,10 +32,12 @@ export async function answerQuestion({ view, answer }: Waiting): Promise<void> {
   if (text !== undefined) answer({ text });
 }
 
-/** In the panel, below that chat's last turn. Stopping its run dismisses it. */
-function askIn(chatPath: string, question: Question): Promise<Answer> {
+/** In the panel, below that chat's last turn. Stopping its run rejects, or it would be remembered as a No. */
+async function askIn(chatPath: string, question: Question): Promise<Answer> {
   const signal = runAt(chatPath)?.signal ?? new AbortController().signal;
-  return wait({ kind: "question", ...question }, chatPath, signal).answered;
+  const answer = await wait({ kind: "question", ...question }, chatPath, signal).answered;
+  signal.throwIfAborted();
+  return answer;
 }
 
 /** The host as the engine sees it: while the chat in the panel runs, its questions are asked there. */
