@@ -8,8 +8,8 @@ export interface Task {
 }
 
 /** The last request in a chat that has no queue below it. */
-export function currentTask(chat: Chat): Task | undefined {
-  const [text, ...steers] = taskBlocks(chat).filter(isMessage).map(readProse);
+export function currentTask(chat: Chat, read = readProse): Task | undefined {
+  const [text, ...steers] = taskBlocks(chat).filter(isMessage).map(read);
   return text === undefined ? undefined : { text, steers };
 }
 

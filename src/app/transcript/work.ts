@@ -1,4 +1,5 @@
 import { todosOf } from "../../agent/todos.ts";
+import { readProse } from "../../chat/body.ts";
 import { nextStep } from "../../chat/next-step.ts";
 import type { Chat } from "../../chat/parse.ts";
 import { splitQueue, waiting } from "../../chat/queue.ts";
@@ -12,7 +13,7 @@ const TASK_LENGTH = 300;
 export function workOf(chat: Chat): Work {
   const { active, queue } = splitQueue(chat);
   const sent = waiting(queue);
-  const task = currentTask(active);
+  const task = currentTask(active, (block) => readMessage(block).text || readProse(block));
   const short = (text: string): string => clip(text, TASK_LENGTH);
   return {
     task: task && { text: short(task.text), steers: task.steers.map(short) },

@@ -1,13 +1,16 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { act, failure, state } from "./bridge.ts";
 import { ChatPage } from "./chat/chat-page.tsx";
 import { ChatList } from "./chats/chat-list.tsx";
+import { focusMessageBox } from "./composer/draft.ts";
 import { FirstStart } from "./settings/first-start.tsx";
 import { SettingsPage } from "./settings/settings-page.tsx";
 import { strings } from "./strings.ts";
 import { Icon, IconButton } from "./ui/icon.tsx";
 
 export function App(): VNode {
+  useLayoutEffect(() => (state.focus ? focusMessageBox() : undefined), [state.focus]);
   return (
     <main class="app">
       {failure.value && (

@@ -79,7 +79,7 @@ function Queued({ entry, queue }: { entry: QueuedView; queue: readonly QueuedVie
       ) : (
         <Item
           icon={lane === "later" ? "circle-large" : "debug-step-into"}
-          text={message}
+          text={entry.shown.text || message}
           status={strings[`${lane}Lane`]}
         >
           <Menu class="icon-button" label={strings.changeQueued(message)} items={items}>

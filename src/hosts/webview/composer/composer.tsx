@@ -25,7 +25,8 @@ import { activeId, closeSuggestions, reviewSuggestions, Suggestions, suggestionK
 
 export function Composer(): VNode {
   const { text, attachments } = draft.value;
-  useLayoutEffect(() => (state.focus ? focusMessageBox() : undefined), [state.focus]);
+  // It may come into being while the person types in an editor, as when a first config is saved there.
+  useLayoutEffect(() => (document.hasFocus() ? focusMessageBox() : undefined), []);
   useEffect(acceptDrops, []);
   return (
     <div class="composer">
