@@ -199,7 +199,11 @@ describe("the user's own edits", () => {
     await project.turn(
       "Go",
       opaque("echo a > made.txt; echo a >> both.txt"),
-      meanwhile(() => writeFiles(project.root, mine), sh("echo a >> twice.txt")),
+      meanwhile(() => {
+        writeFiles(project.root, mine);
+        // As when it is moved in from elsewhere.
+        utimesSync(join(project.root, "new.txt"), 1, 1);
+      }, sh("echo a >> twice.txt")),
     );
     const marked = (await project.changes()).filter(({ mixed }) => mixed).map(({ shown }) => shown);
     expect(marked).toEqual(Object.keys(mine).sort());

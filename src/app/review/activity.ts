@@ -18,15 +18,15 @@ export class Activity {
     };
   }
 
-  /** Either time alone would mislead: a call may set the one, and an indexer's tag moves the other. */
+  /** A file that is moved in keeps its old `mtime`, and an indexer's tag moves `ctime` alone. */
   isEditedByOthers(path: string, since: number): boolean {
     const stats = statsAt(path);
     if (!stats || stats.isDirectory()) return false;
-    return [stats.mtimeMs, stats.ctimeMs].every((time) => {
-      const early = time % 1000 === 0 ? EARLY_IN_WHOLE_SECONDS_MS : EARLY_MS;
-      return (
-        time > since && !this.periods.some(({ from, to }) => time >= from - early && time <= to + LATE_MS)
-      );
-    });
+    return stats.ctimeMs > since && !this.covers(stats.ctimeMs) && !this.covers(stats.mtimeMs);
+  }
+
+  private covers(time: number): boolean {
+    const early = time % 1000 === 0 ? EARLY_IN_WHOLE_SECONDS_MS : EARLY_MS;
+    return this.periods.some(({ from, to }) => time >= from - early && time <= to + LATE_MS);
   }
 }

@@ -57,8 +57,9 @@ export function isIdle({ steps, chat, overwritable }: Proposal): boolean {
 }
 
 export function outcomeLines({ made, faults, rescued, setAside }: Outcome): string[] {
+  const count = made.filter(isOfFile).length;
   return [
-    strings.rewound(made.filter(isOfFile).length),
+    ...(count > 0 || faults.length === 0 ? [strings.rewound(count)] : []),
     ...faults.map(({ shown, message }) => strings.cannotUndo(shown, message)),
     ...(rescued ? [strings.rescued(rescued)] : []),
     ...(setAside ? [strings.setAside(setAside)] : []),

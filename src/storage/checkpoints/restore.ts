@@ -45,8 +45,9 @@ function remove({ path, before, after }: Change): void {
     rmdirSync(path);
   } catch (error) {
     chmodSync(path, before.mode);
+    if (codeOf(error) !== "ENOTEMPTY") throw error;
     // A folder stays for the sake of what else it holds.
-    if (after.kind !== "absent" || codeOf(error) !== "ENOTEMPTY") throw error;
+    if (after.kind !== "absent") throw new Failure(strings.folderInPlace);
   }
 }
 
