@@ -112,3 +112,13 @@ test("a wrong turn or config changes nothing", async () => {
     expect((await chatmd(["branch", "a.chat.md", "--turn", ...more])).code).toBe(2);
   expect([readdirSync(root), text()]).toEqual([["a.chat.md"], EXCHANGES]);
 });
+
+test.each([
+  ["branch", "a.txt", "--turn", "1"],
+  ["compact", "a.txt"],
+  ["history", "delete", "folder.chat.md"],
+])("%s leaves alone what is no chat", async (...args) => {
+  const project = await cliProject({ files: { "a.txt": "text\n", "folder.chat.md/b.txt": "" } });
+  expect((await project.chatmd(args)).code).toBe(2);
+  expect([project.read("a.txt"), readdirSync(project.root)]).toEqual(["text\n", ["a.txt", "folder.chat.md"]]);
+});

@@ -1,8 +1,9 @@
-import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cliProject } from "../support/cli.ts";
 import { hangs, says } from "../support/model-server-script.ts";
+import { writeFiles } from "../support/scratch.ts";
 import { numbered, opaque, sh, treeOf, writes } from "./support.ts";
 
 const CHANGED = numbered(12).replace("line 2", "two").replace("line 6", "six").replace("line 11", "eleven");
@@ -98,4 +99,22 @@ test("what a killed run changed can be rewound, with a word of caution", async (
     "turn 1 was cut off",
   );
   expect(treeOf(project.root)).toEqual(before);
+});
+
+test("a new chat does not inherit the changes of a deleted one of its name", async () => {
+  const project = await afterRun();
+  rmSync(project.path);
+  project.server.add(writes("c.txt", "c\n"), says("Done again."));
+  await project.chatmd(["run", "a.chat.md", "-m", "Change it"]);
+  expect((await project.rewind("--turn", "1", "--yes")).stderr).toContain("Files:\n  delete c.txt\n\n");
+  expect(project.read("a.txt")).toBe(CHANGED);
+});
+
+test("a file that has become a folder of the user's stays one, and is not reported as done", async () => {
+  const project = await afterRun();
+  rmSync(join(project.root, "a.txt"));
+  writeFiles(project.root, { "a.txt/mine": "mine" });
+  const { code, stderr } = await project.changes("a.txt", "--undo", "--force");
+  expect([code, project.read("a.txt/mine")]).toEqual([1, "mine"]);
+  expect(stderr).toMatch(/^a.txt was not put back: A folder/);
 });

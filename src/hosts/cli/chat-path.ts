@@ -1,24 +1,35 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { withDefaultSkills } from "../../app/skills/selection.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import { parseChat } from "../../chat/parse.ts";
 import { isChatPath } from "../../chat/typing.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
+import { stateFolder } from "../../storage/chat-folders.ts";
+import { ledgerPath, openSpanPath } from "../../storage/checkpoints/ledger.ts";
 import { readChatText } from "../../storage/disk-file.ts";
+import { realPath } from "../../storage/real-path.ts";
 import { usageError } from "./command.ts";
 import { strings } from "./strings.ts";
 
-/** Creates a chat that is missing. A slip of the hand must not turn a source file into one. */
-export function ensureChat(path: string, roots: readonly string[], text = blockMarker("user")): void {
-  const exists = existsSync(path);
+/** A slip of the hand must not turn a source file into a chat. */
+export function refuseUnlessChat(path: string): void {
   const acceptable =
-    isChatPath(path) || (exists ? parseChat(readChatText(path)).blocks.length > 0 : /\.md$/i.test(path));
+    isChatPath(path) ||
+    (existsSync(path) ? parseChat(readChatText(path)).blocks.length > 0 : /\.md$/i.test(path));
   if (!acceptable) throw usageError(strings.notAChat(path));
-  if (exists) return;
+}
+
+/** Creates a chat that is missing. */
+export function ensureChat(path: string, roots: readonly string[], text = blockMarker("user")): void {
+  refuseUnlessChat(path);
+  if (existsSync(path)) return;
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, withDefaultSkills(roots, text), { flag: "wx" });
+    // What an earlier chat of this name changed is not this one's to rewind.
+    const state = stateFolder(realPath(path));
+    for (const record of [ledgerPath(state), openSpanPath(state)]) if (existsSync(record)) rmSync(record);
   } catch (error) {
     throw new Failure(strings.cannotCreate(path, messageOf(error)));
   }

@@ -10,6 +10,7 @@ import { loadSettings } from "../../../app/settings/load.ts";
 import { showBlock } from "../../../chat/show.ts";
 import { diskChatFile, readChatText } from "../../../storage/disk-file.ts";
 import { realPath } from "../../../storage/real-path.ts";
+import { refuseUnlessChat } from "../chat-path.ts";
 import { type Command, EXIT, JSON_FLAG, onlyFile, ROOT_FLAG, readArguments, usageError } from "../command.ts";
 import { terminalHost } from "../host.ts";
 import { print, printJson, printTable, tell } from "../output.ts";
@@ -32,6 +33,7 @@ export const command: Command = async (args) => {
   // `--ask a b` is as good as `--ask a --ask b`.
   const configs = values.ask ? [...values.ask, ...positionals.splice(1)] : [];
   const source = onlyFile(positionals);
+  refuseUnlessChat(source);
   const host = terminalHost(values.root);
   const settings = await loadSettings(host);
   if (values.turn === undefined && configs.length === 0) return listLinks(source, values.json);

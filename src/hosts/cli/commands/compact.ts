@@ -1,3 +1,4 @@
+import { refuseUnlessChat } from "../chat-path.ts";
 import { type Command, JSON_FLAG, onlyFile, readArguments } from "../command.ts";
 import { terminalHost } from "../host.ts";
 import { CHAT_FLAGS, overridesOf, runTurn, withEngine } from "../session.ts";
@@ -9,6 +10,7 @@ export const command: Command = async (args) => {
     focus: { type: "string" },
   });
   const path = onlyFile(positionals);
+  refuseUnlessChat(path);
   const turn = { ...overridesOf(values), json: values.json, compact: { focus: values.focus } };
   return withEngine(terminalHost(values.root), (engine) => runTurn(engine, path, turn));
 };

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { holding, labelEdit } from "../../../app/history/edit-chat.ts";
 import { historyLimits } from "../../../app/history/limits.ts";
@@ -84,10 +85,10 @@ export const command: Command = async (args) => {
   return (await action({ ...values, words, roots, confirm })) === false ? EXIT.cancelled : EXIT.done;
 };
 
-/** A slip of the hand must not label or delete a source file. */
+/** A slip of the hand must not label or delete a source file, or a folder. */
 function chatIn(words: readonly string[]): string {
   const path = existingChat(words);
-  if (!isChatPath(path)) throw usageError(cliStrings.notAChat(path));
+  if (!isChatPath(path) || !statSync(path).isFile()) throw usageError(cliStrings.notAChat(path));
   return path;
 }
 
