@@ -70,4 +70,25 @@ function firstStarts() {
     await ask(panel, "From here.");
     expect(configText()).toContain(`127.0.0.1:${OLLAMA_PORT}`);
   });
+
+  test("a chat in the editor offers a key from the environment, and the panel leaves the keyboard there", async () => {
+    const model = await startModelServer([says("One."), says("Two.")], { key: KEY });
+    onTestFinished(model.close);
+    rmSync(editor.configFile());
+    const variables = { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: model.url };
+    await editor.inHost((_, variables) => void Object.assign(process.env, variables), variables);
+    const panel = await openSidebar(editor);
+    await panel.getByRole("button", { name: "New chat" }).click();
+    await panel.getByLabel("Provider").waitFor();
+    const file = await editor.openChat();
+    await editor.press("Shift+Enter");
+    await editor.click("Yes");
+    await editor.answered(file, "One.");
+    await panel.locator(".composer").waitFor();
+    await editor.type("More");
+    await editor.press("Shift+Enter");
+    await editor.answered(file, "Two.");
+    expect(configText()).toContain("env:ANTHROPIC_API_KEY");
+    expect(configText()).not.toContain(KEY);
+  });
 }
