@@ -245,7 +245,7 @@ describe("with a formatter, trimming and auto save all on", () => {
       );
       expect(editor.read(file)).toContain("\n* star\n\n\n\n<b>end</b>");
       expect(editor.read(file)).toMatch(/now\.\n(<!--.*-->\n)?\n# %% user\n$/);
-      expect(await editor.notices()).toEqual([]);
+      expect(await editor.notices()).toEqual([expect.stringContaining("1 file changed")]);
     },
   );
 
