@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createOwnChat } from "../../src/app/own-chats.ts";
 import { cliProject } from "../support/cli.ts";
@@ -34,4 +35,11 @@ test("nothing is lost to a slip, or without a yes", async () => {
   expect([read("a.ts"), read("a.chat.md"), existsSync(own)]).toEqual(["code", CHAT, true]);
   expect((await chatmd(["history", "clear", "--yes"])).code).toBe(0);
   expect(existsSync(own)).toBe(false);
+});
+
+test("clearing all data keeps the settings when both XDG folders are one", async () => {
+  const project = await cliProject();
+  const env = { XDG_DATA_HOME: join(project.home, ".config") };
+  expect((await project.chatmd(["history", "clear", "--yes"], { env })).code).toBe(0);
+  expect(existsSync(join(project.home, ".config/chatmd/config.json"))).toBe(true);
 });

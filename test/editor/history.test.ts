@@ -9,7 +9,8 @@ import { eventually, useEditor } from "./support/fixture.ts";
 import { faultsIn } from "./support/pages.ts";
 import { usePanel } from "./support/panel.ts";
 
-const editor = useEditor("history");
+// A data folder of its own, since the budget's preview lists every chat there.
+const editor = useEditor("history", { server: {} });
 
 /** A terminal that has streamed "one" into the chat, and holds it. */
 function terminalRunning(file: string) {

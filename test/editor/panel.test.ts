@@ -117,6 +117,8 @@ describe("a run", () => {
     await panel.frame.getByText("Before the reload").waitFor();
     await panel.box().fill("An unsent thought");
     await editor.page.locator(".part.editor").click();
+    // No person reloads within the moment that a keystroke takes to reach the extension.
+    await eventually(panel.savedDrafts).toContain("An unsent thought");
     await panel.reload();
 
     await eventually(panel.turns).toEqual(["Tell", "Before the reload"]);

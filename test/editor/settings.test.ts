@@ -85,6 +85,7 @@ describe("configs", () => {
     await editor.answered(file, "From the new config.");
     expect(model.requests.at(-1).body).toMatchObject({ model: "deep", reasoning_effort: "high" });
 
+    await editor.makeRoomForToasts();
     await editor.start("chatmd.editApiConfig");
     await editor.choose("mine");
     await editor.choose("Test the connection");

@@ -6,7 +6,7 @@ import { ownerOfState } from "../../storage/chat-state.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { strings as storageStrings } from "../../storage/strings.ts";
 import { entriesOf } from "../../tools/prune.ts";
-import { clearData, namesIn, sizeOf } from "../settings/data-folder.ts";
+import { clearData, dataNames, namesIn, sizeOf } from "../settings/data-folder.ts";
 import { refuseIfRunning } from "./edit-chat.ts";
 import { findChats, findOwnChats } from "./find.ts";
 import { carryOut, type Family, planRemovals, saveLimits } from "./limits.ts";
@@ -70,7 +70,7 @@ export async function confirmEmptyTrash(confirm: Confirm, shown = Infinity): Pro
 
 export async function clearAllData(roots: readonly string[], confirm: Confirm): Promise<boolean> {
   const folder = dataFolder();
-  const names = await namesIn(folder);
+  const names = await dataNames();
   const sized = async (chosen: readonly string[]): Promise<string> => {
     const sizes = await Promise.all(chosen.map((name) => sizeOf(join(folder, name))));
     return spellBytes(sizes.reduce((sum, size) => sum + size, 0));
@@ -89,7 +89,7 @@ export async function clearAllData(roots: readonly string[], confirm: Confirm): 
   const owners = (await entriesOf(join(folder, "state"))).flatMap(({ path }) => ownerOfState(path) ?? []);
   for (const path of [...(await findOwnChats()), ...(await findChats(roots)), ...owners])
     refuseIfRunning(path);
-  await clearData(await namesIn(folder)).catch((error: unknown) => {
+  await clearData(await dataNames()).catch((error: unknown) => {
     throw new Failure(storageStrings.cannotUse(folder, messageOf(error)));
   });
   return true;

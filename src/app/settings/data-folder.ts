@@ -1,6 +1,7 @@
 import { lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { dataFolder } from "../../storage/folders.ts";
+import { configFolder, dataFolder } from "../../storage/folders.ts";
+import { realPath } from "../../storage/real-path.ts";
 import type { DataKind, StorageView } from "./views.ts";
 
 /** Made again when they are needed. The model lists are not here: they hold the user's exclusions. */
@@ -18,6 +19,13 @@ export async function storageView(): Promise<StorageView> {
   const bytes = { chats: 0, records: 0, recovery: 0, caches: 0 };
   for (const name of await namesIn(folder)) bytes[kindOf(name)] += await sizeOf(join(folder, name));
   return { folder, bytes };
+}
+
+/** All that is in the data folder, less the settings if both XDG folders are the same. */
+export async function dataNames(): Promise<string[]> {
+  const settings =
+    realPath(dataFolder()) === realPath(configFolder()) ? ["config.json", "skills", "templates"] : [];
+  return (await namesIn(dataFolder())).filter((name) => !settings.includes(name));
 }
 
 export function clearCaches(): Promise<void> {

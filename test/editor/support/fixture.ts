@@ -98,6 +98,8 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
 
     status: () => editor.page.locator('.statusbar-item[id$="chatmd.status"]'),
     notices: () => editor.page.locator(".notification-toast .notification-list-item-message").allInnerTexts(),
+    /** VS Code shows no more than three toasts in 800 ms, which only a test can exceed. */
+    makeRoomForToasts: () => editor.page.waitForTimeout(850),
     click: (button: string) => editor.page.getByRole("button", { name: button, exact: true }).click(),
 
     async choose(label: string | RegExp) {
@@ -150,6 +152,7 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
       console.error(await editor.page.locator(".notification-list-item-message").allInnerTexts());
       await editor.page.screenshot({ path: `.cache/editor-failures/${task.name.replace(/\W+/g, "-")}.png` });
     }
+    if ((await editor.notices()).length > 0) await editor.makeRoomForToasts();
     await editor.press("Escape");
     // A pointer left on the status bar would bring up a tooltip over the next test's buttons.
     await editor.page.mouse.move(0, 0);

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Frame } from "playwright-core";
 import { afterEach, beforeEach } from "vitest";
 import { eventually, type useEditor } from "./fixture.ts";
@@ -69,6 +70,12 @@ export function usePanel(editor: ReturnType<typeof useEditor>) {
       await eventually(async () =>
         Math.abs((await panel.frame.evaluate(() => innerWidth)) - width),
       ).toBeLessThan(3);
+    },
+
+    savedDrafts() {
+      const folder = join(editor.home, ".local/share/chatmd/workspaces");
+      const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith("drafts.json"));
+      return files.map((name) => readFileSync(join(folder, name), "utf8")).join();
     },
 
     /** The window's old extension host ends, as it does on a reload. */

@@ -9,7 +9,8 @@ import { type CodeServer, findProgram } from "./code-server.ts";
 
 export type EditorWindow = Awaited<ReturnType<typeof openWindow>>;
 
-const START_LIMIT_MS = 90_000;
+const START_LIMIT_MS = 25_000;
+const MOST_LOADS = 4;
 
 /** Opens a folder or a `.code-workspace` file, whose name no other window of this server has had. */
 export async function openWindow(server: CodeServer, workspace: string) {
@@ -23,11 +24,14 @@ export async function openWindow(server: CodeServer, workspace: string) {
   });
   const page = await context.newPage();
   const kind = workspace.endsWith(".code-workspace") ? "workspace" : "folder";
-  await page.goto(`${server.url}/?${kind}=${encodeURIComponent(workspace)}`, { timeout: START_LIMIT_MS });
-
   const socketPath = join(server.home, `${basename(workspace)}.sock`);
-  for (const deadline = Date.now() + START_LIMIT_MS; !existsSync(socketPath); await setTimeout(50))
-    if (Date.now() > deadline) throw new Error("The extension host did not start.");
+  // Now and then VS Code starts a multi-root window's host without its folders, and never tells it of them.
+  for (let loads = 0; !existsSync(socketPath); loads++) {
+    if (loads === MOST_LOADS) throw new Error("The extension host did not start.");
+    await page.goto(`${server.url}/?${kind}=${encodeURIComponent(workspace)}`, { timeout: START_LIMIT_MS });
+    const deadline = Date.now() + START_LIMIT_MS;
+    while (!existsSync(socketPath) && Date.now() < deadline) await setTimeout(50);
+  }
 
   /** Runs `action` in the extension host. It sees only its arguments, which travel as JSON. */
   async function inHost<Values extends unknown[], Result>(
