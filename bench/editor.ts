@@ -15,6 +15,8 @@ const WORDS = times(30, (index) => `word${index}x`);
 const WORD_INTERVAL_MS = 30;
 const FIRST_WORD_AFTER_MS = 200;
 const SOURCES = sourceFiles(10);
+/** VS Code's own Markdown support takes this long over a 1 MB file that has just been opened. */
+const SETTLE_MS = 3000;
 const RUN_LIMIT_MS = 30_000;
 const STATUS_ITEM = '.statusbar-item[id$="chatmd.status"]';
 
@@ -34,6 +36,7 @@ async function openChat(window: EditorWindow, folder: string, text: string): Pro
     await vscode.window.showTextDocument(vscode.Uri.file(path));
     await vscode.commands.executeCommand("cursorBottom");
   }, path);
+  await sleep(SETTLE_MS);
   return { window, path };
 }
 
