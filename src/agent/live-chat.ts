@@ -5,8 +5,6 @@ import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
 import type { Journal, Passage } from "../storage/journal.ts";
 
 const ANCHOR_LENGTH = 200;
-/** An editor takes no edit while it saves, so quick steps share one save. */
-const SAVE_DELAY_MS = 500;
 
 /** Hears of an edit while `chat` still holds the text before it. */
 export type Watcher = (edit: Edit, own: boolean) => void;
@@ -25,8 +23,6 @@ export class LiveChat {
   private unparsed: Edit | undefined;
   private writing: Promise<unknown> = Promise.resolve();
   private writesQueue = false;
-  private settledEntries = 0;
-  private saveTimer: NodeJS.Timeout | undefined;
   private saving: Promise<void> = Promise.resolve();
 
   constructor(
@@ -110,21 +106,12 @@ export class LiveChat {
 
   /** The run need not wait, since the journal holds what is unsaved. Its last save reports any failure. */
   saveSoon(): void {
-    this.settledEntries = this.journal?.length ?? 0;
-    const save = (): void => void this.saveUpTo(this.settledEntries).catch(() => {});
-    if (this.file.writesThrough) save();
-    else this.saveTimer ??= setTimeout(save, SAVE_DELAY_MS);
+    this.save().catch(() => {});
   }
 
   save(): Promise<void> {
-    return this.saveUpTo(this.journal?.length ?? 0);
-  }
-
-  /** The first `saved` entries of the journal belong to steps that have ended. */
-  private saveUpTo(saved: number): Promise<void> {
-    clearTimeout(this.saveTimer);
-    this.saveTimer = undefined;
     if (!this.savesItself) return this.saving;
+    const saved = this.journal?.length ?? 0;
     // One failed save must not keep later ones from being tried.
     this.saving = this.saving
       .catch(() => {})
