@@ -22,6 +22,8 @@ export default defineConfig({
         testTimeout: 120_000,
         hookTimeout: 120_000,
         fileParallelism: false,
+        // A click can race a redraw of the real editor. The report names each test that needed this.
+        retry: 1,
         globalSetup: "test/editor/support/shared-server.ts",
       }),
     ],

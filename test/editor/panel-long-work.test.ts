@@ -82,6 +82,8 @@ test("Stop pauses the queue, where messages can be moved, edited and dropped", a
     await panel.box().fill(text);
     await panel.choose("Choose when this message runs", "Run afterwards");
   }
+  // The menu of "b" gains an item once "c" stands below it.
+  await eventually(tasks).toContain("c: Queued");
   await panel.choose("Change: b", "Remove");
   await eventually(tasks).toEqual(["Work: In progress", "a: Queued", "c: Queued"]);
   await panel.button("Stop").click();
