@@ -22,7 +22,7 @@ export default defineConfig({
         testTimeout: 120_000,
         hookTimeout: 120_000,
         fileParallelism: false,
-        // A click can race a redraw of the real editor. The report names each test that needed this.
+        // A click can race a redraw of the real editor.
         retry: 1,
         globalSetup: "test/editor/support/shared-server.ts",
       }),
