@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, parseJson } from "../common/json.ts";
+import { type Json, type JsonObject, parseJson, unicodeEscape } from "../common/json.ts";
 
 /** The fields of a block's notes. They come from the file, so none of them is trusted or typed. */
 export type Note = JsonObject;
@@ -23,10 +23,7 @@ function spellField(value: Json): string {
   if (typeof value === "string" && /^[\w.:/@+-]+$/.test(value) && parseJson(value) === undefined)
     return value;
   // A raw `>` could end the comment.
-  return JSON.stringify(value).replace(
-    /[>\x7f-\x9f\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return JSON.stringify(value).replace(/[>\x7f-\x9f\u2028\u2029]/g, unicodeEscape);
 }
 
 export interface NotedText {

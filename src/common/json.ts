@@ -16,3 +16,8 @@ export function parseJson(text: string): Json | undefined {
     return undefined;
   }
 }
+
+/** One UTF-16 code unit, as JSON escapes it. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
