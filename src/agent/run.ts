@@ -35,7 +35,7 @@ export interface Prompt {
 }
 
 /** Everything that one chat's steps draw on. It holds no state of the conversation: that is the file's. */
-export interface Means extends Model {
+export interface RunDependencies extends Model {
   readonly quirks: Quirks;
   readonly gate: Gate;
   readonly assets: Assets;
@@ -50,7 +50,7 @@ export interface Means extends Model {
   invokedSkill(message: Block): string | undefined;
 }
 
-export interface Run extends Means {
+export interface Run extends RunDependencies {
   readonly live: LiveChat;
   readonly journal: Journal;
   readonly guards: Guards;

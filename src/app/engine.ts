@@ -1,5 +1,5 @@
 import type { RunOutcome } from "../agent/events.ts";
-import type { Means } from "../agent/run.ts";
+import type { RunDependencies } from "../agent/run.ts";
 import type { Chat } from "../chat/parse.ts";
 import { splitQueue } from "../chat/queue.ts";
 import type { QueueChange } from "../chat/queue-edits.ts";
@@ -12,13 +12,13 @@ import { realPath } from "../storage/real-path.ts";
 import type { McpPool } from "../tools/mcp/pool.ts";
 import { readChat } from "./chat-settings.ts";
 import type { Host } from "./host.ts";
-import { meansFor } from "./means.ts";
 import { changeQueue, type Running } from "./queue.ts";
 import { runChat } from "./run-chat.ts";
+import { type EngineContext, loadRunContext } from "./run-context.ts";
+import { wireDependencies } from "./run-dependencies.ts";
 import type { Overrides, RunOptions } from "./run-options.ts";
 import { createServices } from "./services.ts";
 import { loadSettings } from "./settings/load.ts";
-import { assess, type Shared } from "./situation.ts";
 import { strings } from "./strings.ts";
 
 export type { Overrides, RunOptions };
@@ -44,31 +44,31 @@ export interface Engine {
 export function createEngine(host: Host): Engine {
   const services = createServices(host);
   const running = new Map<string, Running>();
-  const shared: Shared = {
+  const shared: EngineContext = {
     host,
     services,
     runChat: (file, options) => runChat(shared, running, file, options),
   };
 
-  async function dryMeans(path: string, chat: Chat, overrides: Overrides): Promise<Means> {
+  async function dryDependencies(path: string, chat: Chat, overrides: Overrides): Promise<RunDependencies> {
     const { onEvent = (): void => {} } = overrides;
     const options = { ...overrides, onEvent, dry: true, signal: new AbortController().signal };
-    return meansFor(await assess(shared, realPath(path), chat, options));
+    return wireDependencies(await loadRunContext(shared, realPath(path), chat, options));
   }
 
   async function nextRequest(path: string, text: string, overrides: Overrides): Promise<string> {
     checkChatSize(path, text.length);
     const chat = splitQueue(readChat(text)).active;
     if (!lastTurn(chat)) throw new Failure(strings.nothingToAsk);
-    const means = await dryMeans(path, chat, overrides);
-    return requestBody(means.profile, (await means.prompt(chat)).request, means.quirks);
+    const dependencies = await dryDependencies(path, chat, overrides);
+    return requestBody(dependencies.profile, (await dependencies.prompt(chat)).request, dependencies.quirks);
   }
 
   return {
     run: shared.runChat,
     changeQueue: (file, change) => changeQueue(running, file, change),
     nextRequest,
-    tools: async (path, chat) => (await (await dryMeans(path, chat, {})).tools(chat)).offered,
+    tools: async (path, chat) => (await (await dryDependencies(path, chat, {})).tools(chat)).offered,
     mcp: async () => services.mcp(await loadSettings(host)),
     dispose: services.dispose,
   };

@@ -22,16 +22,16 @@ import { chatTextIfSound } from "../storage/disk-file.ts";
 import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
-import { meansFor } from "./means.ts";
 import { enter, type Running } from "./queue.ts";
 import { lazyCheckpoints } from "./review/hook.ts";
+import { type EngineContext, loadRunContext, type RunContext } from "./run-context.ts";
+import { wireDependencies } from "./run-dependencies.ts";
 import type { RunOptions } from "./run-options.ts";
-import { assess, type Shared, type Situation } from "./situation.ts";
 import { strings } from "./strings.ts";
 
 /** One run, from taking the lock to the last save. */
 export async function runChat(
-  shared: Shared,
+  shared: EngineContext,
   running: Map<string, Running>,
   file: ChatFile,
   given: RunOptions,
@@ -97,7 +97,7 @@ function writableWhile(holdsLock: () => boolean, file: ChatFile): ChatFile {
 }
 
 async function work(
-  shared: Shared,
+  shared: EngineContext,
   chatPath: string,
   { live, journal, entry }: { live: LiveChat; journal: Journal; entry: Running },
   options: RunOptions,
@@ -110,16 +110,16 @@ async function work(
   const queued = (): number => waiting(live.queue).length;
   const paused = queued();
   if (!compact && paused === 0 && nextStep(live.chat, resume).kind === "idle") return "idle";
-  const checkpoints = lazyCheckpoints(live, () => situation);
+  const checkpoints = lazyCheckpoints(live, () => context);
   const beforeCall = parent?.beforeCall ?? checkpoints.before;
-  const situation: Situation = await assess(shared, chatPath, live.chat, {
+  const context: RunContext = await loadRunContext(shared, chatPath, live.chat, {
     ...options,
     beforeCall,
     dry: false,
   });
-  const { guards } = situation;
+  const { guards } = context;
   const run = {
-    ...(await meansFor(situation)),
+    ...(await wireDependencies(context)),
     live,
     journal,
     guards,
@@ -128,7 +128,7 @@ async function work(
     beforeCall,
     parentInbox: parent?.inbox,
   };
-  live.savesItself = situation.settings.autoSaveAfterStreaming;
+  live.savesItself = context.settings.autoSaveAfterStreaming;
   live.saveSoon();
   if (compact) {
     const { compactAll } = await import("../agent/compaction.ts");

@@ -15,8 +15,8 @@ import { diskChatFile } from "../../storage/disk-file.ts";
 import type { SubTask } from "../../storage/journal.ts";
 import { defineTool } from "../../tools/define-tool.ts";
 import type { CallContext, Tool, ToolOutput } from "../../tools/tool.ts";
+import type { RunContext } from "../run-context.ts";
 import { failureMessage } from "../settings/failure-message.ts";
-import type { Situation } from "../situation.ts";
 import { withInheritedPreamble } from "./inherit.ts";
 
 const UNFINISHED: Readonly<Record<RunOutcome, string | undefined>> = {
@@ -27,7 +27,7 @@ const UNFINISHED: Readonly<Record<RunOutcome, string | undefined>> = {
   paused: "it reached a limit, or kept failing",
 };
 
-export function delegateTool(situation: Situation, assetsFolder: string): Tool {
+export function delegateTool(context: RunContext, assetsFolder: string): Tool {
   return defineTool({
     name: "delegate",
     description:
@@ -40,19 +40,19 @@ export function delegateTool(situation: Situation, assetsFolder: string): Tool {
     }),
     prepare({ task, read_only }) {
       const path = join(assetsFolder, `task-${timeStampedName()}.chat.md`);
-      const subTask = { path, link: routeFrom(situation.chatPath, path) };
+      const subTask = { path, link: routeFrom(context.chatPath, path) };
       return {
         effects: [{ kind: "delegate" }],
         summary: `delegate ${task}`,
         subTask,
-        run: (context) => runSubTask(situation, subTask, task, read_only, context),
+        run: (call) => runSubTask(context, subTask, task, read_only, call),
       };
     },
   });
 }
 
 async function runSubTask(
-  parent: Situation,
+  parent: RunContext,
   { path, link }: SubTask,
   task: string,
   readOnly: boolean | undefined,

@@ -1,15 +1,15 @@
 import { rmSync } from "node:fs";
 import type { Gate } from "../../agent/gate.ts";
-import type { Means, Tools } from "../../agent/run.ts";
+import type { RunDependencies, Tools } from "../../agent/run.ts";
 import { parseChat } from "../../chat/parse.ts";
 import type { Preset } from "../../common/modes.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import type { Host } from "../host.ts";
-import { meansFor } from "../means.ts";
 import { recordedModel } from "../recorded-model.ts";
+import { loadRunContext } from "../run-context.ts";
+import { wireDependencies } from "../run-dependencies.ts";
 import type { Services } from "../services.ts";
 import type { Settings } from "../settings/load.ts";
-import { assess } from "../situation.ts";
 
 interface StageOptions {
   /** Its roots are the copies. */
@@ -22,7 +22,7 @@ interface StageOptions {
 }
 
 /** The tools and the gate that one recorded chat gets in the copy. */
-export interface Stage extends Pick<Means, "gate" | "displayPath"> {
+export interface Stage extends Pick<RunDependencies, "gate" | "displayPath"> {
   readonly tools: Tools;
   /** Without a sandbox, only a person lets a command run that does more than read. */
   readonly commandGate: Gate;
@@ -33,7 +33,7 @@ export interface Stage extends Pick<Means, "gate" | "displayPath"> {
 export async function stageFor(chatPath: string, options: StageOptions): Promise<Stage> {
   const { host, services, preset, signal } = options;
   const chat = parseChat("");
-  const situation = await assess({ host, services, runChat: async () => "idle" }, chatPath, chat, {
+  const context = await loadRunContext({ host, services, runChat: async () => "idle" }, chatPath, chat, {
     model: recordedModel(chat, 0),
     preset,
     signal,
@@ -41,11 +41,11 @@ export async function stageFor(chatPath: string, options: StageOptions): Promise
     onEvent: () => {},
   });
   const settings = { ...options.settings, mcpServers: {}, bridgedTools: [] };
-  const means = await meansFor({ ...situation, settings, dry: false });
+  const dependencies = await wireDependencies({ ...context, settings, dry: false });
   // What is allowed for good lasts as long as the copy does.
   const grants = new Set<string>();
-  const policy = { ...means.gate.policy, grants };
-  const gate: Gate = { ...means.gate, policy, remember: ({ id }) => void grants.add(id) };
+  const policy = { ...dependencies.gate.policy, grants };
+  const gate: Gate = { ...dependencies.gate, policy, remember: ({ id }) => void grants.add(id) };
   const sandboxed = await policy.sandboxed();
   const careful = {
     ...policy,
@@ -56,8 +56,8 @@ export async function stageFor(chatPath: string, options: StageOptions): Promise
     gate,
     commandGate: sandboxed ? gate : { ...gate, policy: careful },
     sandboxed,
-    tools: await means.tools(chat),
-    displayPath: means.displayPath,
+    tools: await dependencies.tools(chat),
+    displayPath: dependencies.displayPath,
     close: () => rmSync(stateFolder(chatPath), { recursive: true, force: true }),
   };
 }

@@ -8,7 +8,7 @@ import { type Change, unsavedVersion, type Version } from "../../storage/checkpo
 import { lockPath } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { ToolOutput } from "../../tools/tool.ts";
-import type { Situation } from "../situation.ts";
+import type { RunContext } from "../run-context.ts";
 import { closeSpan, recoverSpan } from "./open-span.ts";
 import { tally, withChanges } from "./pending.ts";
 import { strings } from "./strings.ts";
@@ -19,7 +19,7 @@ const SLOW_MS = 1000;
 /** The look after a command waits for the next request to go out, and then runs while the model thinks. */
 const SETTLE_MS = 30;
 
-export type Recording = Pick<Situation, "host" | "settings" | "chatPath" | "signal" | "emit">;
+export type Recording = Pick<RunContext, "host" | "settings" | "chatPath" | "signal" | "emit">;
 
 /** Keeps one span of changes for each user turn of a run. No method fails: a fault becomes a warning. */
 export class Recorder {

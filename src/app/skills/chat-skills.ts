@@ -8,7 +8,7 @@ import type { FoundSkills } from "../../tools/skills/find.ts";
 import { instructionsOf, LOAD_SKILL, loadSkillTool } from "../../tools/skills/load-skill.ts";
 import { isWholeSelection, type Skill, skillNamed } from "../../tools/skills/skill.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { Situation } from "../situation.ts";
+import type { RunContext } from "../run-context.ts";
 import { invocations } from "./invocations.ts";
 import { recordUse } from "./quick-launch.ts";
 import { selectedSkills } from "./selection.ts";
@@ -24,13 +24,13 @@ interface ChatSkills {
   invoked(block: Block): string | undefined;
 }
 
-type SkillSituation = Pick<Situation, "settings" | "chatSettings" | "mode" | "dry" | "emit">;
+type SkillContext = Pick<RunContext, "settings" | "chatSettings" | "mode" | "dry" | "emit">;
 
 /** The descriptions share this many characters, so that a large collection cannot fill the window. */
 const TABLE_BUDGET = 40_000;
 
 export async function chatSkills(
-  { settings, chatSettings, mode, dry, emit }: SkillSituation,
+  { settings, chatSettings, mode, dry, emit }: SkillContext,
   found: FoundSkills,
   policy: PolicyContext,
   snapshots: Snapshots,

@@ -15,7 +15,7 @@ import { loadSettings, peekSettings, type Settings } from "./settings/load.ts";
 import { resolveProfile } from "./settings/profile.ts";
 import { strings } from "./strings.ts";
 
-export interface Situation {
+export interface RunContext {
   readonly host: Host;
   readonly services: Services;
   readonly settings: Settings;
@@ -39,15 +39,15 @@ export interface Situation {
 }
 
 /** What the runs of one engine share. */
-export type Shared = Pick<Situation, "host" | "services" | "runChat">;
+export type EngineContext = Pick<RunContext, "host" | "services" | "runChat">;
 
 /** Reads every level of settings, and finds the model that answers this chat. */
-export async function assess(
-  shared: Shared,
+export async function loadRunContext(
+  shared: EngineContext,
   chatPath: string,
   chat: Chat,
-  options: RunOptions & Pick<Situation, "dry" | "beforeCall">,
-): Promise<Situation> {
+  options: RunOptions & Pick<RunContext, "dry" | "beforeCall">,
+): Promise<RunContext> {
   const host = shared.host.beside?.(chatPath) ?? shared.host;
   const { dry, signal, preset, parent, onEvent: emit } = options;
   const settings = dry ? peekSettings(host) : await loadSettings(host);

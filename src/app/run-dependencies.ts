@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { Attachments } from "../agent/attachments.ts";
-import { type Means, NO_NATIVE_TOOLS, type Prompt } from "../agent/run.ts";
+import { NO_NATIVE_TOOLS, type Prompt, type RunDependencies } from "../agent/run.ts";
 import { findSeal } from "../agent/seals.ts";
 import { assetContent } from "../agent/stored-results.ts";
 import { todosTool } from "../agent/todos.ts";
@@ -27,7 +27,7 @@ import { askUserTool } from "./long-work/ask-user.ts";
 import { delegateTool } from "./long-work/delegate.ts";
 import { searchHistoryTool } from "./long-work/search-history.ts";
 import { gateFor, policyFor } from "./permissions.ts";
-import type { Situation } from "./situation.ts";
+import type { RunContext } from "./run-context.ts";
 import { chatSkills } from "./skills/chat-skills.ts";
 import { listSkills } from "./skills/selection.ts";
 import { toolbox } from "./toolbox.ts";
@@ -35,8 +35,8 @@ import { toolbox } from "./toolbox.ts";
 const NO_TOOLS: readonly Tool[] = [];
 
 /** Wires one chat's model, permissions, tools and storage together. */
-export async function meansFor(situation: Situation): Promise<Means> {
-  const { host, settings, chatPath, model, mode, dry, signal, emit } = situation;
+export async function wireDependencies(context: RunContext): Promise<RunDependencies> {
+  const { host, settings, chatPath, model, mode, dry, signal, emit } = context;
   const { profile } = model;
   const roots = host.roots();
   const state = stateFolder(chatPath);
@@ -44,11 +44,11 @@ export async function meansFor(situation: Situation): Promise<Means> {
   const places = {
     skillPaths: foundSkills.paths,
     chatPath,
-    parentPath: situation.parentPath,
+    parentPath: context.parentPath,
     assetsFolder: assetsFolder(chatPath, settings.assetsPath),
     tempFolder: join(state, "temp"),
   };
-  const policy = policyFor(host, settings, situation.preset, places);
+  const policy = policyFor(host, settings, context.preset, places);
   const gate = gateFor(dry ? { ...host, person: undefined } : host, policy);
   const assets = chatAssets(dirname(chatPath), places.assetsFolder);
   const seals = thinkingMap(places.assetsFolder);
@@ -58,12 +58,12 @@ export async function meansFor(situation: Situation): Promise<Means> {
     chatFolder: dirname(chatPath),
     gate,
     snapshots: dry ? { ...snapshots, set: () => {} } : snapshots,
-    consented: situation.attached,
+    consented: context.attached,
     signal,
     decodeText,
     warn: (message) => emit({ type: "warning", message }),
   });
-  const skills = await chatSkills(situation, foundSkills, policy, snapshots);
+  const skills = await chatSkills(context, foundSkills, policy, snapshots);
   const shown = (path: string): string => displayPath(roots, path);
   const sources: Sources = {
     skill: skills.invoked,
@@ -87,12 +87,12 @@ export async function meansFor(situation: Situation): Promise<Means> {
   const tools = toolbox({
     mode,
     fixed: [
-      ...fixedTools(situation, places, policy),
-      ...conversationTools(situation, places.assetsFolder),
+      ...fixedTools(context, places, policy),
+      ...conversationTools(context, places.assetsFolder),
       ...skills.tools,
     ],
     history: (chat) => searchHistoryTool(roots, chatPath, chat),
-    mcp: mcpTools(situation),
+    mcp: mcpTools(context),
   });
 
   async function prompt(chat: Chat): Promise<Prompt> {
@@ -109,7 +109,7 @@ export async function meansFor(situation: Situation): Promise<Means> {
     };
   }
 
-  const messagesOf: Means["messagesOf"] = (turn, trimmed) =>
+  const messagesOf: RunDependencies["messagesOf"] = (turn, trimmed) =>
     turnMessages(turn, 0, { model: profile.model, asText: false, trimmed }, sources);
   return {
     ...model,
@@ -126,7 +126,7 @@ export async function meansFor(situation: Situation): Promise<Means> {
 }
 
 function fixedTools(
-  { host, services, settings }: Situation,
+  { host, services, settings }: RunContext,
   places: Pick<Workspace, "chatPath" | "assetsFolder" | "tempFolder">,
   policy: PolicyContext,
 ): Tool[] {
@@ -143,13 +143,13 @@ function fixedTools(
   return [...fileTools(workspace), ...services.commandTools(workspace), ...bridged];
 }
 
-function conversationTools(situation: Situation, assetsFolder: string): Tool[] {
-  const { host, chatPath, isSubTask, emit } = situation;
+function conversationTools(context: RunContext, assetsFolder: string): Tool[] {
+  const { host, chatPath, isSubTask, emit } = context;
   const ask = isSubTask ? undefined : host.person?.ask;
   return [
     todosTool((todos) => emit({ type: "todos", todos })),
     ...(ask ? [askUserTool(chatPath, ask)] : []),
-    ...(isSubTask ? [] : [delegateTool(situation, assetsFolder)]),
+    ...(isSubTask ? [] : [delegateTool(context, assetsFolder)]),
   ];
 }
 
@@ -160,7 +160,7 @@ function mcpTools({
   mode,
   signal,
   emit,
-}: Situation): () => Promise<readonly Tool[]> {
+}: RunContext): () => Promise<readonly Tool[]> {
   const off = chatSettings.mcpOff ?? [];
   const onWarning = (message: string): void => emit({ type: "warning", message });
   const onStatus = (message: string): void => emit({ type: "status", message });
