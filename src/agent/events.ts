@@ -6,7 +6,7 @@ import type { Todo } from "./todos.ts";
 /** What a run tells its host. `chatmd run --json` prints these, one a line. */
 export type RunEvent =
   | { readonly type: "request"; readonly config: string; readonly model: string }
-  | Exclude<ReplyEvent, { type: "seal" | "usage" }>
+  | Exclude<ReplyEvent, { type: "signature" | "usage" }>
   | { readonly type: "replyEnd"; readonly usage?: Usage; readonly cost?: number }
   | { readonly type: "call"; readonly name: string; readonly arguments: JsonObject; readonly summary: string }
   | { readonly type: "progress"; readonly name: string; readonly text: string }

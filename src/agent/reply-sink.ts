@@ -6,7 +6,7 @@ import type { ReplyEvent, StreamedCall, Usage } from "../providers/reply.ts";
 import type { Draft } from "./draft.ts";
 import { OverlapFilter } from "./overlap.ts";
 import type { Prompt, Run } from "./run.ts";
-import { keepSeal } from "./seals.ts";
+import { storeSignature } from "./signatures.ts";
 import { addSpending, spending } from "./spending.ts";
 import { TextCallFilter } from "./text-calls.ts";
 
@@ -53,8 +53,10 @@ export class ReplySink {
         draft.write(speller.add("thinking", event.text));
         run.emit(event);
         break;
-      case "seal":
-        draft.write(speller.seal(keepSeal(run.thinkingMap, run.profile.model, event.seal, this.thinking)));
+      case "signature":
+        draft.write(
+          speller.sign(storeSignature(run.thinkingMap, run.profile.model, event.signature, this.thinking)),
+        );
         this.thinking = "";
         break;
       case "usage":

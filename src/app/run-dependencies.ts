@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { Attachments } from "../agent/attachments.ts";
 import { NO_NATIVE_TOOLS, type Prompt, type RunDependencies } from "../agent/run.ts";
-import { findSeal } from "../agent/seals.ts";
+import { findSignature } from "../agent/signatures.ts";
 import { assetContent } from "../agent/stored-results.ts";
 import { todosTool } from "../agent/todos.ts";
 import type { Chat } from "../chat/parse.ts";
@@ -51,7 +51,7 @@ export async function wireDependencies(context: RunContext): Promise<RunDependen
   const policy = policyFor(host, settings, context.preset, places);
   const gate = gateFor(dry ? { ...host, person: undefined } : host, policy);
   const assets = chatAssets(dirname(chatPath), places.assetsFolder);
-  const seals = thinkingMap(places.assetsFolder);
+  const thinking = thinkingMap(places.assetsFolder);
   const snapshots = chatSnapshots(state);
   const quirks = storedQuirks(`${profile.baseUrl} ${profile.protocol} ${profile.model}`);
   const attachments = new Attachments({
@@ -69,7 +69,7 @@ export async function wireDependencies(context: RunContext): Promise<RunDependen
     skill: skills.invoked,
     attachment: (block, link) => attachments.get(block, link),
     toolPath: (target) => (target.startsWith("../") ? shown(join(dirname(chatPath), target)) : undefined),
-    seal: (key, thinking) => findSeal(seals, key, thinking),
+    signature: (key, text) => findSignature(thinking, key, text),
     asset(target): ReturnType<Sources["asset"]> {
       const asset = assets.read(target);
       return asset && !isSensitive(asset.path, policy) ? assetContent(asset) : undefined;
@@ -116,7 +116,7 @@ export async function wireDependencies(context: RunContext): Promise<RunDependen
     quirks,
     gate,
     assets,
-    thinkingMap: seals,
+    thinkingMap: thinking,
     displayPath: shown,
     tools,
     prompt,

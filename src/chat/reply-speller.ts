@@ -4,7 +4,7 @@ import { openFenceAfter } from "./fences.ts";
 import { escapeMarkers, mayBecomeMarker, sectionMarker } from "./markers.ts";
 import { type Note, spellNote } from "./notes.ts";
 import { encodeReferences, reference } from "./references.ts";
-import { type SealLine, splitSections } from "./reply.ts";
+import { type SignatureLine, splitSections } from "./reply.ts";
 
 type Kind = "text" | "thinking";
 
@@ -60,7 +60,7 @@ export class ReplySpeller {
     return ended + this.write(kind, pending.slice(0, length));
   }
 
-  seal({ model, key }: SealLine): string {
+  sign({ model, key }: SignatureLine): string {
     // Even blank thinking is kept whole, since its signature covers it.
     const rest = this.held.kind === "thinking" ? this.write("thinking", this.takeHeld()) : this.endPiece();
     const lead = this.open.kind === "thinking" ? "\n" : this.startSection("thinking");

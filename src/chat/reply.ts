@@ -5,10 +5,10 @@ import { perBlock } from "./parse.ts";
 
 export type Piece =
   | { readonly type: "text"; readonly text: string }
-  | { readonly type: "thinking"; readonly text: string; readonly sealed?: SealLine };
+  | { readonly type: "thinking"; readonly text: string; readonly signed?: SignatureLine };
 
 /** The line `<model>::<key>` that may end a thinking section. */
-export interface SealLine {
+export interface SignatureLine {
   readonly model: string;
   readonly key: string;
 }
@@ -74,5 +74,5 @@ function readThinking(text: string, exact: boolean): Piece {
   const [, model, key] = /^(\S.*)::([0-9a-f]{8})$/.exec(text.slice(lineStart).trimEnd()) ?? [];
   if (!model || !key) return { type: "thinking", text: readPiece(text, exact) };
   const thought = readPiece(text.slice(0, Math.max(0, lineStart - 1)), exact);
-  return { type: "thinking", text: thought, sealed: { model: readPiece(model, true), key } };
+  return { type: "thinking", text: thought, signed: { model: readPiece(model, true), key } };
 }

@@ -97,10 +97,10 @@ function callId(number: number): string {
 
 function wordsOf(block: Block, model: string, sources: Sources): ReplyPart[] {
   return readReply(block)
-    .pieces.filter((piece) => (piece.type === "text" ? hasSubstance(piece) : piece.sealed?.model === model))
+    .pieces.filter((piece) => (piece.type === "text" ? hasSubstance(piece) : piece.signed?.model === model))
     .map((piece) =>
-      piece.type === "thinking" && piece.sealed
-        ? { type: "thinking", text: piece.text, seal: sources.seal(piece.sealed.key, piece.text) }
+      piece.type === "thinking" && piece.signed
+        ? { type: "thinking", text: piece.text, signature: sources.signature(piece.signed.key, piece.text) }
         : piece,
     );
 }

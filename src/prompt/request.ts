@@ -30,11 +30,11 @@ export interface ThinkingPart {
   /** May be empty. */
   readonly text: string;
   /** Missing when it was lost, or when a person edited the text. */
-  readonly seal?: Seal;
+  readonly signature?: ThinkingSignature;
 }
 
 /** What a provider needs to accept its reasoning back: an entry of `thinking_map.json`. */
-export interface Seal extends JsonObject {
+export interface ThinkingSignature extends JsonObject {
   readonly kind: string;
 }
 

@@ -1,7 +1,7 @@
 import type { Link } from "../chat/links.ts";
 import type { Block } from "../chat/parse.ts";
 import type { Content, ResultContent } from "../common/content.ts";
-import type { Seal } from "./request.ts";
+import type { ThinkingSignature } from "./request.ts";
 
 /** A linked file, or the reason why the model does not get it. */
 export type Attachment = Content | { readonly type: "absent"; readonly reason: string };
@@ -16,6 +16,6 @@ export interface Sources {
   skill?(block: Block): string | undefined;
   /** Undefined for a link that does not lead to a file in the assets folder. */
   asset(target: string): ResultContent | undefined;
-  /** Undefined too when the seal was made for other words. */
-  seal(key: string, thinking: string): Seal | undefined;
+  /** Undefined too when the signature was made for other words. */
+  signature(key: string, thinking: string): ThinkingSignature | undefined;
 }

@@ -54,7 +54,7 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
 
   function emit(event: ReplyEvent): void {
     signal.throwIfAborted();
-    if (!spoke && (event.type === "text" || event.type === "thinking" || event.type === "seal")) {
+    if (!spoke && (event.type === "text" || event.type === "thinking" || event.type === "signature")) {
       spoke = true;
       accept();
     }

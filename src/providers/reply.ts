@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import type { Profile } from "../config/profile.ts";
-import type { ModelRequest, Seal } from "../prompt/request.ts";
+import type { ModelRequest, ThinkingSignature } from "../prompt/request.ts";
 
 export interface Usage {
   /** All input tokens, cached ones included. */
@@ -16,7 +16,7 @@ export type ReplyEvent =
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "thinking"; readonly text: string }
   /** Ends the thinking that came just before it; with none, it stands for empty thinking. */
-  | { readonly type: "seal"; readonly seal: Seal }
+  | { readonly type: "signature"; readonly signature: ThinkingSignature }
   /** For display only: a call counts when the reply has ended. */
   | { readonly type: "callStarted"; readonly name: string }
   /** The total so far; a later one replaces it. */

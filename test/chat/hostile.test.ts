@@ -13,7 +13,7 @@ import { nextBlock } from "../../src/chat/typing.ts";
 import { requestBuilder } from "../../src/prompt/build.ts";
 import { nastyText, SEEDED } from "./arbitraries.ts";
 
-const sources = { attachment: () => ({ type: "text", text: "file" }), seal() {}, asset() {} };
+const sources = { attachment: () => ({ type: "text", text: "file" }), signature() {}, asset() {} };
 
 /** Puts a text through every reader, and gives what the readings hold of it. */
 function readAll(text: string) {

@@ -46,22 +46,22 @@ test("a message comes back exactly and links nothing", () => {
 test("a reply comes back exactly, however it was cut into deltas", () => {
   const reply = fc.record({
     thinking: fc.option(nastyWords),
-    sealed: fc.boolean(),
+    signed: fc.boolean(),
     text: fc.option(nastyWords),
     calls: fc.array(nastyCall, { maxLength: 2 }),
   });
   fc.assert(
-    fc.property(reply, chunkSize, lineEnd, ({ thinking, sealed, text, calls }, size, eol) => {
+    fc.property(reply, chunkSize, lineEnd, ({ thinking, signed, text, calls }, size, eol) => {
       const speller = new ReplySpeller();
-      const seal = sealed ? { model: "vendor/model:8b", key: "0123abcd" } : undefined;
+      const signature = signed ? { model: "vendor/model:8b", key: "0123abcd" } : undefined;
       const body =
         stream(speller, "thinking", thinking ?? "", size) +
-        (seal ? speller.seal(seal) : "") +
+        (signature ? speller.sign(signature) : "") +
         stream(speller, "text", text ?? "", size) +
         speller.end(calls, { model: "m" });
       const block = stored(`# %% assistant\n${body}`, eol);
       expect(readReply(block).pieces).toEqual([
-        ...(thinking || seal ? [{ type: "thinking", text: thinking ?? "", sealed: seal }] : []),
+        ...(thinking || signature ? [{ type: "thinking", text: thinking ?? "", signed: signature }] : []),
         ...(text ? [{ type: "text", text }] : []),
       ]);
       expect(showBlock(block).calls).toEqual(calls);

@@ -71,7 +71,7 @@ test("asks for no budget amid calls that began without thinking", () => {
   const signed = {
     type: "thinking",
     text: "Hm",
-    seal: { kind: "anthropic_signature", signature: "c2ln" },
+    signature: { kind: "anthropic_signature", signature: "c2ln" },
   } as const;
   const thinkingAfter = (...turn) => bodyOf("anthropic", profile, requestOf([user("Go"), ...turn])).thinking;
   expect(thinkingAfter(assistant(call("a")), results("a"))).toBeUndefined();
@@ -89,8 +89,8 @@ test("replays empty and redacted thinking unchanged and in order, and unsigned t
   const { ask } = await scripted("anthropic", [
     events(...blocks.map((block, at) => start(at, block)), stop("end_turn")),
   ]);
-  const { turn, seals } = await ask();
-  expect(seals).toEqual([
+  const { turn, signatures } = await ask();
+  expect(signatures).toEqual([
     { kind: "anthropic_signature", signature: "c2ln" },
     { kind: "anthropic_redacted", data: "ZGF0YQ" },
   ]);
@@ -119,7 +119,7 @@ test("thinking with a refused signature is left out, while new thinking is still
     says("Done"),
   ]);
   const stale = assistant(
-    { type: "thinking", text: "Stale", seal: { kind: "anthropic_signature", signature: "x" } },
+    { type: "thinking", text: "Stale", signature: { kind: "anthropic_signature", signature: "x" } },
     text("So"),
   );
   const history = [user("Go"), stale, user("And?")];

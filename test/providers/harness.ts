@@ -73,7 +73,7 @@ export function clientOf(profile: Profile) {
       ...end,
       text: joined("text"),
       thinking: joined("thinking"),
-      seals: seen.flatMap((event) => (event.type === "seal" ? [event.seal] : [])),
+      signatures: seen.flatMap((event) => (event.type === "signature" ? [event.signature] : [])),
       warnings: seen.flatMap((event) => (event.type === "warning" ? event.message : [])),
       usage: seen.findLast((event) => event.type === "usage")?.usage,
       /** The reply and a result for each call, as the next request holds them. */
@@ -98,12 +98,13 @@ export function clientOf(profile: Profile) {
 }
 
 function turnOf(seen: ReplyEvent[], end: ReplyEnd, position: number): Message[] {
-  const parts: { type: "text" | "thinking"; text: string; seal?: object }[] = [];
+  const parts: { type: "text" | "thinking"; text: string; signature?: object }[] = [];
   for (const event of seen) {
-    if (event.type !== "text" && event.type !== "thinking" && event.type !== "seal") continue;
+    if (event.type !== "text" && event.type !== "thinking" && event.type !== "signature") continue;
     const type = event.type === "text" ? "text" : "thinking";
-    if (parts.at(-1)?.type !== type || parts.at(-1)?.seal) parts.push({ type, text: "" });
-    if (event.type === "seal") parts[parts.length - 1].seal = JSON.parse(JSON.stringify(event.seal));
+    if (parts.at(-1)?.type !== type || parts.at(-1)?.signature) parts.push({ type, text: "" });
+    if (event.type === "signature")
+      parts[parts.length - 1].signature = JSON.parse(JSON.stringify(event.signature));
     else parts[parts.length - 1].text += event.text;
   }
   const ids = end.calls.map((_, index) => `call_${position}_${index}`);

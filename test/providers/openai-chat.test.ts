@@ -27,8 +27,8 @@ describe("reasoning", () => {
     [{ reasoning_content: "Hm", reasoning: "Hm" }, "reasoning_content"],
     [{ reasoning_content: "", reasoning: "Hm" }, "reasoning"],
   ])("%j is shown once and replayed as %s", async (delta, field) => {
-    const { thinking, seals, turn } = await answerTo(deltas(delta, { content: "Hi" }));
-    expect([thinking, seals]).toEqual(["Hm", [{ kind: "raw", field }]]);
+    const { thinking, signatures, turn } = await answerTo(deltas(delta, { content: "Hi" }));
+    expect([thinking, signatures]).toEqual(["Hm", [{ kind: "raw", field }]]);
     expect(replayOf(turn)).toEqual({ role: "assistant", content: "Hi", [field]: "Hm" });
   });
 

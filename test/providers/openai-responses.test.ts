@@ -45,7 +45,7 @@ test("replays finished reasoning, phases and calls in order", async () => {
   const first = await ask();
   const second = await ask(requestOf([user("Go"), ...first.turn]));
   await ask(requestOf([user("Go"), ...first.turn, ...second.turn, user("Thanks")]));
-  expect(first.seals).toEqual([
+  expect(first.signatures).toEqual([
     { kind: "openai_encrypted", itemId: "rs_0", encryptedContent: expect.any(String) },
   ]);
   expect(server.requests).toHaveLength(3);

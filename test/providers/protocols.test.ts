@@ -41,7 +41,15 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
       ],
     });
     const order = seen.map(({ type }) => type).filter((type) => type !== "usage");
-    expect(order).toEqual(["thinking", "thinking", "seal", "text", "text", "callStarted", "callStarted"]);
+    expect(order).toEqual([
+      "thinking",
+      "thinking",
+      "signature",
+      "text",
+      "text",
+      "callStarted",
+      "callStarted",
+    ]);
   });
 
   test("passes a word on before the next has come", async () => {
@@ -127,8 +135,8 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
     expect(await server.requests[0].ended).toBe("closed");
   });
 
-  test("any history, with any seals, ends up accepted", async () => {
-    const seal = fc.constantFrom(
+  test("any history, with any signatures, ends up accepted", async () => {
+    const signature = fc.constantFrom(
       undefined,
       { kind: "raw" },
       { kind: "raw", field: "reasoning" },
@@ -138,7 +146,7 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
       { kind: "unknown" },
     );
     const words = fc.string({ unit: "binary" }).map((some) => text(`.${some}`));
-    const thinking = fc.record({ type: fc.constant("thinking" as const), text: fc.string(), seal });
+    const thinking = fc.record({ type: fc.constant("thinking" as const), text: fc.string(), signature });
     const result = fc.record({
       content: fc.array(fc.oneof(words, fc.constant(IMAGE)), { minLength: 1, maxLength: 2 }),
       isError: fc.boolean(),

@@ -45,7 +45,10 @@ describe.each(PROTOCOLS)("llama-server over %s", (protocol) => {
       "openai-chat": "reasoning_content",
       "openai-responses": "reasoning_text",
     }[protocol];
-    const earlier = assistant({ type: "thinking", text: "Hm", seal: { kind: "raw", field } }, text("Hello"));
+    const earlier = assistant(
+      { type: "thinking", text: "Hm", signature: { kind: "raw", field } },
+      text("Hello"),
+    );
     const { ask, quirks } = client({ reasoningEffort: "low" });
     expect((await ask(requestOf([user("Hi"), earlier, user("Again")]))).text).toBe(SENTENCE);
     expect([...quirks]).toEqual([]);

@@ -38,7 +38,7 @@ export function sizeCheck(
   const weights = new WeakMap<Sized, Weight>();
   const sources: Sources = {
     attachment: () => undefined,
-    seal: () => undefined,
+    signature: () => undefined,
     asset(target): ReturnType<Sources["asset"]> {
       const asset = assets.read(target);
       return asset && assetContent(asset);

@@ -79,7 +79,7 @@ function replyBody(turn: Turn, text: string): string {
   const speller = new ReplySpeller();
   const thinking = readReply(turn.block).pieces.map((piece) =>
     piece.type === "thinking"
-      ? speller.add("thinking", piece.text) + (piece.sealed ? speller.seal(piece.sealed) : "")
+      ? speller.add("thinking", piece.text) + (piece.signed ? speller.sign(piece.signed) : "")
       : "",
   );
   // In today's spelling, an old call that never ran would run.

@@ -19,11 +19,12 @@ export function replyBlocks(parts: readonly ReplyPart[]): Block[] {
   });
 }
 
-function thinkingBlocks({ text: thinking, seal }: ThinkingPart): Block[] {
-  if (seal?.kind === "anthropic_redacted") return [{ type: "redacted_thinking", data: String(seal.data) }];
-  if (seal?.kind === "anthropic_signature")
-    return [{ type: "thinking", thinking, signature: String(seal.signature) }];
-  return seal?.field === "thinking" ? [{ type: "thinking", thinking, signature: "" }] : [];
+function thinkingBlocks({ text: thinking, signature }: ThinkingPart): Block[] {
+  if (signature?.kind === "anthropic_redacted")
+    return [{ type: "redacted_thinking", data: String(signature.data) }];
+  if (signature?.kind === "anthropic_signature")
+    return [{ type: "thinking", thinking, signature: String(signature.signature) }];
+  return signature?.field === "thinking" ? [{ type: "thinking", thinking, signature: "" }] : [];
 }
 
 /** An error result may hold only text, so its images follow the results. */

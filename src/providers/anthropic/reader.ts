@@ -1,5 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { Seal } from "../../prompt/request.ts";
+import type { ThinkingSignature } from "../../prompt/request.ts";
 import type { Emit, Reader } from "../dialect.ts";
 import { WireFault } from "../faults/wire-fault.ts";
 import type { ReplyEnd, Usage } from "../reply.ts";
@@ -20,20 +20,20 @@ export function anthropicReader(emit: Emit): Reader {
   let counts: Counts = {};
   let reason: Anthropic.StopReason | undefined;
 
-  function sealThinking(): void {
-    if (signature !== undefined) emit({ type: "seal", seal: sealOf(signature) });
+  function endThinking(): void {
+    if (signature !== undefined) emit({ type: "signature", signature: signatureFrom(signature) });
     signature = undefined;
   }
 
   function start(index: number, block: Anthropic.ContentBlock): void {
     // llama.cpp closes its blocks only when the whole reply is over.
-    sealThinking();
+    endThinking();
     if (block.type === "text") emit({ type: "text", text: block.text });
     else if (block.type === "thinking") {
       signature = block.signature ?? "";
       emit({ type: "thinking", text: block.thinking });
     } else if (block.type === "redacted_thinking") {
-      emit({ type: "seal", seal: { kind: "anthropic_redacted", data: block.data } });
+      emit({ type: "signature", signature: { kind: "anthropic_redacted", data: block.data } });
     } else if (block.type === "tool_use") {
       calls.push({ index, name: block.name, input: block.input, json: "" });
       emit({ type: "callStarted", name: block.name });
@@ -65,7 +65,7 @@ export function anthropicReader(emit: Emit): Reader {
       const event = data as unknown as Anthropic.RawMessageStreamEvent;
       if (event.type === "content_block_delta") add(event.index, event.delta);
       else if (event.type === "content_block_start") start(event.index, event.content_block);
-      else if (event.type === "content_block_stop") sealThinking();
+      else if (event.type === "content_block_stop") endThinking();
       else if (event.type === "message_start") count(event.message?.usage);
       else if (event.type === "message_stop") reason ??= "end_turn";
       else if (event.type === "message_delta") {
@@ -87,7 +87,7 @@ export function anthropicReader(emit: Emit): Reader {
 }
 
 /** Servers that imitate the protocol sign nothing. */
-function sealOf(signature: string): Seal {
+function signatureFrom(signature: string): ThinkingSignature {
   return signature ? { kind: "anthropic_signature", signature } : { kind: "raw", field: "thinking" };
 }
 

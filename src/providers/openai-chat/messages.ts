@@ -55,7 +55,8 @@ function resultMessages(results: readonly CallResult[]): ChatMessage[] {
 
 function replyMessage(parts: readonly ReplyPart[], style: ReplayStyle): ChatMessage {
   const thoughts = parts.filter((part) => part.type === "thinking");
-  const signatures = thoughts.find(({ seal }) => seal?.kind === "gemini_signatures")?.seal?.signatures;
+  const signatures = thoughts.find(({ signature }) => signature?.kind === "gemini_signatures")?.signature
+    ?.signatures;
   const calls = parts
     .filter((part) => part.type === "call")
     .map((call, index) => {
@@ -82,14 +83,14 @@ function reasoningOf(thoughts: readonly ThinkingPart[], style: ReplayStyle["reas
   if (style === "always") return { reasoning_content: joined(thoughts) };
   if (thoughts.length === 0) return {};
   const details: JsonObject[] = [];
-  for (const detail of thoughts.flatMap(({ seal }) => seal?.reasoningDetails)) {
+  for (const detail of thoughts.flatMap(({ signature }) => signature?.reasoningDetails)) {
     if (isJsonObject(detail)) addDetail(details, detail);
   }
   if (details.length > 0) return { reasoning_details: details };
   return Object.fromEntries(
     REASONING_FIELDS.map((field) => [
       field,
-      joined(thoughts.filter(({ seal }) => seal?.field === field)) || undefined,
+      joined(thoughts.filter(({ signature }) => signature?.field === field)) || undefined,
     ]),
   );
 }

@@ -43,30 +43,30 @@ const FAULTS = ["error", "abort", "network_error", "insufficient_system_resource
 const MOST_CHARACTERS_A_TOKEN = 6;
 
 export function chatReader(emit: Emit, { request }: Asked): Reader {
-  let unsealed: { field?: string } | undefined;
+  let unsigned: { field?: string } | undefined;
   let details: JsonObject[] = [];
   let finish: string | undefined;
   let refused = false;
   let streamed = false;
 
   function think(text: string, field?: string): void {
-    unsealed ??= { field };
+    unsigned ??= { field };
     emit({ type: "thinking", text });
   }
 
-  function seal(): void {
+  function endThinking(): void {
     if (details.length > 0) {
-      emit({ type: "seal", seal: { kind: "reasoning_details", reasoningDetails: details } });
+      emit({ type: "signature", signature: { kind: "reasoning_details", reasoningDetails: details } });
       details = [];
-    } else if (unsealed)
-      emit({ type: "seal", seal: unsealed.field ? { kind: "raw", ...unsealed } : { kind: "raw" } });
-    unsealed = undefined;
+    } else if (unsigned)
+      emit({ type: "signature", signature: unsigned.field ? { kind: "raw", ...unsigned } : { kind: "raw" } });
+    unsigned = undefined;
   }
 
   const content = splitThinkTags((type, text) => {
     if (!text) return;
     if (type === "thinking") return think(text);
-    seal();
+    endThinking();
     emit({ type, text });
   });
   const assembler = assembleCalls((name) => emit({ type: "callStarted", name }));
@@ -120,10 +120,11 @@ export function chatReader(emit: Emit, { request }: Asked): Reader {
     stopped: () => finish !== undefined,
     end(): ReplyEnd {
       content.flush();
-      seal();
+      endThinking();
       const calls = assembler.calls();
       const signatures = calls.map((call) => call.signature ?? null);
-      if (signatures.some(Boolean)) emit({ type: "seal", seal: { kind: "gemini_signatures", signatures } });
+      if (signatures.some(Boolean))
+        emit({ type: "signature", signature: { kind: "gemini_signatures", signatures } });
       return {
         stop: refused ? "refusal" : (STOPS.get(finish) ?? "done"),
         calls: calls.map(({ name, argumentsText }) => ({ name, argumentsText })),

@@ -24,7 +24,7 @@ function inputPart(part: Content): OpenAI.Responses.ResponseInputContent {
 }
 
 function replyItems(stored: readonly ReplyPart[], phased: boolean): Item[] {
-  const isLate = (part: ReplyPart): boolean => part.type === "thinking" && part.seal?.late === true;
+  const isLate = (part: ReplyPart): boolean => part.type === "thinking" && part.signature?.late === true;
   const parts = withoutTrailingThinking([
     ...stored.filter(isLate),
     ...stored.filter((part) => !isLate(part)),
@@ -47,11 +47,11 @@ function replyItems(stored: readonly ReplyPart[], phased: boolean): Item[] {
   });
 }
 
-function reasoningItems({ text, seal }: ThinkingPart): Item[] {
-  if (seal?.kind === "openai_encrypted") {
+function reasoningItems({ text, signature }: ThinkingPart): Item[] {
+  if (signature?.kind === "openai_encrypted") {
     const summary = text ? [{ type: "summary_text" as const, text }] : [];
-    return [{ type: "reasoning", summary, encrypted_content: String(seal.encryptedContent) }];
+    return [{ type: "reasoning", summary, encrypted_content: String(signature.encryptedContent) }];
   }
-  if (seal?.field !== "reasoning_text") return [];
+  if (signature?.field !== "reasoning_text") return [];
   return [{ type: "reasoning", summary: [], content: [{ type: "reasoning_text", text }] }];
 }

@@ -1,5 +1,5 @@
 import type OpenAI from "openai";
-import type { Seal } from "../../prompt/request.ts";
+import type { ThinkingSignature } from "../../prompt/request.ts";
 import type { Asked, Emit, Reader } from "../dialect.ts";
 import { reportedFault } from "../faults/wire-fault.ts";
 import type { ReplyEnd, Usage } from "../reply.ts";
@@ -27,27 +27,27 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     );
   }
 
-  function sealRaw(): void {
-    if (rawThinking) emit({ type: "seal", seal: { kind: "raw", field: "reasoning_text" } });
+  function signRaw(): void {
+    if (rawThinking) emit({ type: "signature", signature: { kind: "raw", field: "reasoning_text" } });
     rawThinking = false;
   }
 
-  function sealEncrypted(item: OutputItem, extra?: Partial<Seal>): void {
+  function signEncrypted(item: OutputItem, extra?: Partial<ThinkingSignature>): void {
     if (item.type !== "reasoning" || !item.encrypted_content) return;
-    const seal = {
+    const signature = {
       kind: "openai_encrypted",
       itemId: item.id,
       encryptedContent: item.encrypted_content,
       ...extra,
     };
-    emit({ type: "seal", seal });
+    emit({ type: "signature", signature });
     encrypted = true;
     rawThinking = false;
     summaryPart = undefined;
   }
 
   function addCall(item: Call, position: number | undefined): void {
-    sealRaw();
+    signRaw();
     calls.push({ ...item, arguments: item.arguments ?? "", position });
     emit({ type: "callStarted", name: item.name });
   }
@@ -55,7 +55,7 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
   function say(text: string, isRefusal: boolean): void {
     refused ||= isRefusal;
     spoke ||= Boolean(text);
-    sealRaw();
+    signRaw();
     emit({ type: "text", text });
   }
 
@@ -69,8 +69,8 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
   function finishItem(item: OutputItem, position: number | undefined): void {
     finished.push(item);
     if (item.type === "reasoning") {
-      sealEncrypted(item);
-      sealRaw();
+      signEncrypted(item);
+      signRaw();
     } else if (item.type === "function_call") {
       const call = findCall(position, item.call_id || item.id);
       if (call) call.arguments = item.arguments || call.arguments;
@@ -82,9 +82,9 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     { output, usage, incomplete_details: cutBy }: OpenAI.Responses.Response,
     whole: boolean,
   ): void {
-    sealRaw();
+    signRaw();
     // Azure gives the encrypted reasoning only here, after the text that it came before.
-    if (!encrypted) for (const item of output ?? []) sealEncrypted(item, { late: true });
+    if (!encrypted) for (const item of output ?? []) signEncrypted(item, { late: true });
     sayWhole(output?.length ? output : finished);
     const listed = (output ?? []).filter((item) => item.type === "function_call");
     if (calls.length === 0) for (const item of listed) addCall(item, undefined);
