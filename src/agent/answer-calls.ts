@@ -5,7 +5,7 @@ import type { Edit } from "../chat/edit.ts";
 import { blockMarker, type Role } from "../chat/markers.ts";
 import { nextStep } from "../chat/next-step.ts";
 import { type Block, type Chat, perBlock } from "../chat/parse.ts";
-import { spellResult } from "../chat/results.ts";
+import { formatResult } from "../chat/results.ts";
 import { lastTurn } from "../chat/turns.ts";
 import { sha256 } from "../common/hash.ts";
 import type { Verdict } from "../policy/effect.ts";
@@ -144,7 +144,7 @@ async function record(
   following: Role | undefined,
 ): Promise<boolean> {
   const { output, note } = answer;
-  const body = spellResult(storeOutput(call.name, output, run.assets), note);
+  const body = formatResult(storeOutput(call.name, output, run.assets), note);
   const next = run.signal.aborted && following ? "user" : following;
   let placed = false;
   const plan = (chat: Chat): Edit | undefined => {

@@ -4,7 +4,7 @@ import { blockMarker } from "../chat/markers.ts";
 import type { Step } from "../chat/next-step.ts";
 import type { Block, Chat } from "../chat/parse.ts";
 import { readReply } from "../chat/reply.ts";
-import { ReplySpeller } from "../chat/reply-speller.ts";
+import { ReplyFormatter } from "../chat/reply-formatter.ts";
 import { lastTurn } from "../chat/turns.ts";
 import { requestTokens } from "../prompt/size.ts";
 import { ProviderFailure, type ReplyEnd } from "../providers/reply.ts";
@@ -79,11 +79,11 @@ async function begin({ live }: Run, draft: Draft, step: AskStep): Promise<Beginn
       : newBlock(chat);
   });
   const earlier = step.kind === "continue" ? step.reply : step.continues;
-  if (!reopened) return { speller: new ReplySpeller(), earlierText: lastWords(earlier), earlierNote: {} };
+  if (!reopened) return { formatter: new ReplyFormatter(), earlierText: lastWords(earlier), earlierNote: {} };
   const { note, exact } = bodyOf(reopened);
   const { text } = bodyOf(lastTurn(live.chat)?.block ?? reopened);
   const earlierText = lastWords(reopened).trimEnd() + text.slice(text.trimEnd().length);
-  return { speller: new ReplySpeller(text, exact), earlierText, earlierNote: note };
+  return { formatter: new ReplyFormatter(text, exact), earlierText, earlierNote: note };
 }
 
 function newBlock(chat: Chat): Opening {

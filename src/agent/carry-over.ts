@@ -8,7 +8,7 @@ import { linksOf } from "../prompt/user-content.ts";
 import { LOAD_SKILL } from "../tools/skills/load-skill.ts";
 import type { Run } from "./run.ts";
 import { textOf } from "./stored-results.ts";
-import { spellTodos, todosOf } from "./todos.ts";
+import { formatTodos, todosOf } from "./todos.ts";
 
 const LONGEST_QUOTE = 2000;
 /** Of the room. */
@@ -33,7 +33,7 @@ export function carriedOver(run: Run, chat: Chat, last: Turn, room: number): str
     messages.some((block) => linksOf(block).length > 0) &&
       "The files linked there are no longer attached. Read them again if you need them.",
     ...skills.map((text) => within(text, skillTokens)),
-    todos.some(({ state }) => state !== "done") && `Todos:\n${spellTodos(todos)}`,
+    todos.some(({ state }) => state !== "done") && `Todos:\n${formatTodos(todos)}`,
   ].filter((part) => typeof part === "string");
 }
 

@@ -1,6 +1,6 @@
 import { type Call, callFromJson } from "../chat/calls.ts";
 import type { Note } from "../chat/notes.ts";
-import type { ReplySpeller } from "../chat/reply-speller.ts";
+import type { ReplyFormatter } from "../chat/reply-formatter.ts";
 import { costOf } from "../providers/cost.ts";
 import type { ReplyEvent, StreamedCall, Usage } from "../providers/reply.ts";
 import type { Draft } from "./draft.ts";
@@ -12,7 +12,7 @@ import { TextCallFilter } from "./text-calls.ts";
 
 /** Where a reply begins: what was said just before it, and the note of the block that it goes on in. */
 export interface Beginning {
-  readonly speller: ReplySpeller;
+  readonly formatter: ReplyFormatter;
   readonly earlierText: string;
   readonly earlierNote: Note;
 }
@@ -40,7 +40,7 @@ export class ReplySink {
 
   take(event: ReplyEvent): void {
     const { run, draft } = this;
-    const { speller } = this.beginning;
+    const { formatter } = this.beginning;
     switch (event.type) {
       case "text":
         this.heard = true;
@@ -50,12 +50,12 @@ export class ReplySink {
         this.heard = true;
         this.justThought = this.beginning.earlierText === "";
         this.thinking += event.text;
-        draft.write(speller.add("thinking", event.text));
+        draft.write(formatter.add("thinking", event.text));
         run.emit(event);
         break;
       case "signature":
         draft.write(
-          speller.sign(storeSignature(run.thinkingMap, run.profile.model, event.signature, this.thinking)),
+          formatter.sign(storeSignature(run.thinkingMap, run.profile.model, event.signature, this.thinking)),
         );
         this.thinking = "";
         break;
@@ -103,7 +103,7 @@ export class ReplySink {
     if (text === "") return;
     this.justThought = false;
     this.thinking = "";
-    this.draft.write(this.beginning.speller.add("text", text));
+    this.draft.write(this.beginning.formatter.add("text", text));
     this.run.emit({ type: "text", text });
   }
 
@@ -114,12 +114,12 @@ export class ReplySink {
   private close(calls: readonly Call[], stop: string | undefined): void {
     const { usage } = this;
     const { model, prices } = this.run.profile;
-    const { speller, earlierNote } = this.beginning;
+    const { formatter, earlierNote } = this.beginning;
     const cost = usage && prices && costOf(usage, prices);
     const spent = spending(usage, cost);
     this.run.guards.spend(spent);
     const skills = this.prompt.skills?.length ? this.prompt.skills : earlierNote.skills;
-    this.draft.write(speller.end(calls, { model, ...addSpending([earlierNote, spent]), skills, stop }));
+    this.draft.write(formatter.end(calls, { model, ...addSpending([earlierNote, spent]), skills, stop }));
     this.run.emit({ type: "replyEnd", usage, cost });
   }
 }

@@ -2,7 +2,7 @@ import { bodyOf } from "../chat/body.ts";
 import type { Note } from "../chat/notes.ts";
 import { parseChat } from "../chat/parse.ts";
 import type { Usage } from "../providers/reply.ts";
-import { chatTextIfSound } from "../storage/disk-file.ts";
+import { readChatTextOrEmpty } from "../storage/disk-file.ts";
 
 const FIELDS = ["in", "cached", "out", "reasoning", "cost"] as const;
 
@@ -23,7 +23,7 @@ export function addSpending(notes: readonly Note[]): Spending {
 }
 
 export function spentIn(chatPath: string): Spending {
-  return addSpending(parseChat(chatTextIfSound(chatPath)).blocks.map((block) => bodyOf(block).note));
+  return addSpending(parseChat(readChatTextOrEmpty(chatPath)).blocks.map((block) => bodyOf(block).note));
 }
 
 function isAmount(value: unknown): value is number {

@@ -32,7 +32,7 @@ export function todosTool(onUpdate: (todos: readonly Todo[]) => void): Tool {
         summary: NAME,
         run: async () => {
           onUpdate(todos);
-          return textOutput(spellTodos(todos) || "The list is empty.");
+          return textOutput(formatTodos(todos) || "The list is empty.");
         },
       };
     },
@@ -54,6 +54,6 @@ export function lastTodos({ blocks }: Chat): readonly Todo[] | undefined {
   return undefined;
 }
 
-export function spellTodos(todos: readonly Todo[]): string {
+export function formatTodos(todos: readonly Todo[]): string {
   return todos.map(({ step, state }, index) => `${index + 1}. ${MARKS[state]} ${step}`).join("\n");
 }

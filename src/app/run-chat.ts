@@ -17,8 +17,8 @@ import { routeFrom } from "../common/paths.ts";
 import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
-import { claimUpkeep, signState } from "../storage/chat-state.ts";
-import { chatTextIfSound } from "../storage/disk-file.ts";
+import { claimUpkeep, recordStateOwner } from "../storage/chat-state.ts";
+import { readChatTextOrEmpty } from "../storage/disk-file.ts";
 import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
@@ -79,7 +79,7 @@ export async function runChat(
   } finally {
     journal?.close(settled ? "discard" : "keep");
     file.close();
-    signState(chatPath);
+    recordStateOwner(chatPath);
     unlock();
     leave();
   }
@@ -104,7 +104,7 @@ async function work(
 ): Promise<RunOutcome> {
   const { signal, onEvent: emit, resume = false, compact, parent } = options;
   await recover(live, journal, options);
-  live.noteUnsaved(() => chatTextIfSound(chatPath));
+  live.noteUnsaved(() => readChatTextOrEmpty(chatPath));
   await addInput(live, chatPath, options);
   live.runAhead((text) => emit(rescue(text)));
   const queued = (): number => waiting(live.queue).length;

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import { codeTracker } from "./fences.ts";
-import { readName, readValue, spellName, spellValue } from "./values.ts";
+import { formatName, formatValue, readName, readValue } from "./values.ts";
 
 export interface Call {
   readonly name: string;
@@ -40,16 +40,16 @@ function roundsIntegers(json: string): boolean {
   return rounds;
 }
 
-export function spellCall(call: Call): string {
+export function formatCall(call: Call): string {
   const params = Object.entries(call.arguments).map(
-    ([name, value]) => `<cmd:param name="${spellName(name)}">${spellValue(value ?? null)}</cmd:param>`,
+    ([name, value]) => `<cmd:param name="${formatName(name)}">${formatValue(value ?? null)}</cmd:param>`,
   );
   return [
     CALL_OPENING,
-    `<cmd:tool_name>${spellName(call.name)}</cmd:tool_name>`,
+    `<cmd:tool_name>${formatName(call.name)}</cmd:tool_name>`,
     ...(call.malformed === undefined
       ? params
-      : [`<cmd:arguments>${spellName(call.malformed)}</cmd:arguments>`]),
+      : [`<cmd:arguments>${formatName(call.malformed)}</cmd:arguments>`]),
     "</cmd:tool_call>",
   ].join("\n");
 }

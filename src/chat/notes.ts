@@ -6,20 +6,20 @@ export type Note = JsonObject;
 const NOTE_LINE = /(?:^|\r\n|\n|\r)<!-- chatmd ([^\r\n]{0,20000}?) ?-->[^\S\r\n]*(?=[\r\n]|$)/g;
 const FIELD = /(\w+)(?:=("(?:[^"\\]|\\.)*"|\[(?:"(?:[^"\\]|\\.)*",?)*\]|\S+))?/g;
 
-export function spellNote(note: Note): string {
+export function formatNote(note: Note): string {
   const fields = Object.entries(note).flatMap(([key, value]) => {
     if (value === undefined) return [];
-    return value === true ? key : `${key}=${spellField(value)}`;
+    return value === true ? key : `${key}=${formatField(value)}`;
   });
   return `<!-- chatmd ${fields.join(" ")} -->`;
 }
 
 /** With its line end, or nothing for a note with no fields. */
 export function noteLine(note: Note): string {
-  return Object.values(note).some((value) => value !== undefined) ? `${spellNote(note)}\n` : "";
+  return Object.values(note).some((value) => value !== undefined) ? `${formatNote(note)}\n` : "";
 }
 
-function spellField(value: Json): string {
+function formatField(value: Json): string {
   if (typeof value === "string" && /^[\w.:/@+-]+$/.test(value) && parseJson(value) === undefined)
     return value;
   // A raw `>` could end the comment.

@@ -97,7 +97,7 @@ function changed(
   inFile: (text: string) => string,
 ): string[] | undefined {
   const raws = queue.map(({ raw }) => raw);
-  const spell = (block: Block, note: Note): string => inFile(spellEntry(block, note));
+  const spell = (block: Block, note: Note): string => inFile(formatEntry(block, note));
   const draftAt = queue.findIndex(({ lane }) => lane === "draft");
   if (change.kind === "add") {
     const entry = spell(literal(change.text, change.links), { queued: change.lane ?? "sorting" });
@@ -133,7 +133,7 @@ function named(twins: readonly Queued[], { twin }: QueuedName): Queued | undefin
   return twins.length === twin.of ? twins[twin.index] : undefined;
 }
 
-function spellEntry(block: Block, note: Note): string {
+function formatEntry(block: Block, note: Note): string {
   const body = bodyWith(block, { ...bodyOf(block).note, ...note });
   return `\n${blockMarker("user")}${body}\n${blockMarker("assistant")}${WAITING_NOTE}`;
 }

@@ -24,7 +24,7 @@ const LINK_LINE = /^(!?)\[([^\]\n]*)\]\((?:<([^>\n]*)>|([^\n]*))\)[ \t]*$/gm;
 const SPECIAL = /<(?=\/?tool_result>)|(?<=^!?)\[(?=[^\]\n]*\]\([^\n]*\)[ \t]*$)/gm;
 const ERROR_START = /^\s*(?:Error:|Error executing tool|\*\*Tool execution error\*\*)/;
 
-export function spellResult({ pieces, isError }: Result, note: Note): string {
+export function formatResult({ pieces, isError }: Result, note: Note): string {
   const inner = pieces
     .map((piece) =>
       piece.type === "text"

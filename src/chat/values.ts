@@ -8,7 +8,7 @@ const NEEDS_CDATA = /<\/?cmd:|<!\[CDATA\[|\]\]>/;
 const LINE_END_SPACE = /[^\S\n](?=\n)/g;
 
 /** Spells one argument: a string raw, anything else as JSON, and in CDATA a string that would be misread. */
-export function spellValue(value: Json): string {
+export function formatValue(value: Json): string {
   if (typeof value !== "string") {
     const json = JSON.stringify(value);
     const safe = NEEDS_CDATA.test(json) ? json.replaceAll("<", "\\u003c").replaceAll(">", "\\u003e") : json;
@@ -43,7 +43,7 @@ function asNonString(text: string): Json | undefined {
   return typeof value === "number" && String(value) !== text ? undefined : value;
 }
 
-export function spellName(name: string): string {
+export function formatName(name: string): string {
   return encodeReferences(escapeEntities(name), /["\n]|^\s|\s$/g);
 }
 

@@ -1,10 +1,10 @@
-import { spellCall } from "../chat/calls.ts";
+import { formatCall } from "../chat/calls.ts";
 import type { Content, ToolSpec } from "../common/content.ts";
 import type { CallResult, Message, ReplyPart } from "./request.ts";
 
 /** Teaches the file's own spelling of calls to a model that has no native ones. */
 export function textProtocolPrompt(tools: readonly ToolSpec[]): string {
-  const example = spellCall({ name: "NAME", arguments: { ARGUMENT: "value" } });
+  const example = formatCall({ name: "NAME", arguments: { ARGUMENT: "value" } });
   const list = tools.map(
     ({ name, description, inputSchema }) =>
       `### ${name}\n${description}\nArguments: ${JSON.stringify(inputSchema)}`,
@@ -24,7 +24,7 @@ export function asText(message: Message): Message {
   if (message.role === "user") return message;
   if (message.role === "results")
     return { role: "user", parts: joinTexts(message.results.flatMap(resultAsText)) };
-  const parts = message.parts.map((part) => (part.type === "call" ? text(spellCall(part)) : part));
+  const parts = message.parts.map((part) => (part.type === "call" ? text(formatCall(part)) : part));
   return { role: "assistant", parts: joinTexts(parts) };
 }
 

@@ -14,7 +14,7 @@ export function recoveryCopyOf(chatPath: string): string {
 }
 
 /** A state folder is named by a hash, so this is how it is known later whether its chat is gone. */
-export function signState(realChatPath: string): void {
+export function recordStateOwner(realChatPath: string): void {
   const folder = stateFolder(realChatPath);
   try {
     if (existsSync(folder)) writeFileSync(join(folder, OWNER), realChatPath, { mode: 0o600 });

@@ -21,7 +21,7 @@ export function readChatText(path: string): string {
 }
 
 /** Empty for a file that is gone, or cannot be read as a chat. */
-export function chatTextIfSound(path: string): string {
+export function readChatTextOrEmpty(path: string): string {
   try {
     return readChatText(path);
   } catch (error) {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Failure } from "../common/failure.ts";
 import { oneAtATime } from "../common/one-at-a-time.ts";
 import { stateFolder } from "./chat-folders.ts";
-import { recoveryCopyOf, signState } from "./chat-state.ts";
+import { recordStateOwner, recoveryCopyOf } from "./chat-state.ts";
 import { HELD_WAITS_MS, mayBeHeld } from "./held-files.ts";
 import { rewritePath } from "./lock.ts";
 import { makePrivateFolder } from "./private-files.ts";
@@ -81,5 +81,5 @@ async function writeLike({ mode, uid, gid }: Stats, path: string, bytes: Buffer)
 async function keepRecoveryCopy(path: string): Promise<void> {
   makePrivateFolder(stateFolder(path));
   await copyFile(path, recoveryCopyOf(path), constants.COPYFILE_FICLONE);
-  signState(path);
+  recordStateOwner(path);
 }

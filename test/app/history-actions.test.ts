@@ -28,7 +28,7 @@ import { handOff } from "../../src/app/long-work/handoff.ts";
 import { createOwnChat } from "../../src/app/own-chats.ts";
 import { userBlock } from "../../src/chat/blocks.ts";
 import { parseChat } from "../../src/chat/parse.ts";
-import { ReplySpeller } from "../../src/chat/reply-speller.ts";
+import { ReplyFormatter } from "../../src/chat/reply-formatter.ts";
 import { stateFolder } from "../../src/storage/chat-folders.ts";
 import { diskChatFile, editOnDisk } from "../../src/storage/disk-file.ts";
 import { dataFolder } from "../../src/storage/folders.ts";
@@ -268,11 +268,11 @@ describe("search", () => {
       fc.asyncProperty(
         said.map((parts) => `k${parts.join("")}`),
         async (text) => {
-          const speller = new ReplySpeller();
-          const call = new ReplySpeller().end([{ name: "t", arguments: { list: [text] } }], {});
+          const formatter = new ReplyFormatter();
+          const call = new ReplyFormatter().end([{ name: "t", arguments: { list: [text] } }], {});
           writeFiles(root, {
             "user.chat.md": userBlock(text),
-            "reply.chat.md": `# %% assistant\n${speller.add("text", text)}${speller.end([], {})}`,
+            "reply.chat.md": `# %% assistant\n${formatter.add("text", text)}${formatter.end([], {})}`,
             "call.chat.md": `# %% assistant\n${call}`,
           });
           expect(await search(text)).toHaveLength(3);
@@ -315,11 +315,11 @@ describe("export", () => {
     const { root } = workspace();
     const bad =
       "</title></pre><script>x</script><img src=x onerror=y> ![p](https://a.test/p.png) [l](javascript:x)";
-    const speller = new ReplySpeller();
+    const formatter = new ReplyFormatter();
     const body =
-      speller.add("thinking", bad) +
-      speller.add("text", bad) +
-      speller.end([{ name: bad, arguments: { [bad]: bad } }], {});
+      formatter.add("thinking", bad) +
+      formatter.add("text", bad) +
+      formatter.end([{ name: bad, arguments: { [bad]: bad } }], {});
     const text = `${userBlock(bad)}\n# %% assistant\n${body}\n# %% tool_execute\n${bad}\n# %% settings\nkey=hidden`;
     const html = await exported(join(root, "a.chat.md"), "html", text);
     expect(html).not.toMatch(/<script|<img|href="javascript|hidden/);

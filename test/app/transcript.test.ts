@@ -8,7 +8,7 @@ import { deleteTurn, retryTurn, rewordTurn } from "../../src/app/transcript/edit
 import { SavedText } from "../../src/app/transcript/saved-text.ts";
 import { Transcript } from "../../src/app/transcript/transcript.ts";
 import { userBody } from "../../src/chat/blocks.ts";
-import { spellCall } from "../../src/chat/calls.ts";
+import { formatCall } from "../../src/chat/calls.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { nextStep } from "../../src/chat/next-step.ts";
 import { parseChat, reparse } from "../../src/chat/parse.ts";
@@ -20,7 +20,7 @@ const assets = {
   add: () => "",
   read: (target) => (target === "long.txt" ? { path: target, bytes: Buffer.from("1\n2\n3") } : undefined),
 };
-const call = (name, input) => spellCall({ name, arguments: input });
+const call = (name, input) => formatCall({ name, arguments: input });
 const user = (text) => `# %% user\n${text}\n\n`;
 const model = (text, note = "in=100 out=10") => `# %% assistant\n${text}\n<!-- chatmd ${note} -->\n\n`;
 const result = (text, note = "ms=1") =>

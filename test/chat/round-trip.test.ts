@@ -5,11 +5,11 @@ import { bodyOf } from "../../src/chat/body.ts";
 import { callFromJson } from "../../src/chat/calls.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { findLinks } from "../../src/chat/links.ts";
-import { spellNote, splitNotes } from "../../src/chat/notes.ts";
+import { formatNote, splitNotes } from "../../src/chat/notes.ts";
 import { parseChat, reparse, sliceChat } from "../../src/chat/parse.ts";
 import { readReply } from "../../src/chat/reply.ts";
-import { ReplySpeller } from "../../src/chat/reply-speller.ts";
-import { readResult, spellResult } from "../../src/chat/results.ts";
+import { ReplyFormatter } from "../../src/chat/reply-formatter.ts";
+import { formatResult, readResult } from "../../src/chat/results.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { editSeed, nastyCall, nastyText, nastyWords, randomEdit, SEEDED } from "./arbitraries.ts";
 
@@ -23,9 +23,9 @@ function stored(text: string, lineEnd = "\n") {
   return blocks[0];
 }
 
-function stream(speller, kind, text, size) {
+function stream(formatter, kind, text, size) {
   let written = "";
-  for (let at = 0; at < text.length; at += size) written += speller.add(kind, text.slice(at, at + size));
+  for (let at = 0; at < text.length; at += size) written += formatter.add(kind, text.slice(at, at + size));
   return written;
 }
 
@@ -52,13 +52,13 @@ test("a reply comes back exactly, however it was cut into deltas", () => {
   });
   fc.assert(
     fc.property(reply, chunkSize, lineEnd, ({ thinking, signed, text, calls }, size, eol) => {
-      const speller = new ReplySpeller();
+      const formatter = new ReplyFormatter();
       const signature = signed ? { model: "vendor/model:8b", key: "0123abcd" } : undefined;
       const body =
-        stream(speller, "thinking", thinking ?? "", size) +
-        (signature ? speller.sign(signature) : "") +
-        stream(speller, "text", text ?? "", size) +
-        speller.end(calls, { model: "m" });
+        stream(formatter, "thinking", thinking ?? "", size) +
+        (signature ? formatter.sign(signature) : "") +
+        stream(formatter, "text", text ?? "", size) +
+        formatter.end(calls, { model: "m" });
       const block = stored(`# %% assistant\n${body}`, eol);
       expect(readReply(block).pieces).toEqual([
         ...(thinking || signature ? [{ type: "thinking", text: thinking ?? "", signed: signature }] : []),
@@ -74,16 +74,16 @@ test("a reply comes back exactly, however it was cut into deltas", () => {
 test("a reply that goes on in place never forms a marker, call or note at the seam", () => {
   fc.assert(
     fc.property(nastyWords, nastyText, chunkSize, (first, second, size) => {
-      const before = new ReplySpeller();
+      const before = new ReplyFormatter();
       const cut = `# %% assistant\n${before.add("text", first)}${before.end([], { model: "m" })}\n# %% user\n`;
       const chat = parseChat(cut);
       const reopened = applyEdit(cut, reopenReply(chat, 0, chat.blocks[0]));
-      const speller = new ReplySpeller(
+      const formatter = new ReplyFormatter(
         bodyOf(parseChat(reopened).blocks[0]).text,
         bodyOf(chat.blocks[0]).exact,
       );
       const block = stored(
-        reopened + stream(speller, "text", second, size) + speller.end([], { model: "m" }),
+        reopened + stream(formatter, "text", second, size) + formatter.end([], { model: "m" }),
       );
       const endsInMarker = /^#+ %%+ (user|assistant|tool_execute|thinking|text)[ \t\u00a0]*$/i.test(
         first.split("\n").at(-1),
@@ -98,7 +98,7 @@ test("a reply that goes on in place never forms a marker, call or note at the se
 test("trimming the lines of a file changes no argument", () => {
   fc.assert(
     fc.property(nastyCall, (call) => {
-      const text = `# %% assistant\n${new ReplySpeller().end([call], {})}`;
+      const text = `# %% assistant\n${new ReplyFormatter().end([call], {})}`;
       expect(showBlock(stored(text.replace(/[ \t]+$/gm, ""))).calls).toEqual([call]);
     }),
     SEEDED,
@@ -107,7 +107,7 @@ test("trimming the lines of a file changes no argument", () => {
 
 test("arguments that are not JSON are kept, and marked", () => {
   const call = callFromJson("run_command", '{"command":"echo <hi>\n</cmd:tool_call>');
-  const block = stored(`# %% assistant\n${new ReplySpeller().end([call], {})}`);
+  const block = stored(`# %% assistant\n${new ReplyFormatter().end([call], {})}`);
   expect(readReply(block).calls).toEqual([{ name: "run_command", arguments: {}, malformed: call.malformed }]);
 });
 
@@ -116,7 +116,9 @@ test("a result comes back exactly, with only the links that the product made", (
   fc.assert(
     fc.property(nastyWords, fc.boolean(), fc.boolean(), lineEnd, (text, isError, withImage, eol) => {
       const result = { pieces: [{ type: "text", text }, ...(withImage ? [image] : [])], isError };
-      expect(readResult(stored(`# %% tool_execute\n${spellResult(result, { ms: 1 })}`, eol))).toEqual(result);
+      expect(readResult(stored(`# %% tool_execute\n${formatResult(result, { ms: 1 })}`, eol))).toEqual(
+        result,
+      );
     }),
     SEEDED,
   );
@@ -125,7 +127,7 @@ test("a result comes back exactly, with only the links that the product made", (
 test("a note's values come back exactly, on one line that they cannot end", () => {
   fc.assert(
     fc.property(nastyText, fc.array(nastyText), fc.nat(), (rule, files, ms) => {
-      const line = spellNote({ rule, files, ms });
+      const line = formatNote({ rule, files, ms });
       expect(line.indexOf("-->")).toBe(line.length - 3);
       expect(splitNotes(`text\n${line}\n`)).toMatchObject({
         above: "text",

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TextCallFilter } from "../../src/agent/text-calls.ts";
-import { callFromJson, spellCall } from "../../src/chat/calls.ts";
-import { ReplySpeller } from "../../src/chat/reply-speller.ts";
+import { callFromJson, formatCall } from "../../src/chat/calls.ts";
+import { ReplyFormatter } from "../../src/chat/reply-formatter.ts";
 import { nastyCall, nastyText, SEEDED } from "./arbitraries.ts";
 
 const RUNS = { ...SEEDED, numRuns: Math.ceil(SEEDED.numRuns / 2) };
@@ -11,16 +11,16 @@ const OPENING = "<cmd:tool_call>\n<cmd:tool_name>f</cmd:tool_name>\n";
 /** As a reply goes to the file. */
 function take(written: string, size = written.length) {
   const filter = new TextCallFilter("");
-  const speller = new ReplySpeller();
+  const formatter = new ReplyFormatter();
   let text = "";
   for (let at = 0; at < written.length; at += size) {
     const words = filter.add(written.slice(at, at + size));
-    speller.add("text", words);
+    formatter.add("text", words);
     text += words;
   }
   const { text: rest, calls } = filter.end();
-  speller.add("text", rest);
-  speller.end(calls, {});
+  formatter.add("text", rest);
+  formatter.end(calls, {});
   return { text: text + rest, calls };
 }
 
@@ -52,7 +52,7 @@ test("the words before calls, and the calls, come back exactly", () => {
   const prose = nearMisses.map((text) => `a${text.replace(/[`~]|<cmd:tool_call>/g, "")}z`);
   const calls = fc.array(nastyCall, { minLength: 1, maxLength: 3 });
   const property = fc.property(prose, calls, fc.integer({ min: 1, max: 20 }), (words, made, size) => {
-    const taken = take([words, ...made.map(spellCall)].join("\n"), size);
+    const taken = take([words, ...made.map(formatCall)].join("\n"), size);
     expect(taken.text).toBe(words);
     expect(JSON.stringify(taken.calls.map((call) => call.arguments))).toBe(
       JSON.stringify(made.map((call) => call.arguments)),
@@ -63,7 +63,7 @@ test("the words before calls, and the calls, come back exactly", () => {
 
 test("a call that is cut off anywhere never runs with part of its arguments", () => {
   const call = { name: "write_file", arguments: { path: "a.txt", content: "one\ntwo" } };
-  const written = spellCall(call);
+  const written = formatCall(call);
   for (let length = 1; length < written.length; length++)
     expect(take(written.slice(0, length)).calls.filter(({ malformed }) => malformed === undefined)).toEqual(
       [],
@@ -95,5 +95,5 @@ test("arguments that nest 100,000 deep are kept as text", () => {
   const deep = "[".repeat(1e5) + "]".repeat(1e5);
   const [call] = take(`${OPENING}<cmd:param name="a">${deep}</cmd:param>\n</cmd:tool_call>`).calls;
   expect(call.arguments.a === deep).toBe(true);
-  expect(spellCall(callFromJson("f", `{"a":${deep}}`))).toMatch(/<cmd:arguments>/);
+  expect(formatCall(callFromJson("f", `{"a":${deep}}`))).toMatch(/<cmd:arguments>/);
 });

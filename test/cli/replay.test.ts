@@ -12,8 +12,8 @@ import {
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { userBlock } from "../../src/chat/blocks.ts";
-import { spellCall } from "../../src/chat/calls.ts";
-import { spellResult } from "../../src/chat/results.ts";
+import { formatCall } from "../../src/chat/calls.ts";
+import { formatResult } from "../../src/chat/results.ts";
 import { sandboxAvailable } from "../../src/tools/sandbox/sandbox.ts";
 import { cliProject } from "../support/cli.ts";
 import { calls, reply, says } from "../support/model-server.ts";
@@ -26,8 +26,8 @@ const recording = (...steps) =>
   userBlock("Go") +
   steps
     .map(([name, input, text, note = {}]) => {
-      const result = spellResult({ pieces: [{ type: "text", text }], isError: false }, note);
-      return `\n# %% assistant\n${spellCall({ name, arguments: input })}\n\n# %% tool_execute\n${result}`;
+      const result = formatResult({ pieces: [{ type: "text", text }], isError: false }, note);
+      return `\n# %% assistant\n${formatCall({ name, arguments: input })}\n\n# %% tool_execute\n${result}`;
     })
     .join("");
 

@@ -7,8 +7,8 @@ import { appendBlock, userBlock } from "../../src/chat/blocks.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { blockMarker } from "../../src/chat/markers.ts";
 import { parseChat, reparse } from "../../src/chat/parse.ts";
-import { ReplySpeller } from "../../src/chat/reply-speller.ts";
-import { spellResult } from "../../src/chat/results.ts";
+import { ReplyFormatter } from "../../src/chat/reply-formatter.ts";
+import { formatResult } from "../../src/chat/results.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { scratchFolder, scratchHome } from "../support/scratch.ts";
 
@@ -290,11 +290,13 @@ test("whatever a person, a model and a tool say, the chat that is written has no
     said,
     said,
     (question, thought, words, argument, result) => {
-      const speller = new ReplySpeller();
+      const formatter = new ReplyFormatter();
       const calls = [{ name: "t", arguments: { a: argument, b: [argument] } }];
       const reply =
-        speller.add("thinking", thought) + speller.add("text", words) + speller.end(calls, { model: "m" });
-      const answer = spellResult({ pieces: [{ type: "text", text: result }], isError: false }, { ms: 1 });
+        formatter.add("thinking", thought) +
+        formatter.add("text", words) +
+        formatter.end(calls, { model: "m" });
+      const answer = formatResult({ pieces: [{ type: "text", text: result }], isError: false }, { ms: 1 });
       const text = `${userBlock(`Q\n${question}`)}\n${blockMarker("assistant")}${reply}`;
       const whole = applyEdit(text, appendBlock(parseChat(text), "tool_execute", answer)) + LATER;
       expect(lint(whole)).toEqual([]);

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { LiveChat } from "../../agent/live-chat.ts";
 import { appendBlock, withLineEnds } from "../../chat/blocks.ts";
 import { applyEdit, type Edit } from "../../chat/edit.ts";
-import { type Note, spellNote } from "../../chat/notes.ts";
+import { formatNote, type Note } from "../../chat/notes.ts";
 import { blockStart, type Chat, parseChat, sliceChat } from "../../chat/parse.ts";
 import { missingUserMarker, readHead, setPreambleValue } from "../../chat/preamble.ts";
 import { codeOf, Failure, messageOf } from "../../common/failure.ts";
@@ -91,7 +91,7 @@ function noting(chat: Chat, count: number, notes: readonly Note[]): Edit {
   return {
     from: end,
     to: end,
-    insert: withLineEnds(chat, notes.map((note) => `\n${spellNote(note)}`).join("")),
+    insert: withLineEnds(chat, notes.map((note) => `\n${formatNote(note)}`).join("")),
   };
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { isChatPath } from "../../chat/path.ts";
 import { ownChatsFolder, stateFolder } from "../../storage/chat-folders.ts";
-import { signState } from "../../storage/chat-state.ts";
+import { recordStateOwner } from "../../storage/chat-state.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { move } from "../../tools/builtin/trash.ts";
 
@@ -26,7 +26,7 @@ export function sharedIn(folder: string): string[] {
 /** The journal, snapshots and checkpoints follow a chat that has moved. Both paths are real. */
 export async function moveState(from: string, to: string): Promise<void> {
   await replaceWith(stateFolder(from), stateFolder(to));
-  signState(to);
+  recordStateOwner(to);
 }
 
 /** What lies at `to` is left from a chat that is gone. */

@@ -10,7 +10,7 @@ import { showBlock } from "../../chat/show.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { assetsFolder } from "../../storage/chat-folders.ts";
-import { chatTextIfSound } from "../../storage/disk-file.ts";
+import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { strings as storageStrings } from "../../storage/strings.ts";
 import { readChat } from "../chat-settings.ts";
 import { imageAddress, outputOf } from "../transcript/steps.ts";
@@ -48,7 +48,7 @@ export function formatOf(file: string): ExportFormat | undefined {
 
 export async function saveExport(pieces: Iterable<string>, file: string): Promise<void> {
   // A chat may have any name. A pipe or a device is not read.
-  const holdsChat = statOf(file)?.isFile() && parseChat(chatTextIfSound(file)).blocks.length > 0;
+  const holdsChat = statOf(file)?.isFile() && parseChat(readChatTextOrEmpty(file)).blocks.length > 0;
   if (isChatPath(file) || holdsChat) throw new Failure(strings.exportOverChat(file));
   try {
     await pipeline(pieces, createWriteStream(file));

@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { bodyOf, tidy } from "../../chat/body.ts";
 import { editBetween } from "../../chat/edit.ts";
 import { findLinks, linkTo } from "../../chat/links.ts";
-import { spellNote, splitNotes } from "../../chat/notes.ts";
+import { formatNote, splitNotes } from "../../chat/notes.ts";
 import { type Block, parseChat } from "../../chat/parse.ts";
 import { isChatPath } from "../../chat/path.ts";
 import { Failure } from "../../common/failure.ts";
@@ -11,7 +11,7 @@ import { sha256 } from "../../common/hash.ts";
 import { isJsonObject } from "../../common/json.ts";
 import { isInside, placeOf, routeFrom } from "../../common/paths.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
-import { chatTextIfSound, editOnDisk, readChatText } from "../../storage/disk-file.ts";
+import { editOnDisk, readChatText, readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { writeAtomically } from "../../storage/held-files.ts";
 import { readRecord } from "../../storage/private-files.ts";
@@ -118,7 +118,7 @@ function repointedNotes(text: string, repoint: Repoint): string {
       const target = note[field];
       return typeof target === "string" && repoint(target) !== target ? [[field, repoint(target)]] : [];
     });
-    return changes.length > 0 ? spellNote({ ...note, ...Object.fromEntries(changes) }) : line;
+    return changes.length > 0 ? formatNote({ ...note, ...Object.fromEntries(changes) }) : line;
   });
 }
 
@@ -133,7 +133,7 @@ async function tellRelatives(from: string, to: string): Promise<void> {
   for (const path of new Set(candidates.filter((each) => isChatPath(each) && each !== from))) {
     const repoint: Repoint = (target) =>
       resolve(dirname(path), target) !== from ? target : isAbsolute(target) ? to : routeFrom(path, to);
-    const text = chatTextIfSound(path);
+    const text = readChatTextOrEmpty(path);
     if (repointedNotes(text, repoint) === text) continue;
     // One that is running only loses its link.
     await holding(path, () =>

@@ -6,7 +6,7 @@ import { reference } from "../../chat/references.ts";
 import { showBlock } from "../../chat/show.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { assetsFolder } from "../../storage/chat-folders.ts";
-import { chatTextIfSound } from "../../storage/disk-file.ts";
+import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { readChat } from "../chat-settings.ts";
 import { outputOf } from "../transcript/steps.ts";
 import { blocksOf, shownTurns } from "../transcript/turn-view.ts";
@@ -76,7 +76,7 @@ function storedPattern(word: string): string {
 }
 
 function hitsIn(path: string, assetsPath: string, { phrase, words: patterns }: Patterns): Hit[] {
-  const text = chatTextIfSound(path);
+  const text = readChatTextOrEmpty(path);
   const whole = readChat(text);
   const chat = splitQueue(whole).active;
   const [first] = patterns;

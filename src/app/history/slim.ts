@@ -6,8 +6,8 @@ import { blockMarker } from "../../chat/markers.ts";
 import { type Note, noteLine } from "../../chat/notes.ts";
 import type { Block, Chat } from "../../chat/parse.ts";
 import { readReply, replyText } from "../../chat/reply.ts";
-import { ReplySpeller } from "../../chat/reply-speller.ts";
-import { readResult, spellResult } from "../../chat/results.ts";
+import { ReplyFormatter } from "../../chat/reply-formatter.ts";
+import { formatResult, readResult } from "../../chat/results.ts";
 import { pairResults, type Turn, turnsOf } from "../../chat/turns.ts";
 import type { Assets } from "../../storage/assets.ts";
 import { relativesIn } from "../branches/links.ts";
@@ -35,15 +35,15 @@ function slimTurn(turn: Turn, assets: Assets): [Block, string][] {
   const { block } = turn;
   if (block.role !== "assistant" || isBlank(block) || bodyOf(block).note.slim) return [];
   const answers = pairResults(turn).answers.flatMap(({ call, result }) => (result ? { call, result } : []));
-  const speller = new ReplySpeller();
+  const formatter = new ReplyFormatter();
   // With no words, the block would no longer count as a reply.
   const words = replyText(readReply(block)) || (answers.length > 0 ? "" : "…");
   const calls = answers.map(({ call }) => slimCall(call));
-  const reply = speller.add("text", words) + speller.end(calls, slimNote(block));
+  const reply = formatter.add("text", words) + formatter.end(calls, slimNote(block));
   const results = answers.map((answer, index) => {
     const text = `[Details removed] ${summaryOf(stepView(answer, index, assets).outcome)}`.trimEnd();
     const { isError } = readResult(answer.result);
-    const body = spellResult({ pieces: [{ type: "text", text }], isError }, slimNote(answer.result));
+    const body = formatResult({ pieces: [{ type: "text", text }], isError }, slimNote(answer.result));
     return `${blockMarker("tool_execute")}${body}${branchNotes(answer.result)}\n`;
   });
   const text = `${blockMarker("assistant")}${reply}${branchNotes(block)}\n${results.join("")}`;

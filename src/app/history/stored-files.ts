@@ -5,7 +5,7 @@ import { isChatPath } from "../../chat/path.ts";
 import { readResult } from "../../chat/results.ts";
 import { placeOf } from "../../common/paths.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
-import { chatTextIfSound } from "../../storage/disk-file.ts";
+import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { realPath } from "../../storage/real-path.ts";
 
 // The limits hold for the chats of every workspace and every time, whatever `assetsPath` was there and then.
@@ -21,7 +21,7 @@ export function hasStoredName(path: string): boolean {
 export function storedFiles(chatPaths: readonly string[]): Set<string> {
   const files = new Set(chatPaths);
   for (const file of files) {
-    const { blocks } = parseChat(isChatPath(file) ? chatTextIfSound(file) : "");
+    const { blocks } = parseChat(isChatPath(file) ? readChatTextOrEmpty(file) : "");
     for (const target of blocks.flatMap(targetsIn).filter(hasStoredName))
       files.add(placeOf(dirname(file), target));
   }

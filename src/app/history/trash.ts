@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import * as v from "valibot";
 import { Failure } from "../../common/failure.ts";
 import { deletedChatsFolder, stateFolder, timeStampedName } from "../../storage/chat-folders.ts";
-import { chatTextIfSound } from "../../storage/disk-file.ts";
+import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { makePrivateFolder, readRecord, writePrivateFile } from "../../storage/private-files.ts";
 import { move } from "../../tools/builtin/trash.ts";
 import { readChat } from "../chat-settings.ts";
@@ -24,7 +24,7 @@ export function deleteChat(path: string): Promise<DeletedChat> {
     const entry = {
       path,
       moved: belongingsOf(path),
-      title: titleOf(readChat(chatTextIfSound(path))),
+      title: titleOf(readChat(readChatTextOrEmpty(path))),
       deleted: Date.now(),
     };
     writePrivateFile(join(place, "entry.json"), JSON.stringify(entry));

@@ -1,4 +1,4 @@
-import { spellTodos, todosOf } from "../../agent/todos.ts";
+import { formatTodos, todosOf } from "../../agent/todos.ts";
 import { summaryBlock } from "../../chat/blocks.ts";
 import { bodyOf, readProse } from "../../chat/body.ts";
 import { blockMarker } from "../../chat/markers.ts";
@@ -50,7 +50,7 @@ function handoffSummary(whole: Chat): string {
       : [],
   );
   const open = [
-    spellTodos(todosOf(chat).filter(({ state }) => state !== "done")),
+    formatTodos(todosOf(chat).filter(({ state }) => state !== "done")),
     ...waiting(queue).map(({ text }) => `Queued: ${text}`),
   ];
   const parts = {

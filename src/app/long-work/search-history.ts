@@ -5,7 +5,7 @@ import { type Chat, parseChat } from "../../chat/parse.ts";
 import { isChatPath } from "../../chat/path.ts";
 import { showBlock } from "../../chat/show.ts";
 import { isInside, placeOf } from "../../common/paths.ts";
-import { chatTextIfSound } from "../../storage/disk-file.ts";
+import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { defineTool } from "../../tools/define-tool.ts";
 import { type Tool, textOutput } from "../../tools/tool.ts";
@@ -49,7 +49,8 @@ function chainFrom(first: Source): Source[] {
     const from = summary && bodyOf(summary).note.from;
     if (typeof from !== "string" || chain.length === LONGEST_CHAIN) break;
     const next = realPath(placeOf(dirname(path), from));
-    const text = isChatPath(next) && !chain.some((source) => source.path === next) && chatTextIfSound(next);
+    const text =
+      isChatPath(next) && !chain.some((source) => source.path === next) && readChatTextOrEmpty(next);
     if (text) chain.push({ path: next, chat: parseChat(text) });
   }
   return chain;

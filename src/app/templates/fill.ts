@@ -5,7 +5,7 @@ import { bodyOf, guardBodyStart, tidy } from "../../chat/body.ts";
 import { applyEdit } from "../../chat/edit.ts";
 import { escapeLinks, findLinks, type Link, linkTo } from "../../chat/links.ts";
 import { blockMarker, unescapeMarkers } from "../../chat/markers.ts";
-import { spellNote } from "../../chat/notes.ts";
+import { formatNote } from "../../chat/notes.ts";
 import { type Block, parseChat, textOfChat } from "../../chat/parse.ts";
 import { readHead, setPreambleValue } from "../../chat/preamble.ts";
 import { decodeReferences, encodeReferences, reference } from "../../chat/references.ts";
@@ -84,7 +84,7 @@ function fillBlock(block: Block, values: Values, folder: string): string {
   const invokes = invokedName(text)?.includes("{{") === false;
   const trimmed = exact ? linked : linked.trimEnd();
   const body = guardBodyStart(invokes ? trimmed : trimmed.replace(/(?<=^\s*)\//, reference));
-  const note = tidy(body) === body ? "" : `\n${spellNote({ exact: true })}`;
+  const note = tidy(body) === body ? "" : `\n${formatNote({ exact: true })}`;
   return `${blockMarker(block.role)}${body}${note}\n\n`;
 }
 

@@ -5,7 +5,7 @@ import { blockMarker } from "../../chat/markers.ts";
 import { type Block, blockStart, type Chat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { readReply } from "../../chat/reply.ts";
-import { ReplySpeller } from "../../chat/reply-speller.ts";
+import { ReplyFormatter } from "../../chat/reply-formatter.ts";
 import { pairResults, type Turn } from "../../chat/turns.ts";
 import { Failure } from "../../common/failure.ts";
 import { strings } from "./strings.ts";
@@ -76,13 +76,13 @@ function messageBody(block: Block, text: string): string {
 }
 
 function replyBody(turn: Turn, text: string): string {
-  const speller = new ReplySpeller();
+  const formatter = new ReplyFormatter();
   const thinking = readReply(turn.block).pieces.map((piece) =>
     piece.type === "thinking"
-      ? speller.add("thinking", piece.text) + (piece.signed ? speller.sign(piece.signed) : "")
+      ? formatter.add("thinking", piece.text) + (piece.signed ? formatter.sign(piece.signed) : "")
       : "",
   );
   // In today's spelling, an old call that never ran would run.
   const calls = pairResults(turn).answers.flatMap(({ call, result }) => (call.old && !result ? [] : call));
-  return thinking.join("") + speller.add("text", text) + speller.end(calls, bodyOf(turn.block).note);
+  return thinking.join("") + formatter.add("text", text) + formatter.end(calls, bodyOf(turn.block).note);
 }

@@ -1,7 +1,7 @@
 import { CALL_OPENING, type PlacedCall } from "../calls.ts";
 import { blockMarker } from "../markers.ts";
 import { type Block, perBlock } from "../parse.ts";
-import { spellResult } from "../results.ts";
+import { formatResult } from "../results.ts";
 import { pairResults, type Turn } from "../turns.ts";
 import { type Finding, placed } from "./finding.ts";
 import { strings } from "./strings.ts";
@@ -61,7 +61,7 @@ function strayResult({ raw }: Block): Finding {
 
 function fillingIn(last: Block, count: number, { startOf, lineEnd }: TurnLayout): Finding["fix"] {
   const pieces = [{ type: "text", text: "Error: no result was recorded for this call." }] as const;
-  const result = `${blockMarker("tool_execute")}${spellResult({ pieces, isError: true }, {})}\n`;
+  const result = `${blockMarker("tool_execute")}${formatResult({ pieces, isError: true }, {})}\n`;
   const end = startOf(last) + last.raw.length;
   const insert = result.repeat(count).replaceAll("\n", lineEnd);
   return { title: strings.addResult, edit: { from: end, to: end, insert } };

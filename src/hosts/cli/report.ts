@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { RunEvent } from "../../agent/events.ts";
-import { spellTodos } from "../../agent/todos.ts";
+import { formatTodos } from "../../agent/todos.ts";
 import { strings as reviewStrings } from "../../app/review/strings.ts";
 import { countDown, print, tell, tellPart } from "./output.ts";
 import { strings } from "./strings.ts";
@@ -66,7 +66,7 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
         stopCountdown = countDown(event.waitMs, (seconds) => strings.retrying(event.attempt, seconds));
         break;
       case "todos":
-        line(spellTodos(event.todos), "dim");
+        line(formatTodos(event.todos), "dim");
         break;
       case "queue":
         line(strings[event.lane](firstLine(event.text)), "dim");

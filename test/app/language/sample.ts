@@ -1,9 +1,9 @@
-import { spellCall } from "../../../src/chat/calls.ts";
+import { formatCall } from "../../../src/chat/calls.ts";
 
 export const lines = (count: number, text = "line") =>
   Array.from({ length: count }, (_, index) => `${text} ${index}`).join("\n");
 
-export const call = (name: string, input = {}) => spellCall({ name, arguments: input });
+export const call = (name: string, input = {}) => formatCall({ name, arguments: input });
 
 export const result = (text: string) => `# %% tool_execute\n<tool_result>\n${text}\n</tool_result>\n`;
 

@@ -4,7 +4,7 @@ import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
 import type { Chat } from "../../../chat/parse.ts";
 import { Failure } from "../../../common/failure.ts";
 import type { ChatFile } from "../../../storage/chat-file.ts";
-import { chatTextIfSound, diskChatFile, editOnDisk, readChatText } from "../../../storage/disk-file.ts";
+import { diskChatFile, editOnDisk, readChatText, readChatTextOrEmpty } from "../../../storage/disk-file.ts";
 import { documentAt } from "../chat-documents.ts";
 import { strings } from "../strings.ts";
 import { bufferFile } from "./buffer-file.ts";
@@ -93,7 +93,7 @@ export function chatFileAt(path: string): ChatFile {
 /** A run on text that is older than the file could make a call again whose result is only on disk. */
 export async function catchUp(document: vscode.TextDocument): Promise<void> {
   const isBehind = (): boolean => {
-    const saved = document.isDirty ? "" : chatTextIfSound(document.fileName);
+    const saved = document.isDirty ? "" : readChatTextOrEmpty(document.fileName);
     return saved !== "" && evenly(saved) !== evenly(document.getText());
   };
   if (!isBehind()) return;

@@ -1,8 +1,8 @@
 import { guardBodyStart, tidy } from "./body.ts";
-import { CALL_OPENING, type Call, spellCall } from "./calls.ts";
+import { CALL_OPENING, type Call, formatCall } from "./calls.ts";
 import { openFenceAfter } from "./fences.ts";
 import { escapeMarkers, mayBecomeMarker, sectionMarker } from "./markers.ts";
-import { type Note, spellNote } from "./notes.ts";
+import { formatNote, type Note } from "./notes.ts";
 import { encodeReferences, reference } from "./references.ts";
 import { type SignatureLine, splitSections } from "./reply.ts";
 
@@ -25,7 +25,7 @@ const UNFINISHED = /(?:<[^<]{0,14}|&(?:#(?:x[0-9A-F]{0,6})?)?|:(?::[0-9a-f]{0,8}
  * Turns a streamed reply into the text to append to its block. It holds back whatever the next characters
  * could give another meaning, and trailing whitespace, which an editor might trim.
  */
-export class ReplySpeller {
+export class ReplyFormatter {
   private open: OpenSection;
   private held = { kind: "text" as Kind, text: "" };
   private started: boolean;
@@ -74,11 +74,11 @@ export class ReplySpeller {
       const { kind, written } = this.open;
       const wouldBeQuoted = openFenceAfter(written) !== undefined;
       text += kind === "text" && !wouldBeQuoted ? this.lineEnd() : this.startSection("text");
-      text += escapeMarkers(calls.map(spellCall).join("\n"));
+      text += escapeMarkers(calls.map(formatCall).join("\n"));
       this.started = true;
     }
     this.closeSection();
-    return `${text}${this.lineEnd()}${spellNote({ ...note, exact: this.exact || undefined })}\n`;
+    return `${text}${this.lineEnd()}${formatNote({ ...note, exact: this.exact || undefined })}\n`;
   }
 
   private endPiece(): string {
