@@ -13,6 +13,7 @@ import { expandHome, placeOf } from "../common/paths.ts";
 import type { Attachment } from "../prompt/sources.ts";
 import { linksOf } from "../prompt/user-content.ts";
 import type { Snapshot, Snapshots } from "../storage/snapshots.ts";
+import { decodeText } from "../tools/builtin/encoding.ts";
 import { decideAll, type Gate, passGate } from "./gate.ts";
 import { strings } from "./strings.ts";
 
@@ -25,7 +26,6 @@ export interface AttachmentOptions {
   /** Files that the person has just named on purpose, which is their consent. */
   readonly consented: readonly string[];
   readonly signal: AbortSignal;
-  decodeText(bytes: Buffer): Promise<string | undefined>;
   warn(message: string): void;
 }
 
@@ -128,7 +128,7 @@ export class Attachments {
     if (mediaType === "application/pdf")
       return { type: "pdf", name: basename(target), base64: snapshot.toString("base64") };
     if (mediaType) return { type: "image", mediaType, base64: snapshot.toString("base64") };
-    const text = await this.options.decodeText(snapshot);
+    const text = await decodeText(snapshot);
     if (text === undefined) throw new Failure(strings.unsupportedAttachment(target));
     return { type: "text", text: text.replaceAll("\r\n", "\n") };
   }

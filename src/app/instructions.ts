@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { PolicyContext } from "../policy/context.ts";
 import { decide } from "../policy/decide.ts";
-import { decodeText } from "./decode-text.ts";
+import { decodeText } from "../tools/builtin/encoding.ts";
 
 const NAMES = ["AGENTS.md", "CLAUDE.md"];
 const LIMIT_CHARACTERS = 50_000;

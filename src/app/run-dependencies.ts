@@ -21,7 +21,6 @@ import { fileTools } from "../tools/builtin/file-tools.ts";
 import { displayPath } from "../tools/builtin/paths.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Workspace } from "../tools/workspace.ts";
-import { decodeText } from "./decode-text.ts";
 import { projectInstructions } from "./instructions.ts";
 import { askUserTool } from "./long-work/ask-user.ts";
 import { delegateTool } from "./long-work/delegate.ts";
@@ -60,7 +59,6 @@ export async function wireDependencies(context: RunContext): Promise<RunDependen
     snapshots: dry ? { ...snapshots, set: () => {} } : snapshots,
     consented: context.attached,
     signal,
-    decodeText,
     warn: (message) => emit({ type: "warning", message }),
   });
   const skills = await chatSkills(context, foundSkills, policy, snapshots);

@@ -1,6 +1,7 @@
+import { hasImageName } from "../common/media.ts";
 import { bodyOf, guardBodyStart, isBlank, tidy } from "./body.ts";
 import type { Edit } from "./edit.ts";
-import { escapeLinks, hasImageName, linkTo } from "./links.ts";
+import { escapeLinks, linkTo } from "./links.ts";
 import { blockMarker, type Role } from "./markers.ts";
 import { type Note, noteLine, splitNotes } from "./notes.ts";
 import { type Block, blockStart, type Chat, lineEndOf } from "./parse.ts";

@@ -53,7 +53,3 @@ export function linkTo(target: string, label: string): string {
   const spelled = encodeReferences(target, /[<>\n]|^\s|\s$/g);
   return `[${label.replace(/[[\]\p{Cc}<&]/gu, " ").slice(0, 300)}](${/[\s()]/.test(spelled) ? `<${spelled}>` : spelled})`;
 }
-
-export function hasImageName(path: string): boolean {
-  return /\.(?:png|jpe?g|gif|webp)$/i.test(path);
-}

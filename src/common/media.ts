@@ -10,7 +10,12 @@ const SIGNATURES: readonly (readonly [mediaType: string, start: RegExp])[] = [
  * Names the binary formats that models accept. It goes by content, because providers refuse an image
  * whose declared type is wrong, and a JPEG saved as `.png` is common.
  */
-export function modelMediaType(bytes: Buffer): string | undefined {
-  const head = bytes.toString("latin1", 0, 12);
+export function modelMediaType(bytes: Uint8Array): string | undefined {
+  const head = String.fromCharCode(...bytes.subarray(0, 12));
   return SIGNATURES.find(([, start]) => start.test(head))?.[0];
+}
+
+/** For a file that has not been read. */
+export function hasImageName(path: string): boolean {
+  return /\.(?:png|jpe?g|gif|webp)$/i.test(path);
 }

@@ -35,3 +35,8 @@ export function isOnUnknownShare(path: string, known: readonly string[]): boolea
   const host = hostOf(path);
   return host !== undefined && !known.map(hostOf).includes(host);
 }
+
+/** Windows reserves these names, whatever their extension. */
+export function isWindowsDeviceName(name: string): boolean {
+  return /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)/i.test(name);
+}

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { codeOf, Failure, messageOf } from "../common/failure.ts";
 import { isJsonObject, type Json, type JsonObject } from "../common/json.ts";
 import { stateFolder } from "./chat-folders.ts";
+import { sleepSync } from "./held-files.ts";
 import { readRecord, writePrivateFile } from "./private-files.ts";
 import { strings } from "./strings.ts";
 
@@ -84,7 +85,8 @@ function makeWay(chatPath: string): void {
     throw new Failure(strings.locked(chatPath, `${holder.pid ?? "?"}`, `${holder.host ?? "?"}`));
   if (holder || !isNew(() => mkdirSync(turn))) {
     if (!isFresh(statSync(turn, { throwIfNoEntry: false })?.mtimeMs ?? Date.now())) remove(turn);
-    return void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    sleepSync(10);
+    return;
   }
   try {
     if (liveHolder(path)) return;

@@ -1,11 +1,10 @@
 import { constants, renameSync, rmSync, type Stats, statSync } from "node:fs";
 import { access, copyFile, open } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Failure } from "../common/failure.ts";
 import { oneAtATime } from "../common/one-at-a-time.ts";
 import { stateFolder } from "./chat-folders.ts";
 import { recordStateOwner, recoveryCopyOf } from "./chat-state.ts";
-import { HELD_WAITS_MS, mayBeHeld } from "./held-files.ts";
+import { mayBeHeld, whenFree } from "./held-files.ts";
 import { rewritePath } from "./lock.ts";
 import { makePrivateFolder } from "./private-files.ts";
 import { strings } from "./strings.ts";
@@ -44,17 +43,14 @@ async function replace(
   const isOurs = (): boolean => statSync(ready, { throwIfNoEntry: false })?.size === bytes.length;
   try {
     const stats = await writeLike(old, ready, bytes);
-    for (let attempt = 0; isUnchanged() && isOurs(); attempt++) {
-      try {
-        renameSync(ready, path);
-        return stats;
-      } catch (error) {
-        if (!mayBeHeld(error)) throw error;
-        const wait = HELD_WAITS_MS[attempt];
-        if (wait === undefined) throw new Failure(strings.chatHeld(path));
-        await sleep(wait);
-      }
-    }
+    const isReplaced = await whenFree(() => {
+      if (!isUnchanged() || !isOurs()) return false;
+      renameSync(ready, path);
+      return true;
+    }).catch((error: unknown) => {
+      throw mayBeHeld(error) ? new Failure(strings.chatHeld(path)) : error;
+    });
+    if (isReplaced) return stats;
     if (isOurs()) rmSync(ready, { force: true });
   } catch (error) {
     if (codeOf(error) === "EEXIST") return undefined;

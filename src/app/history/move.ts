@@ -9,7 +9,7 @@ import { isChatPath } from "../../chat/path.ts";
 import { Failure } from "../../common/failure.ts";
 import { sha256 } from "../../common/hash.ts";
 import { isJsonObject } from "../../common/json.ts";
-import { isInside, placeOf, routeFrom } from "../../common/paths.ts";
+import { isInside, isWindowsDeviceName, placeOf, routeFrom } from "../../common/paths.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import { editOnDisk, readChatText, readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { dataFolder } from "../../storage/folders.ts";
@@ -26,8 +26,6 @@ import { titleOf } from "./facts.ts";
 import { findOwnChats } from "./find.ts";
 import { strings } from "./strings.ts";
 
-/** Windows reserves these names, whatever their ending. */
-const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$/;
 const LINKING_FIELDS = ["chat", "parent", "from", "branch"];
 
 /** A target as one file spells it, and as that file must spell it after the move. */
@@ -37,7 +35,7 @@ type Repoint = (target: string) => string;
 export function suggestedPlace(path: string, folder: string): string {
   const words = titleOf(readChat(readChatText(path))).match(/[\p{L}\p{N}]+/gu) ?? ["chat"];
   const start = [...words.slice(0, 6).join("-").toLowerCase()].slice(0, 40).join("");
-  const name = WINDOWS_DEVICE.test(start) ? `${start}-chat` : start;
+  const name = isWindowsDeviceName(start) ? `${start}-chat` : start;
   for (let count = 1; ; count++) {
     const place = join(folder, `${name}${count > 1 ? `-${count}` : ""}.chat.md`);
     if (!existsSync(place)) return place;

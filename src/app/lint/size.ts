@@ -7,6 +7,7 @@ import type { Finding } from "../../chat/lint/finding.ts";
 import { lineAt } from "../../chat/lint/surface.ts";
 import type { Block } from "../../chat/parse.ts";
 import type { Turn } from "../../chat/turns.ts";
+import { hasImageName } from "../../common/media.ts";
 import { endsTrimming } from "../../prompt/build.ts";
 import { turnMessages } from "../../prompt/messages.ts";
 import { BYTES_PER_TOKEN, messageTokens, sum, tokensIn } from "../../prompt/size.ts";
@@ -92,6 +93,6 @@ export function sizeCheck(
 function attachedTokens(block: Block, chatFolder: string): number {
   const links = block.role === "user" ? linksOf(block) : [];
   const paths = new Set(links.map(({ target }) => linkedPath(target, chatFolder)));
-  const texts = [...paths].filter((path) => existsSync(path) && !/\.(?:png|jpe?g|gif|webp|pdf)$/i.test(path));
+  const texts = [...paths].filter((path) => existsSync(path) && !hasImageName(path) && !/\.pdf$/i.test(path));
   return sum(texts, (path) => statSync(path).size / BYTES_PER_TOKEN);
 }

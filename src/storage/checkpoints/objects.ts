@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { Failure } from "../../common/failure.ts";
 import { sha256 } from "../../common/hash.ts";
 import { dataFolder } from "../folders.ts";
-import { whenFree } from "../held-files.ts";
+import { whenFreeSync } from "../held-files.ts";
 import { makePrivateFolder, readIfPresent } from "../private-files.ts";
 import { strings } from "./strings.ts";
 
@@ -27,7 +27,7 @@ export function putObject(data: Buffer | string): string {
   const unfinished = `${path}.${process.pid}`;
   if (!existsSync(dirname(path))) makePrivateFolder(dirname(path));
   writeFileSync(unfinished, data, { mode: 0o600 });
-  whenFree(() => renameSync(unfinished, path));
+  whenFreeSync(() => renameSync(unfinished, path));
   return hash;
 }
 

@@ -60,6 +60,12 @@ export async function encodingOf(bytes: Buffer, configured: Encoding): Promise<E
   return name !== null && encodingExists(name) ? { name, bom: false } : undefined;
 }
 
+/** Undefined for bytes that are not text. */
+export async function decodeText(bytes: Buffer): Promise<string | undefined> {
+  const encoding = await encodingOf(bytes, UTF8);
+  return encoding && decode(bytes, encoding);
+}
+
 /** Drops the byte order mark. */
 export async function decode(bytes: Buffer, { name, bom }: Encoding): Promise<string> {
   if (name === UTF8.name) return bytes.toString("utf8", bom ? 3 : 0);

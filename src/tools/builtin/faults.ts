@@ -1,4 +1,5 @@
-import { codeOf, Failure } from "../../common/failure.ts";
+import { Failure } from "../../common/failure.ts";
+import { mayBeHeld } from "../../storage/held-files.ts";
 import type { PreparedCall, Tool } from "../tool.ts";
 import { BODY_LIMIT_BYTES, clipped, printable } from "./bounded.ts";
 
@@ -24,12 +25,7 @@ async function plainly<T>(work: () => Promise<T>): Promise<T> {
   } catch (error) {
     const isExpected = error instanceof Failure || (error instanceof Error && "syscall" in error);
     if (!isExpected) throw error;
-    const hint = isInUse(error) ? " It may be read-only, or open in another program: ask the user." : "";
+    const hint = mayBeHeld(error) ? " It may be read-only, or open in another program: ask the user." : "";
     throw new Failure(clipped(printable(error.message), BODY_LIMIT_BYTES) + hint);
   }
-}
-
-/** Windows reports a file that another program holds open in either way. */
-export function isInUse(error: unknown): boolean {
-  return codeOf(error) === "EBUSY" || codeOf(error) === "EPERM";
 }

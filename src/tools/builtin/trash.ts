@@ -1,11 +1,10 @@
 import { mkdtempSync, renameSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { codeOf, Failure, messageOf } from "../../common/failure.ts";
 import { dataFolder } from "../../storage/folders.ts";
+import { whenFree } from "../../storage/held-files.ts";
 import { makePrivateFolder } from "../../storage/private-files.ts";
-import { isInUse } from "./faults.ts";
 
 /** A free place in the trash that keeps the name of `path`. */
 export function placeInTrash(path: string): string {
@@ -18,7 +17,7 @@ export function placeInTrash(path: string): string {
 /** Works across disks too, where the original goes only once the copy is whole. */
 export async function move(from: string, to: string): Promise<void> {
   try {
-    await renameWhenFree(from, to);
+    await whenFree(() => renameSync(from, to));
   } catch (error) {
     if (codeOf(error) !== "EXDEV") throw error;
     await cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
@@ -26,17 +25,4 @@ export async function move(from: string, to: string): Promise<void> {
       throw new Failure(`A whole copy is at ${to}, but some of the original remains: ${messageOf(fault)}`);
     });
   }
-}
-
-/** On Windows, a virus scanner or an indexer holds a file for a moment after each change. */
-async function renameWhenFree(from: string, to: string): Promise<void> {
-  for (const waitMs of process.platform === "win32" ? [50, 150, 300, 500] : []) {
-    try {
-      return renameSync(from, to);
-    } catch (error) {
-      if (!isInUse(error)) throw error;
-      await setTimeout(waitMs);
-    }
-  }
-  renameSync(from, to);
 }

@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { newTargetOf, targetOf } from "../../../src/tools/builtin/paths.ts";
+import { newTargetOf, rootOf, targetOf } from "../../../src/tools/builtin/paths.ts";
 import { move } from "../../../src/tools/builtin/trash.ts";
 
 vi.mock("node:path", async (original) => {
@@ -32,16 +32,12 @@ test.each([
   expect(targetOf(ROOTS, given).shown).toBe(shown);
 });
 
-test("only a share that holds a root is looked at", () => {
+test("only a machine that holds a root is looked at", () => {
   const roots = ["\\\\files\\team\\web"];
   expect(targetOf(roots, "//FILES/team/web/a.ts").shown).toBe("a.ts");
   expect(targetOf(roots, "\\\\?\\UNC\\files\\team\\web\\a.ts").shown).toBe("a.ts");
-  for (const given of [
-    "\\\\other\\team\\a",
-    "//files/private/a",
-    "\\\\.\\pipe\\a",
-    "\\\\?\\UNC\\other\\team\\a",
-  ])
+  expect(rootOf(roots, targetOf(roots, "//files/private/a").path)).toBeUndefined();
+  for (const given of ["\\\\other\\team\\a", "\\\\.\\pipe\\a", "\\\\?\\UNC\\other\\team\\a"])
     expect(() => targetOf(roots, given)).toThrow("network share or a device");
 });
 
@@ -51,6 +47,7 @@ test.each([
   "con.tar.gz",
   "com1/a",
   "LPT²",
+  "lpt0",
   "notes.",
   "notes ",
   "a.txt:stream",
