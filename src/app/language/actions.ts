@@ -8,8 +8,8 @@ import { nameIn, type QueueChange, type QueuedName } from "../../chat/queue-edit
 import { readReply } from "../../chat/reply.ts";
 import { lastTurn, pairResults } from "../../chat/turns.ts";
 import { clip } from "../../common/clip.ts";
+import { asString } from "../../common/json.ts";
 import { relativesIn } from "../branches/links.ts";
-import { word } from "../transcript/steps.ts";
 import { blocksIn, layoutOf, type Placed, placedBlocks, type Span } from "./layout.ts";
 import { strings } from "./strings.ts";
 import { usageLine } from "./usage.ts";
@@ -25,23 +25,23 @@ export type RunState = "idle" | { readonly waitsFor: readonly Asked[] };
 
 const SUBJECT_LENGTH = 60;
 
-type ChatDeed = "send" | "stop" | "continue" | "runCall" | "runQueue" | "showRequest";
+type ChatOperation = "send" | "stop" | "continue" | "runCall" | "runQueue" | "showRequest";
 type Stage = "past" | "unsent" | "lastAnswer";
-type TurnDeed = "retry" | "branch" | "rewind" | "askAnother";
+type TurnOperation = "retry" | "branch" | "rewind" | "askAnother";
 
-export type Deed =
-  | { readonly kind: ChatDeed }
-  | { readonly kind: TurnDeed; readonly block: Block }
+export type Operation =
+  | { readonly kind: ChatOperation }
+  | { readonly kind: TurnOperation; readonly block: Block }
   | { readonly kind: "allow" | "deny" | "answer"; readonly id: number }
   | { readonly kind: "refresh"; readonly block: Block; readonly target: string }
   | { readonly kind: "open" | "compare"; readonly path: string }
   | { readonly kind: "queue"; readonly change: QueueChange };
 
-/** It stands above its line. One with no deed only informs. */
+/** It stands above its line. One with no operation only informs. */
 export interface Action {
   readonly line: number;
   readonly title: string;
-  readonly deed?: Deed;
+  readonly operation?: Operation;
 }
 
 /** What can be done now to the chat's end, and to the blocks in `views`. */
@@ -74,8 +74,8 @@ export function actionsOf(
   ];
 }
 
-function at(line: number, ...kinds: ChatDeed[]): Action[] {
-  return kinds.map((kind) => ({ line, title: strings[kind], deed: { kind } }));
+function at(line: number, ...kinds: ChatOperation[]): Action[] {
+  return kinds.map((kind) => ({ line, title: strings[kind], operation: { kind } }));
 }
 
 function toStart(active: Chat, placed: readonly Placed[]): Action[] {
@@ -92,11 +92,11 @@ function duringRun(active: Chat, placed: readonly Placed[], waitsFor: readonly A
   const end = placed[active.blocks.length - 1]?.first ?? 0;
   const line = unansweredLine(active, placed) ?? end;
   const answers = waitsFor.flatMap(({ id, kind, subject }): Action[] => {
-    if (kind === "question") return [{ line, title: strings.answer, deed: { kind: "answer", id } }];
+    if (kind === "question") return [{ line, title: strings.answer, operation: { kind: "answer", id } }];
     // It names what it allows, which need not be the call below it: a sub-task or an attachment may ask.
     return [
-      { line, title: strings.allow(clip(subject, SUBJECT_LENGTH)), deed: { kind: "allow", id } },
-      { line, title: strings.deny, deed: { kind: "deny", id } },
+      { line, title: strings.allow(clip(subject, SUBJECT_LENGTH)), operation: { kind: "allow", id } },
+      { line, title: strings.deny, operation: { kind: "deny", id } },
     ];
   });
   return [...answers, ...at(end, "stop")];
@@ -121,8 +121,8 @@ function onTurn(
   stage: Stage,
   changedLinks: (block: Block) => readonly string[],
 ): Action[] {
-  const on = (...kinds: TurnDeed[]): Action[] =>
-    kinds.map((kind) => ({ line, title: strings[kind], deed: { kind, block } }));
+  const on = (...kinds: TurnOperation[]): Action[] =>
+    kinds.map((kind) => ({ line, title: strings[kind], operation: { kind, block } }));
   // Retrying an older reply would discard every turn below it. A branch does that job.
   if (block.role === "assistant")
     return [
@@ -131,14 +131,18 @@ function onTurn(
     ];
   if (block.role !== "user") return [];
   const refreshes = changedLinks(block).map((target): Action => {
-    return { line, title: strings.refresh(posix.basename(target)), deed: { kind: "refresh", block, target } };
+    return {
+      line,
+      title: strings.refresh(posix.basename(target)),
+      operation: { kind: "refresh", block, target },
+    };
   });
   return [...refreshes, ...on("askAnother", "branch"), ...(stage === "unsent" ? [] : on("rewind"))];
 }
 
 /** Each stands above its own note, since one row would run out of a narrow editor. */
 function linksAt({ block, first }: Placed): Action[] {
-  const subTask = word(bodyOf(block).note.chat);
+  const subTask = asString(bodyOf(block).note.chat);
   const relatives = relativesIn(block);
   const lines = relatives.length > 0 ? layoutOf(block).lines : [];
   const lineOf = new Map(
@@ -166,7 +170,7 @@ function linksAt({ block, first }: Placed): Action[] {
 }
 
 function link(line: number, title: string, kind: "open" | "compare", path: string): Action {
-  return { line, title, deed: { kind, path } };
+  return { line, title, operation: { kind, path } };
 }
 
 function onQueued(
@@ -180,7 +184,7 @@ function onQueued(
   const change = (title: string, made: QueueChange): Action => ({
     line,
     title,
-    deed: { kind: "queue", change: made },
+    operation: { kind: "queue", change: made },
   });
   return [
     ...(state === "idle" && position === 0 ? at(line, "runQueue") : []),

@@ -1,9 +1,8 @@
 import { ROLES, SECTIONS } from "../../chat/markers.ts";
 import type { Chat } from "../../chat/parse.ts";
 import type { ToolSpec } from "../../common/content.ts";
-import { isJsonObject } from "../../common/json.ts";
+import { asString, isJsonObject } from "../../common/json.ts";
 import { PREAMBLE_KEYS } from "../../config/preamble.ts";
-import { word } from "../transcript/steps.ts";
 import type { Position } from "./hover.ts";
 import { blockAt, layoutOf, type Placed } from "./layout.ts";
 import { strings } from "./strings.ts";
@@ -132,6 +131,6 @@ function parametersOf(tool: ToolSpec | undefined): Pick<Completion, "label" | "d
   return Object.entries(isJsonObject(properties) ? properties : {}).map(([label, schema]) => {
     const { type, description } = isJsonObject(schema) ? schema : {};
     const need = Array.isArray(required) && required.includes(label) && strings.required;
-    return { label, detail: [word(type), need].filter(Boolean).join(", "), about: word(description) };
+    return { label, detail: [asString(type), need].filter(Boolean).join(", "), about: asString(description) };
   });
 }

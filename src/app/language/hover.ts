@@ -17,7 +17,7 @@ import { policyFor } from "../permissions.ts";
 import { peekSettings } from "../settings/load.ts";
 import { blockAt, layoutOf } from "./layout.ts";
 import { strings } from "./strings.ts";
-import { spelled } from "./usage.ts";
+import { formatCount } from "./usage.ts";
 
 const SHOWN = { lines: 20, columns: 160 };
 const LARGEST_FILE_BYTES = 20 * 2 ** 20;
@@ -74,7 +74,7 @@ async function previewOf({ path, bytes }: Asset): Promise<string> {
   const mediaType = modelMediaType(bytes);
   if (mediaType?.startsWith("image/")) return `![](<${pathToFileURL(path)}|height=240>)`;
   const text = mediaType ? undefined : await decodeText(bytes);
-  if (text === undefined) return strings.bytes(spelled(bytes.length));
+  if (text === undefined) return strings.bytes(formatCount(bytes.length));
   const lines = text.trimEnd().split(/\r?\n/);
   const shown = lines.slice(0, SHOWN.lines).map((line) => visible(line.slice(0, SHOWN.columns)));
   const more = lines.length > SHOWN.lines ? `\n\n${strings.moreLines(lines.length - SHOWN.lines)}` : "";

@@ -2,9 +2,10 @@ import { bodyOf, isBlank, readProse } from "../../chat/body.ts";
 import type { Role } from "../../chat/markers.ts";
 import { type Block, type Chat, perBlock } from "../../chat/parse.ts";
 import { readReply, replyText } from "../../chat/reply.ts";
+import { asString } from "../../common/json.ts";
 import { withoutContext } from "../context-chat.ts";
 import { withoutMarkup } from "../history/facts.ts";
-import { subjectOf, word } from "../transcript/steps.ts";
+import { subjectOf } from "../transcript/steps.ts";
 import { layoutOf, placedBlocks } from "./layout.ts";
 import { strings } from "./strings.ts";
 
@@ -66,7 +67,7 @@ const itemsOf = perBlock((block): Item[] => {
       offset: first,
     }),
   );
-  const said = { ...item, name, detail: word(bodyOf(block).note.model) ?? "" };
+  const said = { ...item, name, detail: asString(bodyOf(block).note.model) ?? "" };
   return words || calls.length === 0 ? [said, ...calls] : calls;
 });
 

@@ -5,9 +5,10 @@ import { missingUserMarker } from "../../chat/preamble.ts";
 import { readReply } from "../../chat/reply.ts";
 import { readResult } from "../../chat/results.ts";
 import { pairResults, type Turn, turnsOf } from "../../chat/turns.ts";
+import { asString } from "../../common/json.ts";
 import { visible } from "../../common/visible.ts";
 import { isPreambleKey } from "../../config/preamble.ts";
-import { subjectOf, word } from "../transcript/steps.ts";
+import { subjectOf } from "../transcript/steps.ts";
 import { type Placed, placedBlocks } from "./layout.ts";
 import { closedMarkdown, type Highlight, LOCAL } from "./markdown.ts";
 import { PREVIEW_STYLE } from "./preview-style.ts";
@@ -50,7 +51,7 @@ export function previewer(highlight: Highlight): (chat: Chat) => string {
     const summary = `<b>${text(call.name)}</b> ${text(subjectOf(call)?.text ?? "")}${fault ? ` <em>${fault}</em>` : ""}`;
     const rows = Object.entries(call.malformed === undefined ? call.arguments : { "": call.malformed }).map(
       ([name, value]) =>
-        `<dt>${text(name)}</dt><dd>${text(word(value) ?? JSON.stringify(value, null, 2))}</dd>`,
+        `<dt>${text(name)}</dt><dd>${text(asString(value) ?? JSON.stringify(value, null, 2))}</dd>`,
     );
     return folded("call", summary, `<dl>${rows.join("")}</dl>${result ? output(result) : ""}`);
   }

@@ -9,7 +9,7 @@ import { ReplyFormatter } from "../../chat/reply-formatter.ts";
 import { pairResults, type Turn } from "../../chat/turns.ts";
 import { Failure } from "../../common/failure.ts";
 import { strings } from "./strings.ts";
-import { blocksOf, isModels, readMessage, shownTurns } from "./turn-view.ts";
+import { blocksOf, isModelTurn, readMessage, shownTurns } from "./turn-view.ts";
 
 /** A turn as a person saw it, and its index among the turns. */
 export interface TurnPlace {
@@ -31,7 +31,7 @@ interface Found {
 export function rewordTurn(chat: Chat, place: TurnPlace, text: string): Edit {
   const { turn, from } = find(chat, place);
   const { raw, role } = turn.block;
-  const body = isModels(turn) ? replyBody(turn, text) : messageBody(turn.block, text);
+  const body = isModelTurn(turn) ? replyBody(turn, text) : messageBody(turn.block, text);
   const marker = blockMarker(role === "tool_execute" ? "assistant" : role);
   const gap = /(?:\n\r?\n|\r\r)$/.test(raw.slice(-3)) ? "\n" : "";
   return { from, to: from + raw.length, insert: withLineEnds(chat, marker + body + gap) };
@@ -41,7 +41,7 @@ export function rewordTurn(chat: Chat, place: TurnPlace, text: string): Edit {
 export function deleteTurn(chat: Chat, place: TurnPlace): Edit {
   const { blocks, from, to } = find(chat, place);
   const invitation = to === chat.length ? withLineEnds(chat, blockMarker("user")) : "";
-  return { from, to, insert: standingText(blocks.slice(1)) + invitation };
+  return { from, to, insert: instructionsIn(blocks.slice(1)) + invitation };
 }
 
 /** Leaves the chat ready for the model to answer anew: after a message, or in place of a reply. */
@@ -52,7 +52,7 @@ export function retryTurn(chat: Chat, place: TurnPlace): Edit {
   const start = isMessage ? from + turn.block.raw.length : from;
   // Without its own marker, the new reply would be taken for more of the one above.
   const marker = isMessage ? "" : withLineEnds(chat, blockMarker("assistant"));
-  return { from: start, to: active.length, insert: standingText(below) + marker };
+  return { from: start, to: active.length, insert: instructionsIn(below) + marker };
 }
 
 function find(chat: Chat, { index, turn: seen }: TurnPlace): Found {
@@ -65,9 +65,9 @@ function find(chat: Chat, { index, turn: seen }: TurnPlace): Found {
   return { active, turn, blocks, from: blockStart(active, first), to: blockStart(active, end) };
 }
 
-function standingText(blocks: readonly Block[]): string {
-  const standing = blocks.filter(({ role }) => role === "system" || role === "settings");
-  return standing.map(({ raw }) => (/[\r\n]$/.test(raw) ? raw : `${raw}\n`)).join("");
+function instructionsIn(blocks: readonly Block[]): string {
+  const instructions = blocks.filter(({ role }) => role === "system" || role === "settings");
+  return instructions.map(({ raw }) => (/[\r\n]$/.test(raw) ? raw : `${raw}\n`)).join("");
 }
 
 function messageBody(block: Block, text: string): string {

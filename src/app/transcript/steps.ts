@@ -4,7 +4,7 @@ import type { Call } from "../../chat/calls.ts";
 import type { Note } from "../../chat/notes.ts";
 import type { Block } from "../../chat/parse.ts";
 import { readResult, resultText } from "../../chat/results.ts";
-import { isJsonObject, type Json } from "../../common/json.ts";
+import { asString, isJsonObject, type Json } from "../../common/json.ts";
 import { modelMediaType } from "../../common/media.ts";
 import { visible } from "../../common/visible.ts";
 import type { Assets } from "../../storage/assets.ts";
@@ -29,13 +29,13 @@ export function stepView({ call, result }: Answer, index: number, assets: Assets
     name: visible(call.name),
     subject: subjectOf(call)?.text ?? "",
     outcome: result ? knownOutcome(call, result, assets) : { kind: "pending" },
-    chat: result && word(bodyOf(result).note.chat),
+    chat: result && asString(bodyOf(result).note.chat),
   };
 }
 
 /** The first line of the argument that says what a call is about. */
 export function subjectOf({ arguments: input }: Call): { key: string; text: string } | undefined {
-  const key = [...SUBJECT_KEYS, ...Object.keys(input)].find((name) => word(input[name]));
+  const key = [...SUBJECT_KEYS, ...Object.keys(input)].find((name) => asString(input[name]));
   return key === undefined ? undefined : { key, text: firstLine(`${input[key]}`) };
 }
 
@@ -47,22 +47,17 @@ export function stepDetail({ call, result }: Answer, assets: Assets): StepDetail
     input: { ...input, text: shortened(input.text) },
     output: shortened(text),
     images: images.flatMap((bytes) => imageAddress(bytes) ?? []),
-    verdict: word(note.verdict),
-    rule: word(note.rule),
+    verdict: asString(note.verdict),
+    rule: asString(note.rule),
     answer: answerOf(note),
     ms: typeof note.ms === "number" ? note.ms : undefined,
-    files: Array.isArray(note.files) ? note.files.flatMap((file) => word(file) ?? []) : [],
+    files: Array.isArray(note.files) ? note.files.flatMap((file) => asString(file) ?? []) : [],
   };
 }
 
 export function imageAddress(bytes: Buffer): string | undefined {
   const type = modelMediaType(bytes);
   return type?.startsWith("image/") ? `data:${type};base64,${bytes.toString("base64")}` : undefined;
-}
-
-/** Notes and arguments come from the file, so a value may be of any type. */
-export function word(value: Json | undefined): string | undefined {
-  return typeof value === "string" ? value : undefined;
 }
 
 function knownOutcome(call: Call, result: Block, assets: Assets): Outcome {
@@ -133,7 +128,7 @@ function signed(sign: string, text: string): string[] {
 }
 
 function asText(value: Json | undefined): string {
-  return word(value) ?? JSON.stringify(value) ?? "";
+  return asString(value) ?? JSON.stringify(value) ?? "";
 }
 
 function answerOf({ allowedBy, deniedBy }: Note): StepDetail["answer"] {

@@ -9,12 +9,12 @@ import { Failure } from "../../common/failure.ts";
 import { isPreambleKey } from "../../config/preamble.ts";
 import type { Assets } from "../../storage/assets.ts";
 import { usageOf } from "../history/facts.ts";
-import { addUsage, type Digest, digestOf, totalOf } from "./digest.ts";
 import type { TurnPlace } from "./edits.ts";
 import { stepDetail } from "./steps.ts";
 import { strings } from "./strings.ts";
+import { addUsage, type ChatTotals, chatTotalsOf, replyTotalOf } from "./totals.ts";
 import { TurnIds } from "./turn-ids.ts";
-import { blocksOf, isModels, readMessage, shownTurns, turnView } from "./turn-view.ts";
+import { blocksOf, isModelTurn, readMessage, shownTurns, turnView } from "./turn-view.ts";
 import type { ReplyTotal, StepDetail, TranscriptUpdate, TurnView, Work } from "./view.ts";
 
 const AT_A_TIME = 12;
@@ -22,9 +22,9 @@ const AT_A_TIME = 12;
 const MOST_NEW = 100;
 
 /** Whole turns in a row, and what the chat adds up to by their end. */
-interface Stretch extends Pick<Chat, "head" | "blocks"> {
+interface TurnRange extends Pick<Chat, "head" | "blocks"> {
   readonly turns: readonly Turn[];
-  readonly digest: Digest;
+  readonly totals: ChatTotals;
 }
 
 /** One chat's text, as what a view has yet to be told. It can be thrown away at any time. */
@@ -34,7 +34,7 @@ export class Transcript {
   private stored = this.chat;
   private text: string | undefined;
   /** All above the last turn. It is read again only when it changes, so a streamed word does not touch it. */
-  private past = stretchOf(this.chat);
+  private past = rangeOf(this.chat);
   /** Of the model's turns that end the past. */
   private replySoFar: ReplyTotal | undefined;
   private latest = this.past;
@@ -43,12 +43,12 @@ export class Transcript {
   /** The indexes of the turns that are shown. With no `end`, they reach to the last. */
   private shown: { first?: number; end?: number } = {};
   /** By id, the turn and all else that its view was made from. */
-  private told = new Map<number, { turn: Turn; sources: readonly unknown[] }>();
+  private sent = new Map<number, { turn: Turn; sources: readonly unknown[] }>();
 
   constructor(private readonly assets: Assets) {}
 
   get title(): string {
-    return this.latest.digest.title;
+    return this.latest.totals.title;
   }
 
   /** In characters. What an update costs grows with this. */
@@ -67,16 +67,16 @@ export class Transcript {
     const { active } = splitQueue(this.chat);
     const cut = lastTurn(active)?.index ?? 0;
     const above = { ...active, blocks: active.blocks.slice(0, cut) };
-    const pastStands = above.head === this.past.head && isSame(this.past.blocks, above.blocks);
-    if (!pastStands) {
-      this.past = stretchOf(above);
-      this.replySoFar = totalOf(replyUpTo(this.past.turns, this.past.turns.length));
+    const isPastUnchanged = above.head === this.past.head && isSame(this.past.blocks, above.blocks);
+    if (!isPastUnchanged) {
+      this.past = rangeOf(above);
+      this.replySoFar = replyTotalOf(replyUpTo(this.past.turns, this.past.turns.length));
     }
-    this.latest = stretchOf({ ...active, blocks: active.blocks.slice(cut) }, this.past.digest);
+    this.latest = rangeOf({ ...active, blocks: active.blocks.slice(cut) }, this.past.totals);
     const before = this.turns;
     this.turns = this.past.turns.concat(this.latest.turns);
-    const from = pastStands ? this.past.turns.length : this.firstShown();
-    this.ids.passOn(before.slice(pastStands ? from : 0), this.turns.slice(from));
+    const from = isPastUnchanged ? this.past.turns.length : this.firstShown();
+    this.ids.carryOver(before.slice(isPastUnchanged ? from : 0), this.turns.slice(from));
   }
 
   show(which: "older" | "newer" | "latest"): void {
@@ -94,30 +94,30 @@ export class Transcript {
   }
 
   update(): TranscriptUpdate {
-    const { turns, told } = this;
-    const untold = (this.shown.end ?? turns.length) - this.firstShown() - told.size;
-    if (untold > MOST_NEW) this.show("latest");
+    const { turns, sent } = this;
+    const unsent = (this.shown.end ?? turns.length) - this.firstShown() - sent.size;
+    if (unsent > MOST_NEW) this.show("latest");
     const first = this.firstShown();
     const { end = turns.length } = this.shown;
     if (turns.length > 0) this.shown.first = first;
-    this.told = new Map();
+    this.sent = new Map();
     const changed = turns.slice(first, end).flatMap((turn, offset): TurnView | [] => {
       const id = this.ids.of(turn);
-      const last = told.get(id);
+      const last = sent.get(id);
       const reply = last?.turn === turn ? undefined : this.replyEndingAt(first + offset);
       const sources = reply
         ? [reply.above, ...[turn, ...reply.turns].flatMap(blocksOf)]
         : (last?.sources ?? []);
-      this.told.set(id, { turn, sources });
+      this.sent.set(id, { turn, sources });
       if (!reply || isSame(last?.sources, sources)) return [];
-      const total = reply.turns.length > 0 ? totalOf(reply.turns, reply.above) : undefined;
+      const total = reply.turns.length > 0 ? replyTotalOf(reply.turns, reply.above) : undefined;
       return turnView(id, turn, this.assets, total);
     });
-    const { usage, context } = this.latest.digest;
+    const { usage, context } = this.latest.totals;
     const sorting = usageOf({ blocks: splitQueue(this.chat).queue.map(({ block }) => block) });
     const messages = turns.slice(end).filter(({ block }) => block.role === "user").length;
     return {
-      ids: [...this.told.keys()],
+      ids: [...this.sent.keys()],
       changed,
       hasOlder: first > 0,
       newer: end < turns.length ? { messages } : undefined,
@@ -128,7 +128,7 @@ export class Transcript {
 
   work(): Work {
     const { active, queue } = splitQueue(this.chat);
-    const { task, todos } = this.latest.digest;
+    const { task, todos } = this.latest.totals;
     const sent = waiting(queue).map((entry) => ({
       name: nameIn(queue, entry),
       lane: entry.lane,
@@ -164,7 +164,7 @@ export class Transcript {
   private replyEndingAt(index: number): { turns: readonly Turn[]; above?: ReplyTotal } {
     const { turns } = this;
     const turn = turns[index];
-    if (!turn || !isModels(turn) || isModels(turns[index + 1])) return { turns: [] };
+    if (!turn || !isModelTurn(turn) || isModelTurn(turns[index + 1])) return { turns: [] };
     if (index === this.past.turns.length) return { turns: [turn], above: this.replySoFar };
     return { turns: replyUpTo(turns, index + 1) };
   }
@@ -179,13 +179,13 @@ export class Transcript {
   }
 }
 
-function stretchOf(part: Chat, above?: Digest): Stretch {
-  return { head: part.head, blocks: part.blocks, turns: shownTurns(part), digest: digestOf(part, above) };
+function rangeOf(part: Chat, above?: ChatTotals): TurnRange {
+  return { head: part.head, blocks: part.blocks, turns: shownTurns(part), totals: chatTotalsOf(part, above) };
 }
 
 function replyUpTo(turns: readonly Turn[], end: number): readonly Turn[] {
   let start = end;
-  while (isModels(turns[start - 1])) start--;
+  while (isModelTurn(turns[start - 1])) start--;
   return turns.slice(start, end);
 }
 

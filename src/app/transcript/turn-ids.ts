@@ -15,23 +15,23 @@ export class TurnIds {
   }
 
   /** A block that was read anew takes the id of the one that it replaced: the same text, else the next in line. */
-  passOn(before: readonly Turn[], now: readonly Turn[]): void {
+  carryOver(before: readonly Turn[], now: readonly Turn[]): void {
     const present = new Set(now.map(({ block }) => block));
     let gone = before.filter(({ block }) => !present.has(block) && this.ids.has(block));
     const earlier = new Set(before.map(({ block }) => block));
     const fresh = now.filter(({ block }) => !earlier.has(block)).reverse();
-    for (const likeness of [(block: Block) => block.raw.trimEnd(), (block: Block) => block.role]) {
+    for (const keyOf of [(block: Block) => block.raw.trimEnd(), (block: Block) => block.role]) {
       if (gone.length === 0) return;
-      const heirs = new Map<string, Block[]>();
+      const candidates = new Map<string, Block[]>();
       for (const { block } of fresh.filter(({ block }) => !this.ids.has(block))) {
-        const alike = heirs.get(likeness(block)) ?? [];
+        const alike = candidates.get(keyOf(block)) ?? [];
         alike.push(block);
-        heirs.set(likeness(block), alike);
+        candidates.set(keyOf(block), alike);
       }
       gone = gone.filter((turn) => {
-        const heir = heirs.get(likeness(turn.block))?.pop();
-        if (!heir) return true;
-        this.ids.set(heir, this.of(turn));
+        const replacement = candidates.get(keyOf(turn.block))?.pop();
+        if (!replacement) return true;
+        this.ids.set(replacement, this.of(turn));
         // The block above a queue is a copy, and the original comes back when the queue goes.
         this.ids.delete(turn.block);
         return false;

@@ -6,10 +6,11 @@ import { type Block, type Chat, perBlock } from "../../chat/parse.ts";
 import { readReply, splitSections, textsAround } from "../../chat/reply.ts";
 import { readResult, resultText } from "../../chat/results.ts";
 import { pairResults, type Turn, turnsOf } from "../../chat/turns.ts";
+import { asString } from "../../common/json.ts";
 import { linksOf } from "../../prompt/user-content.ts";
 import type { Assets } from "../../storage/assets.ts";
 import { relativesIn } from "../branches/links.ts";
-import { stepView, word } from "./steps.ts";
+import { stepView } from "./steps.ts";
 import type { Draft, Part, ReplyTotal, TurnView } from "./view.ts";
 
 export function turnView(id: number, turn: Turn, assets: Assets, total?: ReplyTotal): TurnView {
@@ -24,7 +25,7 @@ export function turnView(id: number, turn: Turn, assets: Assets, total?: ReplyTo
     role: "assistant",
     parts: partsOf(turn, assets),
     closed: Object.keys(note).length > 0,
-    stop: word(note.stop),
+    stop: asString(note.stop),
     total,
   };
 }
@@ -39,7 +40,7 @@ export function shownTurns({ blocks }: Chat): Turn[] {
   );
 }
 
-export function isModels(turn: Turn | undefined): boolean {
+export function isModelTurn(turn: Turn | undefined): boolean {
   return turn?.block.role === "assistant" || turn?.block.role === "tool_execute";
 }
 
@@ -88,8 +89,8 @@ function orderOf(block: Block): ("piece" | "call")[] {
   return splitSections(bodyOf(block).text).flatMap(({ name, text }) => {
     if (name !== "text") return name === "thinking" ? "piece" : [];
     const calls = findCalls(text);
-    return textsAround(text, calls).flatMap((stretch, index) => [
-      ...(stretch.trim() === "" ? [] : ["piece" as const]),
+    return textsAround(text, calls).flatMap((between, index) => [
+      ...(between.trim() === "" ? [] : ["piece" as const]),
       ...(index < calls.length ? ["call" as const] : []),
     ]);
   });

@@ -2,9 +2,9 @@ import type { Host } from "../../app/host.ts";
 import type { Asker } from "../../app/long-work/ask-user.ts";
 import type { Person } from "../../common/person.ts";
 import type { Answer, Asking } from "../webview/chat-protocol.ts";
-import { runBehind, runs } from "./activity.ts";
 import { notify } from "./notices.ts";
 import { person } from "./person.ts";
+import { runBehind, runs } from "./runs.ts";
 import { strings } from "./strings.ts";
 import { asksInPanel, type Waiting, wait } from "./waiting.ts";
 

@@ -4,15 +4,15 @@ import { stateFolder } from "../../storage/chat-folders.ts";
 import { hasJournal } from "../../storage/journal.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { runAt } from "./activity.ts";
 import { isChat } from "./chat-documents.ts";
 import { notify } from "./notices.ts";
+import { runAt } from "./runs.ts";
 
 /** Those under way, by real path. Each holds its chat's lock, so a run waits for it. */
 export const recoveries = new Map<string, Promise<void>>();
 
 /** A chat that is opened gets back what a dead run had not saved, and one that is renamed keeps its state. */
-export function keepChatsWhole(): vscode.Disposable {
+export function recoverOpenedChats(): vscode.Disposable {
   const { workspace } = vscode;
   const recover = (document: vscode.TextDocument): void => {
     if (isChat(document)) void recoverAt(realPath(document.fileName), document);

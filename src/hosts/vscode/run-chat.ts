@@ -5,7 +5,6 @@ import type { RunOptions } from "../../app/engine.ts";
 import { strings as reviewStrings } from "../../app/review/strings.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { endings, noteEvent, type Run, runAt, runs, statusChanged } from "./activity.ts";
 import { bufferFile } from "./buffer/buffer-file.ts";
 import { catchUp, chatFileAt } from "./buffer/chat-at.ts";
 import { uriOf } from "./chat-documents.ts";
@@ -17,6 +16,7 @@ import { warnOfOriginal } from "./original-extension.ts";
 import { logEvent } from "./output.ts";
 import { chatInSight } from "./panel/presence.ts";
 import { isHeldElsewhere, recoveries } from "./recovery.ts";
+import { endings, noteEvent, type Run, runAt, runs, statusChanged } from "./runs.ts";
 import type { Session } from "./session.ts";
 import { strings } from "./strings.ts";
 

@@ -4,7 +4,6 @@ import type { Host } from "../../app/host.ts";
 import { setLanguage } from "../../common/language.ts";
 import { isInside } from "../../common/paths.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { runs } from "./activity.ts";
 import { watchBuffers } from "./buffer/buffers.ts";
 import { isChat } from "./chat-documents.ts";
 import { catchUpOnReturn } from "./follow.ts";
@@ -14,7 +13,8 @@ import { supportChatsOnceOpen } from "./language/start.ts";
 import { warnOfOriginal } from "./original-extension.ts";
 import { forRuns } from "./questions.ts";
 import { provideReadOnlyDocuments } from "./read-only-documents.ts";
-import { keepChatsWhole } from "./recovery.ts";
+import { recoverOpenedChats } from "./recovery.ts";
+import { runs } from "./runs.ts";
 import { showStatus } from "./status-bar.ts";
 
 const LIST_ITEM = /^\s*(?:[-*+>]|\d+[.)])\s/;
@@ -36,7 +36,7 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
   const host = editorHost(secrets);
   subscriptions.push(
     watchBuffers(),
-    keepChatsWhole(),
+    recoverOpenedChats(),
     catchUpOnReturn(),
     showStatus(host),
     provideReadOnlyDocuments(),

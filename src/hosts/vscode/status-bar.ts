@@ -5,14 +5,14 @@ import { peekSettings } from "../../app/settings/load.ts";
 import { describeModel } from "../../app/settings/profile.ts";
 import { parseChat } from "../../chat/parse.ts";
 import { messageOf } from "../../common/failure.ts";
-import { type Run, runInView, runOf, runs, statusChanged } from "./activity.ts";
 import { activeChat } from "./chat-documents.ts";
 import { chatSettings, topOf } from "./chat-settings.ts";
 import { withoutIcons } from "./notices.ts";
+import { type Run, runInView, runOf, runs, statusChanged } from "./runs.ts";
 import { strings } from "./strings.ts";
 import { waiting } from "./waiting.ts";
 
-interface Face {
+interface Status {
   readonly icon: string;
   readonly text: string;
   readonly tooltip: string;
@@ -34,12 +34,14 @@ export function showStatus(host: Host): vscode.Disposable {
     clearTimeout(countdown);
     if (run?.activity.kind === "retrying" && run.activity.at > Date.now())
       countdown = setTimeout(refresh, 250);
-    const face = run ? runningFace(run) : chat && idleFace(host, chat);
-    if (!face) return void item.hide();
-    item.text = `$(${face.icon}) ${withoutIcons(face.text)}`;
-    item.tooltip = face.tooltip;
-    item.command = face.command;
-    item.backgroundColor = face.urgent ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    const status = run ? runningStatus(run) : chat && idleStatus(host, chat);
+    if (!status) return void item.hide();
+    item.text = `$(${status.icon}) ${withoutIcons(status.text)}`;
+    item.tooltip = status.tooltip;
+    item.command = status.command;
+    item.backgroundColor = status.urgent
+      ? new vscode.ThemeColor("statusBarItem.warningBackground")
+      : undefined;
     item.show();
   }
 
@@ -57,7 +59,7 @@ export function showStatus(host: Host): vscode.Disposable {
   );
 }
 
-function runningFace(run: Run): Face {
+function runningStatus(run: Run): Status {
   const { activity, path } = run;
   if (waiting.size > 0) {
     const hasQuestion = [...waiting.values()].some(({ view }) => view.kind === "question");
@@ -86,21 +88,21 @@ function runningFace(run: Run): Face {
   };
 }
 
-function idleFace(host: Host, chat: vscode.TextDocument): Face {
-  const face = { icon: "comment-discussion", command: "chatmd.showMenu" };
+function idleStatus(host: Host, chat: vscode.TextDocument): Status {
+  const status = { icon: "comment-discussion", command: "chatmd.showMenu" };
   try {
     const settings = peekSettings(host);
     const own = chatSettings(chat);
     const described = describeModel(settings, own);
     if (!described) {
       const command = settings.apiConfigs.size > 0 ? "chatmd.selectApiConfig" : "chatmd.addApiConfig";
-      return { ...face, text: strings.noModel, tooltip: strings.clickToSetUp, command };
+      return { ...status, text: strings.noModel, tooltip: strings.clickToSetUp, command };
     }
     const { config, model = config, effort } = described;
     const text = [model, effort, own.mode === "agent" ? undefined : own.mode].filter(Boolean).join(" · ");
-    return { ...face, text, tooltip: strings.idleTooltip(config, settings.preset) };
+    return { ...status, text, tooltip: strings.idleTooltip(config, settings.preset) };
   } catch (error) {
     // A half-typed preamble is no cause for a message.
-    return { ...face, icon: "warning", text: "ChatMD", tooltip: messageOf(error) };
+    return { ...status, icon: "warning", text: "ChatMD", tooltip: messageOf(error) };
   }
 }

@@ -1,6 +1,6 @@
 import type { Answer, Asking, WaitingView } from "../webview/chat-protocol.ts";
-import { runBehind, statusChanged } from "./activity.ts";
 import { chatInSight } from "./panel/presence.ts";
+import { runBehind, statusChanged } from "./runs.ts";
 
 export interface Waiting {
   readonly view: WaitingView;

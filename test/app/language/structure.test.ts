@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { foldsOf, longFolds } from "../../../src/app/language/folds.ts";
-import { marksIn } from "../../../src/app/language/marks.ts";
+import { highlightsIn } from "../../../src/app/language/highlights.ts";
 import { outlineOf } from "../../../src/app/language/outline.ts";
 import { Revision } from "../../../src/app/language/revision.ts";
 import { applyEdit } from "../../../src/chat/edit.ts";
@@ -115,7 +115,7 @@ describe.each(["\n", "\r\n"])("with line ends %j", (lineEnd) => {
 
   test("markers, notes and tool names are marked, and only in view", () => {
     const marked = (style, view = EVERYTHING) =>
-      marksIn(chat, view).flatMap((mark) =>
+      highlightsIn(chat, view).flatMap((mark) =>
         mark.style === style ? lineOf(CHAT)(mark.first).slice(mark.from, mark.to) : [],
       );
     expect(marked("user")).toEqual(["# %% user", "# %% user"]);
@@ -147,7 +147,7 @@ test("in any text, every span lies in the file, and an entry within its turn", (
       };
       const turns = outlineOf(chat);
       const file = { first: 0, last: text.split(/\r\n|\n|\r/).length - 1 };
-      inside(file, [...foldsOf(chat), ...longFolds(chat, 0), ...marksIn(chat, EVERYTHING), ...turns]);
+      inside(file, [...foldsOf(chat), ...longFolds(chat, 0), ...highlightsIn(chat, EVERYTHING), ...turns]);
       for (const turn of turns) {
         inside(turn, turn.children);
         for (const { name } of [turn, ...turn.children]) expect(name.trim()).not.toBe("");

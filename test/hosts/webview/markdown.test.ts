@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { h, render } from "preact";
 import { describe, expect, test, vi } from "vitest";
 import { act } from "../../../src/hosts/webview/bridge.ts";
-import { parseBlocks, type Reading, readOn } from "../../../src/hosts/webview/markdown/blocks.ts";
+import { type PartialParse, parseBlocks, parseMore } from "../../../src/hosts/webview/markdown/blocks.ts";
 import { highlightLines } from "../../../src/hosts/webview/markdown/highlight.ts";
 import { Markdown } from "../../../src/hosts/webview/markdown/markdown.tsx";
 
@@ -159,9 +159,9 @@ describe("while text streams", () => {
   test("each reading equals a fresh one of the same text", () => {
     const plain = (blocks) => blocks.map((block) => block.map(({ type, content }) => [type, content]));
     const agrees = (text: string, step: number) => {
-      let reading: Reading | undefined;
+      let reading: PartialParse | undefined;
       for (let end = 0; end < text.length + step; end += step) {
-        reading = readOn(reading, text.slice(0, end));
+        reading = parseMore(reading, text.slice(0, end));
         expect(plain(reading.blocks)).toEqual(plain(parseBlocks(text.slice(0, end))));
       }
     };
@@ -170,10 +170,10 @@ describe("while text streams", () => {
 
   test("only the last blocks are read again, and an edit above them is seen", () => {
     const text = "A paragraph.\n\n".repeat(500);
-    const before = readOn(undefined, text);
-    const after = readOn(before, `${text}More`);
+    const before = parseMore(undefined, text);
+    const after = parseMore(before, `${text}More`);
     expect(after.blocks.filter((block) => !before.blocks.includes(block))).toHaveLength(3);
-    expect(readOn(after, `# ${text}`).blocks[0][0].tag).toBe("h1");
+    expect(parseMore(after, `# ${text}`).blocks[0][0].tag).toBe("h1");
   });
 
   test("finished blocks and lines of code keep their nodes, to the very end", () => {

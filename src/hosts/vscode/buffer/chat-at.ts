@@ -94,7 +94,7 @@ export function chatFileAt(path: string): ChatFile {
 export async function catchUp(document: vscode.TextDocument): Promise<void> {
   const isBehind = (): boolean => {
     const saved = document.isDirty ? "" : readChatTextOrEmpty(document.fileName);
-    return saved !== "" && evenly(saved) !== evenly(document.getText());
+    return saved !== "" && withLf(saved) !== withLf(document.getText());
   };
   if (!isBehind()) return;
   await nextChange(document);
@@ -133,10 +133,10 @@ function isVisible(document: vscode.TextDocument): boolean {
 }
 
 function isCurrent(document: vscode.TextDocument): boolean {
-  return document.isDirty || evenly(document.getText()) === evenly(readChatText(document.fileName));
+  return document.isDirty || withLf(document.getText()) === withLf(readChatText(document.fileName));
 }
 
-function evenly(text: string): string {
+function withLf(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }
 

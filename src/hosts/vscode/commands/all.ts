@@ -1,10 +1,10 @@
-import { statusChanged } from "../activity.ts";
 import { answerApproval } from "../approvals.ts";
 import { showFailure } from "../failures.ts";
 import { notify } from "../notices.ts";
 import { output } from "../output.ts";
 import * as panel from "../panel/commands.ts";
 import * as review from "../review/commands.ts";
+import { statusChanged } from "../runs.ts";
 import type { Session } from "../session.ts";
 import * as chat from "./chat.ts";
 import * as mcp from "./mcp.ts";

@@ -11,7 +11,6 @@ import { assetsFolder } from "../../../storage/chat-folders.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { renderDiagnostics } from "../../../tools/mcp/diagnostics.ts";
 import type { McpPool } from "../../../tools/mcp/pool.ts";
-import { runOf } from "../activity.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { requireChat } from "../chat-documents.ts";
 import { caretToEnd } from "../follow.ts";
@@ -19,6 +18,7 @@ import { fillMcpPrompt } from "../mcp-prompt.ts";
 import { command, notify } from "../notices.ts";
 import { person, pick } from "../person.ts";
 import { showReadOnly } from "../read-only-documents.ts";
+import { runOf } from "../runs.ts";
 import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
 

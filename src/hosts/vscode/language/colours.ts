@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { marksIn, type Style } from "../../../app/language/marks.ts";
+import { highlightsIn, type Style } from "../../../app/language/highlights.ts";
 import { editorsOf } from "../chat-documents.ts";
 import { chatEditors, chatOf } from "./documents.ts";
-import { type Pace, viewOf } from "./pace.ts";
+import { type EditorEvents, linesAround } from "./editor-events.ts";
 
 /** Decorations, unlike a grammar, leave other Markdown files alone, and see markers inside fences. */
-export function colourChats(pace: Pace): vscode.Disposable {
+export function colourChats(events: EditorEvents): vscode.Disposable {
   const types = Object.entries(styles()).map(([style, options]) => ({
     style,
     type: vscode.window.createTextEditorDecorationType({
@@ -17,9 +17,9 @@ export function colourChats(pace: Pace): vscode.Disposable {
 
   /** While a reply streams, most styles stay as they are, and the window is spared their messages. */
   function paint(editor: vscode.TextEditor, which: "all" | "changed"): void {
-    const marks = marksIn(chatOf(editor.document), viewOf(editor));
+    const highlights = highlightsIn(chatOf(editor.document), linesAround(editor));
     for (const { style, type, painted } of types) {
-      const own = marks.filter((mark) => mark.style === style);
+      const own = highlights.filter((highlight) => highlight.style === style);
       const places = JSON.stringify(own);
       if (which === "changed" && painted.get(editor) === places) continue;
       painted.set(editor, places);
@@ -33,13 +33,13 @@ export function colourChats(pace: Pace): vscode.Disposable {
   for (const editor of chatEditors()) paint(editor, "all");
   return vscode.Disposable.from(
     ...types.map(({ type }) => type),
-    pace.onPause((document) => {
+    events.onPause((document) => {
       for (const editor of editorsOf(document)) paint(editor, "all");
     }),
-    pace.onNewLines((document) => {
+    events.onNewLines((document) => {
       for (const editor of editorsOf(document)) paint(editor, "changed");
     }),
-    pace.onNewView((editor) => paint(editor, "changed")),
+    events.onScrolledFar((editor) => paint(editor, "changed")),
   );
 }
 

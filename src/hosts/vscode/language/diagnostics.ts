@@ -5,17 +5,17 @@ import { peekSettings } from "../../../app/settings/load.ts";
 import type { Chat } from "../../../chat/parse.ts";
 import { Failure } from "../../../common/failure.ts";
 import { defaultSettings } from "../../../config/settings.ts";
-import { type Run, runOf, statusChanged } from "../activity.ts";
 import { isChat } from "../chat-documents.ts";
+import { type Run, runOf, statusChanged } from "../runs.ts";
 import { CHATS, chatEditors, chatOf } from "./documents.ts";
-import type { Pace } from "./pace.ts";
+import type { EditorEvents } from "./editor-events.ts";
 
 interface Report {
   readonly version: number;
   readonly problems: readonly { readonly finding: Finding; readonly diagnostic: vscode.Diagnostic }[];
 }
 
-export function lintChats(host: Host, pace: Pace): vscode.Disposable {
+export function lintChats(host: Host, events: EditorEvents): vscode.Disposable {
   const { workspace } = vscode;
   const collection = vscode.languages.createDiagnosticCollection("chatmd");
   const reports = new WeakMap<vscode.TextDocument, Report>();
@@ -85,7 +85,7 @@ export function lintChats(host: Host, pace: Pace): vscode.Disposable {
       { provideCodeActions },
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
-    pace.onPause(lint),
+    events.onPause(lint),
     statusChanged.event(noteRuns),
     workspace.onDidCloseTextDocument((document) => {
       running.delete(document);
@@ -96,7 +96,7 @@ export function lintChats(host: Host, pace: Pace): vscode.Disposable {
     workspace.onDidCreateFiles(lintAnew),
     workspace.onDidRenameFiles(lintAnew),
     workspace.onDidDeleteFiles(lintAnew),
-    pace.onReturn(lintAnew),
+    events.onFocusRegained(lintAnew),
   );
 }
 

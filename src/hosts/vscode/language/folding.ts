@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { foldsOf, longFolds } from "../../../app/language/folds.ts";
 import { holds } from "../../../app/language/layout.ts";
-import { runOf, statusChanged } from "../activity.ts";
 import { isChat } from "../chat-documents.ts";
+import { runOf, statusChanged } from "../runs.ts";
 import { CHATS, chatOf } from "./documents.ts";
-import type { Pace } from "./pace.ts";
+import type { EditorEvents } from "./editor-events.ts";
 
 /** Breadcrumbs and actions appear late, and push the caret this many lines below the screen. */
 const SLACK = 5;
@@ -15,7 +15,7 @@ interface Folding {
   readonly selectionLines: readonly number[];
 }
 
-export function foldChats(pace: Pace): vscode.Disposable {
+export function foldChats(events: EditorEvents): vscode.Disposable {
   /** For each chat, how many blocks have had their first folding. What a person unfolds stays open. */
   const seen = new WeakMap<vscode.TextDocument, number>();
   /** Chats that a run has written to since. */
@@ -57,7 +57,7 @@ export function foldChats(pace: Pace): vscode.Disposable {
   const watches = vscode.Disposable.from(
     vscode.languages.registerFoldingRangeProvider(CHATS, { provideFoldingRanges }),
     statusChanged.event(noteRuns),
-    pace.onPause(foldWhatIsNew),
+    events.onPause(foldWhatIsNew),
     vscode.window.onDidChangeActiveTextEditor(() => {
       last = undefined;
       foldWhatIsNew();

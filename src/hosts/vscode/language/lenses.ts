@@ -3,16 +3,16 @@ import { actionsOf, type RunState } from "../../../app/language/actions.ts";
 import { type SentFiles, sentFiles } from "../../../app/language/sent-files.ts";
 import { visible } from "../../../common/visible.ts";
 import { realPath } from "../../../storage/real-path.ts";
-import { runBehind, statusChanged } from "../activity.ts";
 import { editorsOf } from "../chat-documents.ts";
 import { withoutIcons } from "../notices.ts";
+import { runBehind, statusChanged } from "../runs.ts";
 import type { Session } from "../session.ts";
 import { subjectOf, waiting } from "../waiting.ts";
-import { perform } from "./deeds.ts";
 import { CHATS, chatOf } from "./documents.ts";
-import { type Pace, viewOf } from "./pace.ts";
+import { type EditorEvents, linesAround } from "./editor-events.ts";
+import { performAction } from "./perform-action.ts";
 
-export function offerActions(session: Session, pace: Pace): vscode.Disposable {
+export function offerActions(session: Session, events: EditorEvents): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const sentByChat = new WeakMap<vscode.TextDocument, SentFiles>();
 
@@ -21,10 +21,10 @@ export function offerActions(session: Session, pace: Pace): vscode.Disposable {
     const chat = chatOf(document);
     const sent = sentByChat.get(document) ?? sentFiles(path);
     sentByChat.set(document, sent);
-    const views = editorsOf(document).map(viewOf);
+    const views = editorsOf(document).map(linesAround);
     const actions = actionsOf(chat, views, stateOf(path), (block) => sent.changed(chat, block));
-    return actions.map(({ line, title, deed }) => {
-      const press = deed && (() => perform({ session, document, path }, deed));
+    return actions.map(({ line, title, operation }) => {
+      const press = operation && (() => performAction({ session, document, path }, operation));
       return new vscode.CodeLens(new vscode.Range(line, 0, line, 0), {
         title: withoutIcons(visible(title)),
         command: press ? "chatmd.press" : "",
@@ -40,11 +40,11 @@ export function offerActions(session: Session, pace: Pace): vscode.Disposable {
       onDidChangeCodeLenses: changed.event,
     }),
     statusChanged.event(refresh),
-    pace.onNewView(refresh),
+    events.onScrolledFar(refresh),
     vscode.window.onDidChangeVisibleTextEditors(refresh),
     // An attachment may have changed.
     vscode.workspace.onDidSaveTextDocument(refresh),
-    pace.onReturn(refresh),
+    events.onFocusRegained(refresh),
   );
 }
 

@@ -3,21 +3,21 @@ import type { Session } from "../session.ts";
 import { completeInChats, hoverInChats } from "./assistance.ts";
 import { colourChats } from "./colours.ts";
 import { lintChats } from "./diagnostics.ts";
+import { watchEditors } from "./editor-events.ts";
 import { foldChats } from "./folding.ts";
 import { offerActions } from "./lenses.ts";
 import { outlineChats } from "./outline.ts";
-import { keepPace } from "./pace.ts";
 
 export function supportChats(session: Session): vscode.Disposable {
-  const pace = keepPace();
+  const events = watchEditors();
   return vscode.Disposable.from(
-    pace,
-    colourChats(pace),
-    foldChats(pace),
+    events,
+    colourChats(events),
+    foldChats(events),
     outlineChats(),
-    offerActions(session, pace),
+    offerActions(session, events),
     completeInChats(session),
     hoverInChats(session),
-    lintChats(session.host, pace),
+    lintChats(session.host, events),
   );
 }

@@ -10,7 +10,7 @@ import { Failure } from "../../../common/failure.ts";
 import type { ChatSettings } from "../../../config/preamble.ts";
 import type { SetupRequests, SkillChoice } from "../../webview/chat-protocol.ts";
 import type { Handlers } from "../../webview/protocol.ts";
-import { statusChanged } from "../activity.ts";
+import { statusChanged } from "../runs.ts";
 import { strings as editorStrings } from "../strings.ts";
 import type { Panel } from "./panel.ts";
 import { strings } from "./strings.ts";

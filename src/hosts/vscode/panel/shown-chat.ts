@@ -17,10 +17,10 @@ import { type Assets, chatAssets } from "../../../storage/assets.ts";
 import { assetsFolder } from "../../../storage/chat-folders.ts";
 import { isLocked } from "../../../storage/lock.ts";
 import type { ChatState, RunView } from "../../webview/chat-protocol.ts";
-import { endings, runAt, runOutput, statusChanged } from "../activity.ts";
 import { changeChatAt, chatAt } from "../buffer/chat-at.ts";
 import { documentAt, isChat } from "../chat-documents.ts";
 import { isHeldElsewhere, recoverAt } from "../recovery.ts";
+import { endings, runAt, runOutput, statusChanged } from "../runs.ts";
 
 /** Changes that come faster than this cross to the page together. */
 const FRAME_MS = 30;

@@ -10,11 +10,11 @@ import { isInside } from "../../../common/paths.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { remembered } from "../../../storage/workspace-record.ts";
 import type { Handlers, Page, Requests, State, ToExtension, ToPage } from "../../webview/protocol.ts";
-import { runs, statusChanged } from "../activity.ts";
 import { output } from "../output.ts";
 import { reviewHandlers } from "../review/panel-handlers.ts";
+import { runs, statusChanged } from "../runs.ts";
 import type { Session } from "../session.ts";
-import { callAttention } from "./attention.ts";
+import { announceWaiting } from "./announce-waiting.ts";
 import { composerHandlers } from "./composer-handlers.ts";
 import { insertCode, openLink } from "./editor-actions.ts";
 import { pageHtml } from "./page-html.ts";
@@ -64,7 +64,7 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
   };
   const chatInSight = (): string | undefined =>
     view.visible && page === "chat" ? panel.chat.path : undefined;
-  const attention = callAttention(view, panel);
+  const attention = announceWaiting(view, panel);
   const reveal = (path?: string): void => {
     // Opened anew, the chat would lose an edit that is under way in it.
     const isShown = path && realPath(path) === panel.chat.path;

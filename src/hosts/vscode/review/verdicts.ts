@@ -1,9 +1,9 @@
 import { outcomeLines } from "../../../app/review/describe.ts";
 import type { Outcome, ReviewHost } from "../../../app/review/held-chat.ts";
 import { changedFiles, keep, type Selection, undo } from "../../../app/review/review.ts";
-import { statusChanged } from "../activity.ts";
 import { command, notify } from "../notices.ts";
 import { person } from "../person.ts";
+import { statusChanged } from "../runs.ts";
 import { refreshDiffs } from "./diff-view.ts";
 import { strings } from "./strings.ts";
 

@@ -7,21 +7,21 @@ export function Listing({ label, language, text }: { label: string; language: st
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex lint/a11y/useSemanticElements: the arrow keys scroll it
     <pre class={`listing ${language}`} role="group" aria-label={label} tabIndex={0}>
-      {language === "diff" ? stretchesOf(text) : text}
+      {language === "diff" ? diffRuns(text) : text}
     </pre>
   );
 }
 
 /** Lines of one kind share an element, so that a whole new file is one. */
-function stretchesOf(diff: string): VNode[] {
-  const stretches: { kind?: string; text: string }[] = [];
+function diffRuns(diff: string): VNode[] {
+  const runs: { kind?: string; text: string }[] = [];
   for (const line of diff.replace(/\n$/, "").split("\n")) {
     const kind = LINE_KINDS[line[0] ?? ""];
-    const last = stretches.at(-1);
+    const last = runs.at(-1);
     if (last && last.kind === kind) last.text += `${line}\n`;
-    else stretches.push({ kind, text: `${line}\n` });
+    else runs.push({ kind, text: `${line}\n` });
   }
-  return stretches.map(({ kind, text }, index) => (
+  return runs.map(({ kind, text }, index) => (
     <span key={index} class={kind}>
       {text}
     </span>

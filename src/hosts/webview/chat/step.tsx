@@ -10,7 +10,7 @@ import { Listing } from "./listing.tsx";
 import { waitingHere } from "./running.ts";
 import { strings } from "./strings.ts";
 import { toolTitle } from "./tool-names.ts";
-import { exact } from "./usage.tsx";
+import { formatCount } from "./usage.tsx";
 
 const LIVE_LINES = 4;
 
@@ -68,7 +68,7 @@ function OutcomeText(outcome: Outcome): VNode {
         <span class="added">+{outcome.added}</span> <span class="removed">−{outcome.removed}</span>
       </>
     );
-  if (outcome.kind === "lines") return <>{strings.lines(exact(outcome.count))}</>;
+  if (outcome.kind === "lines") return <>{strings.lines(formatCount(outcome.count))}</>;
   return <>{"text" in outcome ? outcome.text : strings[outcome.kind]}</>;
 }
 

@@ -20,7 +20,7 @@ import { Step } from "./step.tsx";
 import { strings } from "./strings.ts";
 import { type Intent, TurnActions, TurnIntent } from "./turn-actions.tsx";
 import { following } from "./turns.ts";
-import { exact, Tokens } from "./usage.tsx";
+import { formatCount, Tokens } from "./usage.tsx";
 
 export function Turn({ turn, isLast }: { turn: Signal<TurnView>; isLast: boolean }): VNode {
   const view = turn.value;
@@ -92,7 +92,7 @@ function Reply({ turn: { id, parts, closed, stop }, active }: { turn: ModelTurn;
         const key = `${part.type} ${index}`;
         if (part.type === "step") return <Step key={key} turn={id} step={part} current={part === current} />;
         if (part.type === "text") return <Markdown key={key} text={part.text} streaming={streaming} />;
-        const title = streaming ? strings.thinking : strings.thought(exact(part.text.length));
+        const title = streaming ? strings.thinking : strings.thought(formatCount(part.text.length));
         return (
           <Fold
             key={key}

@@ -14,10 +14,10 @@ export function Tokens({ usage, model }: { usage: TotalUsage; model?: string }):
   if (input + output === 0) return null;
   const rows: Row[] = [
     ...(model ? [[strings.model, model] as const] : []),
-    [strings.input, exact(input)],
-    [strings.cached, exact(cached)],
-    [strings.output, exact(output)],
-    [strings.reasoning, exact(reasoning)],
+    [strings.input, formatCount(input)],
+    [strings.cached, formatCount(cached)],
+    [strings.output, formatCount(output)],
+    [strings.reasoning, formatCount(reasoning)],
     ...(cost === undefined ? [] : [[strings.cost, `$${cost.toFixed(4)}`] as const]),
   ];
   return <Figure rows={rows} text={millionsOf(usage)} />;
@@ -30,8 +30,8 @@ export function ChatUsage(): VNode | null {
   if (!usage) return null;
   const fill = context && size ? Math.min(context / size, 1) : undefined;
   const rows: Row[] = [
-    [strings.contextUsed, exact(context ?? 0)],
-    [strings.contextWindow, size ? exact(size) : strings.unknown],
+    [strings.contextUsed, formatCount(context ?? 0)],
+    [strings.contextWindow, size ? formatCount(size) : strings.unknown],
   ];
   return (
     <span class="chat-usage">
@@ -71,6 +71,6 @@ function Figure({ rows, text, children }: { rows: readonly Row[]; text: string; 
   );
 }
 
-export function exact(count: number): string {
+export function formatCount(count: number): string {
   return count.toLocaleString(language.value);
 }

@@ -101,7 +101,7 @@ function Question({ text, detail, choices, typed, answer }: Props<"question">): 
         <Icon name="question" />
         {text}
       </h2>
-      {detail && <p class="small particulars">{detail}</p>}
+      {detail && <p class="small pre-wrap">{detail}</p>}
       {choices.map(({ label, detail: more }, choice) => (
         <button key={choice} type="button" class="button choice" onClick={() => answer({ choice })}>
           {label}

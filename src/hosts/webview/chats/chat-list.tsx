@@ -5,8 +5,8 @@ import { useEffect, useRef } from "preact/hooks";
 import type { DeletedChat } from "../../../app/history/listed-chat.ts";
 import { act, request, state } from "../bridge.ts";
 import { strings as chatStrings } from "../chat/strings.ts";
-import { useAsked } from "../ui/answers.ts";
 import { Button } from "../ui/button.tsx";
+import { useRequest } from "../ui/hooks.ts";
 import { Notice, Problem } from "../ui/notice.tsx";
 import { Entry } from "./entry.tsx";
 import { Hits } from "./hits.tsx";
@@ -16,13 +16,13 @@ import { Trash } from "./trash.tsx";
 const AT_A_TIME = 50;
 /** For the answer from the index, which checking thousands of files would hold up. */
 const HEAD_START_MS = 40;
-const SHELVES = ["current", "archive", "trash"] as const;
+const TABS = ["current", "archive", "trash"] as const;
 
 /** It outlives the page, so that one can come back for the next hit. */
 const query = signal("");
 
 export function ChatList(): VNode {
-  const shelf = useSignal<(typeof SHELVES)[number]>("current");
+  const tab = useSignal<(typeof TABS)[number]>("current");
   const box = useRef<HTMLInputElement>(null);
   useEffect(() => {
     box.current?.focus();
@@ -41,23 +41,23 @@ export function ChatList(): VNode {
         onInput={({ currentTarget }) => (query.value = currentTarget.value)}
       />
       <div class="row">
-        {SHELVES.map((name) => (
+        {TABS.map((name) => (
           <button
             key={name}
             type="button"
-            class="chip shelf"
-            aria-pressed={shelf.value === name}
-            onClick={() => (shelf.value = name)}
+            class="chip tab"
+            aria-pressed={tab.value === name}
+            onClick={() => (tab.value = name)}
           >
             {strings[name]}
           </button>
         ))}
       </div>
-      {shelf.value === "trash" ? (
+      {tab.value === "trash" ? (
         <Trash filter={words} />
       ) : (
         <>
-          <Chats key={shelf.value} archived={shelf.value === "archive"} filter={words} />
+          <Chats key={tab.value} archived={tab.value === "archive"} filter={words} />
           {words && <Hits query={words} />}
         </>
       )}
@@ -69,9 +69,9 @@ function Chats({ archived, filter }: { archived: boolean; filter: string }): VNo
   const limit = useSignal(AT_A_TIME);
   const deleted = useSignal<DeletedChat>();
   const asked = { archived, filter, limit: limit.value };
-  const indexed = useAsked(() => request("listChats", { ...asked, unchecked: true }), []).value;
+  const indexed = useRequest(() => request("listChats", { ...asked, unchecked: true }), []).value;
   const inputs = [filter, limit.value, state.chatsVersion];
-  const { value: checked, problem } = useAsked(() => request("listChats", asked), inputs, HEAD_START_MS);
+  const { value: checked, problem } = useRequest(() => request("listChats", asked), inputs, HEAD_START_MS);
   const listing = checked ?? (indexed?.total && !problem ? indexed : undefined);
   const none = archived ? strings.noneArchived : strings.none;
   const undo = ({ id }: DeletedChat): void => {

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { act, request } from "../bridge.ts";
-import { useAsked } from "../ui/answers.ts";
+import { useRequest } from "../ui/hooks.ts";
 import { Problem } from "../ui/notice.tsx";
 import { strings } from "./strings.ts";
 
@@ -10,7 +10,7 @@ const PAUSE_MS = 200;
 
 /** The turns that hold the words, in archived chats too. */
 export function Hits({ query }: { query: string }): VNode {
-  const { value: hits, problem } = useAsked(
+  const { value: hits, problem } = useRequest(
     () => request("searchChats", query, MOST_HITS),
     [query],
     PAUSE_MS,

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { act, request, state } from "../bridge.ts";
-import { useAsked } from "../ui/answers.ts";
 import { Button } from "../ui/button.tsx";
+import { useRequest } from "../ui/hooks.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { Problem } from "../ui/notice.tsx";
 import { When } from "./entry.tsx";
 import { strings } from "./strings.ts";
 
 export function Trash({ filter }: { filter: string }): VNode {
-  const { value: chats, problem } = useAsked(() => request("deletedChats"), [state.chatsVersion]);
+  const { value: chats, problem } = useRequest(() => request("deletedChats"), [state.chatsVersion]);
   const named = (chats ?? []).map((chat) => ({ ...chat, name: chat.title || chat.path }));
   const shown = named.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
   return (

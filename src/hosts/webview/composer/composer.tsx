@@ -21,7 +21,7 @@ import {
   send,
 } from "./draft.ts";
 import { strings } from "./strings.ts";
-import { activeId, closeSuggestions, reviewSuggestions, Suggestions, suggestionKey } from "./suggestions.tsx";
+import { activeId, closeSuggestions, Suggestions, suggestionKey, updateSuggestions } from "./suggestions.tsx";
 
 export function Composer(): VNode {
   const { text, attachments } = draft.value;
@@ -49,11 +49,11 @@ export function Composer(): VNode {
         placeholder={runsHere.value ? strings.duringRun : strings[`${state.setup?.mode ?? "agent"}Prompt`]}
         onInput={({ currentTarget: box }) => {
           changeDraft({ text: box.value });
-          reviewSuggestions(box);
+          updateSuggestions(box);
         }}
         onKeyDown={onKeyDown}
         onKeyUp={({ key, currentTarget }) =>
-          /^(?:ArrowLeft|ArrowRight|Home|End)$/.test(key) && reviewSuggestions(currentTarget)
+          /^(?:ArrowLeft|ArrowRight|Home|End)$/.test(key) && updateSuggestions(currentTarget)
         }
         onClick={closeSuggestions}
         onBlur={closeSuggestions}

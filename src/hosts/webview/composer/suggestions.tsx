@@ -36,7 +36,7 @@ const offered = computed(() => {
 export const activeId = computed(() => (offered.value.length > 0 ? `suggestion-${place.value}` : undefined));
 
 /** Call when the text or the caret has changed. */
-export function reviewSuggestions({ value, selectionStart }: HTMLTextAreaElement): void {
+export function updateSuggestions({ value, selectionStart }: HTMLTextAreaElement): void {
   const match = TRIGGER.exec(value.slice(0, selectionStart));
   const last = typed.peek()?.word;
   const word = match?.[0];

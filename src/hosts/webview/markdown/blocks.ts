@@ -5,7 +5,7 @@ import cjkFriendly from "markdown-it-cjk-friendly";
 export type Block = readonly Token[];
 
 /** What has been read of a text that may still grow. */
-export interface Reading {
+export interface PartialParse {
   /** The start of the text, which no later word can change, and its blocks. */
   readonly settled: { readonly text: string; readonly blocks: readonly Block[] };
   readonly blocks: readonly Block[];
@@ -36,7 +36,7 @@ export function parseBlocks(text: string): Block[] {
 }
 
 /** Parses only what follows the settled blocks, which stay the same objects. */
-export function readOn(before: Reading | undefined, text: string): Reading {
+export function parseMore(before: PartialParse | undefined, text: string): PartialParse {
   const settled = before && text.startsWith(before.settled.text) ? before.settled : { text: "", blocks: [] };
   const tail = text.slice(settled.text.length);
   const fresh = parseBlocks(tail);

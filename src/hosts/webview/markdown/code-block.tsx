@@ -6,8 +6,8 @@ import { IconButton } from "../ui/icon.tsx";
 import { highlightLines, type Piece } from "./highlight.ts";
 import { strings } from "./strings.ts";
 
-/** Growing code is coloured in short stretches, so that a word costs only the last of them. */
-const STRETCH = /(?:[^\n]*\n|[^\n]+){1,40}/g;
+/** Growing code is coloured in short chunks, so that a word costs only the last of them. */
+const CHUNK = /(?:[^\n]*\n|[^\n]+){1,40}/g;
 /** Past this many characters, colours would hold up the page. */
 const MOST_COLOURED = 20_000;
 
@@ -50,11 +50,11 @@ function Lines({ code, language, growing }: CodeProps): VNode {
   const drawn = useRef(new Map<string, VNode[]>());
   const cut = code.length > MOST_COLOURED ? code.lastIndexOf("\n", MOST_COLOURED) + 1 : code.length;
   const coloured = code.slice(0, cut);
-  const stretches = (growing ? coloured.match(STRETCH) : undefined) ?? [coloured];
+  const chunks = (growing ? coloured.match(CHUNK) : undefined) ?? [coloured];
   drawn.current = new Map(
-    stretches.map((stretch, index) => {
-      const key = `${index} ${language} ${stretch}`;
-      return [key, drawn.current.get(key) ?? highlightLines(stretch, language).map(line)];
+    chunks.map((chunk, index) => {
+      const key = `${index} ${language} ${chunk}`;
+      return [key, drawn.current.get(key) ?? highlightLines(chunk, language).map(line)];
     }),
   );
   return (

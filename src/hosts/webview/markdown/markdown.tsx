@@ -1,7 +1,7 @@
 import "./markdown.css";
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { type Block, parseBlocks, type Reading, readOn } from "./blocks.ts";
+import { type Block, type PartialParse, parseBlocks, parseMore } from "./blocks.ts";
 import { elementsOf } from "./elements.tsx";
 
 interface MarkdownProps {
@@ -12,10 +12,10 @@ interface MarkdownProps {
 
 /** Built from tokens and never from HTML, so whatever the text holds stays text. */
 export function Markdown({ text, streaming }: MarkdownProps): VNode {
-  const reading = useRef<Reading>(undefined);
+  const reading = useRef<PartialParse>(undefined);
   const elements = useMemo(() => {
     // The last reading is of the whole, since a link may be defined far below its use.
-    reading.current = streaming ? readOn(reading.current, text) : undefined;
+    reading.current = streaming ? parseMore(reading.current, text) : undefined;
     const blocks = reading.current?.blocks ?? parseBlocks(text);
     return blocks.map((block, index) => drawn(block, streaming === true && index === blocks.length - 1));
   }, [text, streaming]);

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { ConfigView } from "../../../app/settings/views.ts";
 import { act } from "../bridge.ts";
-import { useAnswer } from "../ui/answers.ts";
 import { Button } from "../ui/button.tsx";
+import { useAnswer } from "../ui/hooks.ts";
 import { Problem } from "../ui/notice.tsx";
 import { EditConfig, NewConfig } from "./config-form.tsx";
 import { Drawer, Section } from "./layout.tsx";

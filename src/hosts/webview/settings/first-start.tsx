@@ -1,9 +1,9 @@
 import "./settings.css";
 import type { VNode } from "preact";
 import { request } from "../bridge.ts";
-import { useAnswer, useTask } from "../ui/answers.ts";
 import { Button } from "../ui/button.tsx";
 import { TaskStatus } from "../ui/form.tsx";
+import { useAnswer, useTask } from "../ui/hooks.ts";
 import { NewConfig } from "./config-form.tsx";
 import { General } from "./general.tsx";
 import { strings } from "./strings.ts";

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { act } from "../bridge.ts";
-import { useAnswer } from "../ui/answers.ts";
 import { Button } from "../ui/button.tsx";
 import { Select } from "../ui/form.tsx";
+import { useAnswer } from "../ui/hooks.ts";
 import { Notice, Problem } from "../ui/notice.tsx";
 import { strings } from "./strings.ts";
 

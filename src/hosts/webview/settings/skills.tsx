@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { act } from "../bridge.ts";
-import { useAnswer } from "../ui/answers.ts";
 import { LinkButton } from "../ui/button.tsx";
+import { useAnswer } from "../ui/hooks.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Drawer, Section } from "./layout.tsx";
 import { strings } from "./strings.ts";

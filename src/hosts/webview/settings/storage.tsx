@@ -2,12 +2,12 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { spellBytes } from "../../../app/history/sizes.ts";
 import { act, request } from "../bridge.ts";
-import { Limits } from "../chats/limits.tsx";
 import { strings as historyStrings } from "../chats/strings.ts";
-import { useAnswer, useTask } from "../ui/answers.ts";
 import { Button } from "../ui/button.tsx";
 import { TaskStatus } from "../ui/form.tsx";
+import { useAnswer, useTask } from "../ui/hooks.ts";
 import { Section } from "./layout.tsx";
+import { Limits } from "./limits.tsx";
 import { strings } from "./strings.ts";
 
 const KINDS = ["chats", "records", "recovery", "caches"] as const;

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { Progress, Task } from "./answers.ts";
+import type { Progress, Task } from "./hooks.ts";
 import { Icon } from "./icon.tsx";
 import { Problem } from "./notice.tsx";
 

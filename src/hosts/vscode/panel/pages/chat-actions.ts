@@ -14,12 +14,12 @@ import { Failure } from "../../../../common/failure.ts";
 import { realPath } from "../../../../storage/real-path.ts";
 import type { ChatActionRequests } from "../../../webview/pages-protocol.ts";
 import type { Handlers } from "../../../webview/protocol.ts";
-import { runAt } from "../../activity.ts";
 import { changeChatAt, chatTextAt } from "../../buffer/chat-at.ts";
 import { documentAt, uriOf } from "../../chat-documents.ts";
 import { command, notify } from "../../notices.ts";
 import { person, pick } from "../../person.ts";
 import { recoverAt } from "../../recovery.ts";
+import { runAt } from "../../runs.ts";
 import type { Panel } from "../panel.ts";
 
 /** How many chats a dialog has room to name. */

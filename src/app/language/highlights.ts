@@ -7,7 +7,7 @@ import { blocksIn, layoutOf, type Span, shifted } from "./layout.ts";
 export type Style = Role | "faint" | "thinking" | "toolName";
 
 /** From the column `from` of its first line to the column `to` of its last. */
-export interface Mark extends Span {
+export interface Highlight extends Span {
   readonly style: Style;
   readonly from: number;
   readonly to: number;
@@ -18,19 +18,19 @@ const TAG =
 const TOOL_NAME = /(?<=<(?:cmd:)?tool_name>)[^<]+/g;
 const RESULT_TAG = /^<\/?tool_result>/g;
 
-export function marksIn(chat: Chat, view: Span): Mark[] {
+export function highlightsIn(chat: Chat, view: Span): Highlight[] {
   return blocksIn(chat, view).flatMap(({ block, first }) =>
-    marksOf(block)
-      .filter((mark) => first + mark.last >= view.first && first + mark.first <= view.last)
-      .map((mark) => shifted(mark, first)),
+    highlightsOf(block)
+      .filter((highlight) => first + highlight.last >= view.first && first + highlight.first <= view.last)
+      .map((highlight) => shifted(highlight, first)),
   );
 }
 
-const marksOf = perBlock((block): Mark[] => {
+const highlightsOf = perBlock((block): Highlight[] => {
   const { lines, sections, calls } = layoutOf(block);
-  const whole = (style: Style, first: number, last = first): Mark[] =>
+  const whole = (style: Style, first: number, last = first): Highlight[] =>
     last < first ? [] : [{ style, first, last, from: 0, to: lines[last]?.length ?? 0 }];
-  const matching = (style: Style, pattern: RegExp, { first, last }: Span): Mark[] =>
+  const matching = (style: Style, pattern: RegExp, { first, last }: Span): Highlight[] =>
     lines.slice(first, last + 1).flatMap((text, offset) =>
       Array.from(text.matchAll(pattern), ({ 0: match, index: from }) => {
         const line = first + offset;

@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
-import { statusChanged } from "../activity.ts";
 import { notify } from "../notices.ts";
+import { statusChanged } from "../runs.ts";
 import { subjectOf, type Waiting, waiting } from "../waiting.ts";
 import type { Panel } from "./panel.ts";
 import { revealPanel } from "./presence.ts";
 import { strings } from "./strings.ts";
 
 /** Hands the page what runs wait for. While the panel is hidden, a badge and a notice say so. */
-export function callAttention(
+export function announceWaiting(
   view: vscode.WebviewView,
   panel: Panel,
 ): vscode.Disposable & { review(): void } {

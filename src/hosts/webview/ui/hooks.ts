@@ -19,11 +19,11 @@ export function useAnswer<Name extends Question>(
   name: Name,
   version = state.settingsVersion,
 ): Answer<ReturnType<Requests[Name]>> {
-  return useAsked(() => request<Question>(name) as Promise<ReturnType<Requests[Name]>>, [version]);
+  return useRequest(() => request<Question>(name) as Promise<ReturnType<Requests[Name]>>, [version]);
 }
 
 /** As `useAnswer`, for a request with arguments. It is made once `inputs` have rested for `pauseMs`. */
-export function useAsked<Value>(
+export function useRequest<Value>(
   ask: () => Promise<Value>,
   inputs: readonly unknown[],
   pauseMs = 0,

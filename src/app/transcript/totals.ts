@@ -4,18 +4,18 @@ import type { Block, Chat } from "../../chat/parse.ts";
 import { currentTask, taskBlocks } from "../../chat/tasks.ts";
 import { inContext, type Turn } from "../../chat/turns.ts";
 import { clip } from "../../common/clip.ts";
+import { asString } from "../../common/json.ts";
 import { nameKey } from "../../tools/skills/skill.ts";
 import { titleOf, usageOf } from "../history/facts.ts";
 import type { TotalUsage } from "../history/listed-chat.ts";
 import { skillsRead } from "../skills/skills-read.ts";
-import { word } from "./steps.ts";
 import { blocksOf, readMessage } from "./turn-view.ts";
 import type { ReplyTotal, Work } from "./view.ts";
 
 const TASK_LENGTH = 300;
 
 /** What a chat adds up to, from its top down to some turn. */
-export interface Digest extends Pick<Work, "task" | "todos"> {
+export interface ChatTotals extends Pick<Work, "task" | "todos"> {
   readonly title: string;
   readonly usage: TotalUsage;
   /** Unknown from a summary until the next reply. */
@@ -23,7 +23,7 @@ export interface Digest extends Pick<Work, "task" | "todos"> {
 }
 
 /** `part` holds whole turns. It reads nothing of those `above`. */
-export function digestOf(part: Chat, above?: Digest): Digest {
+export function chatTotalsOf(part: Chat, above?: ChatTotals): ChatTotals {
   const { summary, blocks } = inContext(part);
   const last = blocks.findLast((block) => block.role === "assistant" && bodyOf(block).note.in);
   const request = last && usageOf({ blocks: [last] });
@@ -38,12 +38,12 @@ export function digestOf(part: Chat, above?: Digest): Digest {
 }
 
 /** Of the model's turns in a row, which go on from those `above`. */
-export function totalOf(reply: readonly Turn[], above?: ReplyTotal): ReplyTotal {
+export function replyTotalOf(reply: readonly Turn[], above?: ReplyTotal): ReplyTotal {
   const blocks = reply.flatMap(blocksOf);
   const skills = [...(above?.skills ?? []), ...skillsRead(blocks)];
   return {
     usage: addUsage(usageOf({ blocks }), above?.usage),
-    model: reply.map(({ block }) => word(bodyOf(block).note.model)).findLast(Boolean) ?? above?.model,
+    model: reply.map(({ block }) => asString(bodyOf(block).note.model)).findLast(Boolean) ?? above?.model,
     skills: [...new Map(skills.map((name) => [nameKey(name), name])).values()],
   };
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { Deed } from "../../../app/language/actions.ts";
+import type { Operation } from "../../../app/language/actions.ts";
 import { sentFiles } from "../../../app/language/sent-files.ts";
 import { strings } from "../../../app/language/strings.ts";
 import { turnNumber, turnPlace } from "../../../app/language/turn-place.ts";
@@ -9,20 +9,20 @@ import { appendBlock, WAITING_NOTE } from "../../../chat/blocks.ts";
 import type { Edit } from "../../../chat/edit.ts";
 import { type Chat, parseChat } from "../../../chat/parse.ts";
 import { splitQueue } from "../../../chat/queue.ts";
-import { runBehind } from "../activity.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { editorsOf } from "../chat-documents.ts";
 import { answerQuestion } from "../questions.ts";
 import { startRun } from "../run-chat.ts";
+import { runBehind } from "../runs.ts";
 import { waiting } from "../waiting.ts";
 import { askAnother, branchFrom, compareWith, openRelative } from "./branches.ts";
 import { chatOf, type OpenChat } from "./documents.ts";
 
 /** It may resolve to a message for the person. */
-export async function perform(chat: OpenChat, deed: Deed): Promise<unknown> {
+export async function performAction(chat: OpenChat, operation: Operation): Promise<unknown> {
   const { session, document, path } = chat;
-  switch (deed.kind) {
+  switch (operation.kind) {
     case "send":
       return inItsEditor(document, "chatmd.insertNextBlock");
     case "showRequest":
@@ -35,35 +35,35 @@ export async function perform(chat: OpenChat, deed: Deed): Promise<unknown> {
     case "runCall":
       return runAfter(chat, (now) => appendBlock(splitQueue(now).active, "tool_execute", WAITING_NOTE));
     case "retry": {
-      const place = turnPlace(chatOf(document), deed.block);
+      const place = turnPlace(chatOf(document), operation.block);
       return runAfter(chat, (now) => retryTurn(now, place));
     }
     case "allow":
-      return waiting.get(deed.id)?.answer({ choice: 1 });
+      return waiting.get(operation.id)?.answer({ choice: 1 });
     case "deny":
-      return waiting.get(deed.id)?.answer({});
+      return waiting.get(operation.id)?.answer({});
     case "answer": {
-      const question = waiting.get(deed.id);
+      const question = waiting.get(operation.id);
       return question && answerQuestion(question);
     }
     case "rewind":
       return vscode.commands.executeCommand("chatmd.rewind", {
         path,
-        turn: turnNumber(chatOf(document), deed.block),
+        turn: turnNumber(chatOf(document), operation.block),
       });
     case "refresh":
-      sentFiles(path).refresh(chatOf(document), deed.block, deed.target);
-      return strings.refreshed(basename(deed.target));
+      sentFiles(path).refresh(chatOf(document), operation.block, operation.target);
+      return strings.refreshed(basename(operation.target));
     case "queue":
-      return void (await (await session.engine()).changeQueue(bufferFile(document), deed.change));
+      return void (await (await session.engine()).changeQueue(bufferFile(document), operation.change));
     case "branch":
-      return branchFrom(chat, deed.block);
+      return branchFrom(chat, operation.block);
     case "askAnother":
-      return askAnother(chat, deed.block);
+      return askAnother(chat, operation.block);
     case "open":
-      return openRelative(chat, deed.path);
+      return openRelative(chat, operation.path);
     case "compare":
-      return compareWith(chat, deed.path);
+      return compareWith(chat, operation.path);
   }
 }
 

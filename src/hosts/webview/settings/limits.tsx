@@ -3,10 +3,10 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { HistoryLimits } from "../../../app/history/listed-chat.ts";
 import { request } from "../bridge.ts";
-import { useTask } from "../ui/answers.ts";
+import { strings } from "../chats/strings.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, Form, TaskStatus } from "../ui/form.tsx";
-import { strings } from "./strings.ts";
+import { useTask } from "../ui/hooks.ts";
 
 export function Limits({ saved, onApplied }: { saved: HistoryLimits; onApplied(): void }): VNode {
   const budget = useSignal("");

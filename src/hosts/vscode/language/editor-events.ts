@@ -7,38 +7,38 @@ const NEW_LINES_MS = 100;
 /** So many lines beyond the screen are ready before they scroll in. */
 const MARGIN = 300;
 
-/** When work is worth doing. A keystroke or a streamed word itself only winds a timer. */
-export interface Pace extends vscode.Disposable {
+/** When work is worth doing. A keystroke or a streamed word itself only starts a timer. */
+export interface EditorEvents extends vscode.Disposable {
   /** A chat has stopped changing, or has come into view. */
   readonly onPause: vscode.Event<vscode.TextDocument>;
   /** Lines have come or gone, and more may follow. */
   readonly onNewLines: vscode.Event<vscode.TextDocument>;
-  /** An editor has scrolled to where its `viewOf` is another. */
-  readonly onNewView: vscode.Event<vscode.TextEditor>;
+  /** An editor has scrolled to where its `linesAround` is another. */
+  readonly onScrolledFar: vscode.Event<vscode.TextEditor>;
   /** The person is back from another program, where files may have changed. */
-  readonly onReturn: vscode.Event<void>;
+  readonly onFocusRegained: vscode.Event<void>;
 }
 
 const views = new WeakMap<vscode.TextEditor, Span>();
 
 /** The lines on and around the screen. */
-export function viewOf(editor: vscode.TextEditor): Span {
+export function linesAround(editor: vscode.TextEditor): Span {
   const { first, last } = onScreen(editor);
   const view = views.get(editor) ?? { first: first - MARGIN, last: last + MARGIN };
   views.set(editor, view);
   return view;
 }
 
-export function keepPace(): Pace {
+export function watchEditors(): EditorEvents {
   const pause = new vscode.EventEmitter<vscode.TextDocument>();
   const newLines = new vscode.EventEmitter<vscode.TextDocument>();
-  const newView = new vscode.EventEmitter<vscode.TextEditor>();
-  const returned = new vscode.EventEmitter<void>();
+  const scrolledFar = new vscode.EventEmitter<vscode.TextEditor>();
+  const focusRegained = new vscode.EventEmitter<void>();
   let wasFocused = vscode.window.state.focused;
   const pausing = new Map<vscode.TextDocument, NodeJS.Timeout>();
   const growing = new Map<vscode.TextDocument, NodeJS.Timeout>();
 
-  function wind(
+  function startTimer(
     timers: typeof pausing,
     document: vscode.TextDocument,
     event: typeof pause,
@@ -52,12 +52,12 @@ export function keepPace(): Pace {
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (!isChat(document)) return;
       pausing.get(document)?.refresh();
-      wind(pausing, document, pause, PAUSE_MS);
+      startTimer(pausing, document, pause, PAUSE_MS);
       if (contentChanges.some(({ text, range }) => !range.isSingleLine || text.includes("\n")))
-        wind(growing, document, newLines, NEW_LINES_MS);
+        startTimer(growing, document, newLines, NEW_LINES_MS);
     }),
     vscode.window.onDidChangeWindowState(({ focused }) => {
-      if (focused && !wasFocused) returned.fire();
+      if (focused && !wasFocused) focusRegained.fire();
       wasFocused = focused;
     }),
     vscode.window.onDidChangeVisibleTextEditors((editors) => {
@@ -69,14 +69,14 @@ export function keepPace(): Pace {
       const { first, last } = onScreen(editor);
       if (first - view.first > MARGIN / 4 && view.last - last > MARGIN / 4) return;
       views.delete(editor);
-      newView.fire(editor);
+      scrolledFar.fire(editor);
     }),
   );
   return {
     onPause: pause.event,
     onNewLines: newLines.event,
-    onNewView: newView.event,
-    onReturn: returned.event,
+    onScrolledFar: scrolledFar.event,
+    onFocusRegained: focusRegained.event,
     dispose(): void {
       watches.dispose();
       for (const timer of [...pausing.values(), ...growing.values()]) clearTimeout(timer);
