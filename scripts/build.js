@@ -6,26 +6,16 @@ import * as rolldown from "rolldown";
 import { copyRipgrep } from "./copy-ripgrep.js";
 import { thirdPartyNotices } from "./notices.js";
 
-/**
- * Each `import()` in the source is a file that is read on first use. What is always needed together is kept
- * together, with all that it imports, since each file has its own cost. An earlier group takes a module first.
- */
-const TOGETHER = {
-  "chat-path": ["chat/path.ts"],
-  core: ["app/engine.ts", "hosts/cli/main.ts", "hosts/cli/commands/run.ts"],
-};
-
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Returns the files that went in. Rolldown, because esbuild splits only ES modules, which start later. */
-async function buildHosts() {
+/**
+ * Each `import()` in the source is a file that is read on first use, whose name starts with `prefix`. Since each
+ * file has its own cost, `groups` keeps together what is always needed together, with all that it imports. An
+ * earlier group takes a module first. Rolldown, because esbuild splits only ES modules, which start later.
+ */
+async function bundle({ prefix, input, groups = {} }) {
   const { output } = await rolldown.build({
-    input: {
-      core: "src/hosts/cli/main.ts",
-      extension: "src/hosts/vscode/extension.ts",
-      preview: "src/hosts/vscode/language/preview.ts",
-      "stamp-thread": "src/storage/checkpoints/stamp-thread.ts",
-    },
+    input,
     external: ["vscode", "./preview.js"],
     platform: "node",
     transform: { target: "node20" },
@@ -44,8 +34,9 @@ async function buildHosts() {
       format: "cjs",
       minify: true,
       dynamicImportInCjs: false,
+      chunkFileNames: `${prefix}-[name]-[hash].js`,
       codeSplitting: {
-        groups: Object.entries(TOGETHER).map(([name, modules]) => ({
+        groups: Object.entries(groups).map(([name, modules]) => ({
           name,
           test: (id) => modules.some((module) => id === resolve("src", module)),
         })),
@@ -55,12 +46,30 @@ async function buildHosts() {
   // ASCII is read and kept at half the cost.
   for (const { fileName, code } of output)
     fs.writeFileSync(`dist/${fileName}`, code.replace(/[\x80-\uffff]/g, escaped));
-  const build = hash("sha256", output.map(({ code }) => code).join("")).slice(0, 16);
+  return output;
+}
+
+/** Returns the files that went in. The hosts share no chunk, so that each package can leave out the other's. */
+async function buildHosts() {
+  const [cli, ...others] = await Promise.all([
+    bundle({
+      prefix: "cli",
+      input: { "cli-core": "src/hosts/cli/main.ts" },
+      groups: { "cli-core": ["app/engine.ts", "hosts/cli/main.ts", "hosts/cli/commands/run.ts"] },
+    }),
+    bundle({
+      prefix: "extension",
+      input: { extension: "src/hosts/vscode/extension.ts", preview: "src/hosts/vscode/language/preview.ts" },
+      groups: { "chat-path": ["chat/path.ts"], core: ["app/engine.ts"] },
+    }),
+    bundle({ prefix: "stamp", input: { "stamp-thread": "src/storage/checkpoints/stamp-thread.ts" } }),
+  ]);
+  const build = hash("sha256", cli.map(({ code }) => code).join("")).slice(0, 16);
   const launcher = fs.readFileSync("scripts/launcher.cjs", "utf8").replace("BUILD_HASH", build);
   fs.writeFileSync("dist/cli.js", launcher, { mode: 0o755 });
   // CommonJS starts a few milliseconds sooner than an ES module, and VS Code loads it everywhere.
   fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
-  return output.flatMap(({ moduleIds }) => moduleIds);
+  return [cli, ...others].flat().flatMap(({ moduleIds }) => moduleIds);
 }
 
 /** Returns the files that went in. esbuild, because Rolldown bundles no CSS. */

@@ -42,6 +42,6 @@ function load(name) {
 }
 
 process.on("exit", (code) => code === 0 && attempt(keepCompiled));
-load("./core.js")
+load("./cli-core.js")
   .main(process.argv.slice(2))
   .then((code) => (process.exitCode = code));

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
@@ -7,19 +7,47 @@ import { eventually, tap, useEditor } from "./support/fixture.ts";
 
 const editor = useEditor("package");
 
-test("it holds the notices and every platform's ripgrep, and no source", () => {
-  const files = readdirSync(
-    join(editor.home, "extensions", `${manifest.publisher}.${manifest.name}-${manifest.version}`),
-    {
-      recursive: true,
-    },
+const installed = (path = "") =>
+  join(editor.home, "extensions", `${manifest.publisher}.${manifest.name}-${manifest.version}`, path);
+
+/** These scripts in `dist`, and all that they name. */
+function scriptsLoadedBy(...entries: string[]) {
+  const scripts = new Set(entries);
+  const all = readdirSync(installed("dist")).filter((name) => name.endsWith(".js"));
+  for (const script of scripts) {
+    const code = readFileSync(installed(`dist/${script}`), "utf8");
+    for (const name of all) if (code.includes(`"./${name}"`)) scripts.add(name);
+  }
+  return [...scripts].map((name) => `dist/${name}`);
+}
+
+test("it holds what the extension loads, the notices and every platform's ripgrep, and nothing else", () => {
+  const scripts = scriptsLoadedBy("extension.js", "stamp-thread.js");
+  const files = readdirSync(installed(), { recursive: true }).filter(
+    (file) => statSync(installed(file)).isFile() && !/^(dist\/templates|media\/walkthrough)\//.test(file),
   );
-  expect(files).toEqual(
-    expect.arrayContaining(["changelog.md", manifest.icon, "dist/THIRD-PARTY-NOTICES.txt"]),
+  const ripgreps = ["x64", "arm64"].flatMap((arch) =>
+    [`linux-${arch}/rg`, `darwin-${arch}/rg`, `win32-${arch}/rg.exe`].map((path) => `dist/rg/${path}`),
   );
-  expect(files.filter((file) => /\/rg(\.exe)?$/.test(file) && file !== "dist/rg")).toHaveLength(6);
-  expect(files.filter((file) => /^(src|test|docs|node_modules)|\.map$/.test(file))).toEqual([]);
+  expect(new Set(files)).toEqual(
+    new Set([
+      ...[".vsixmanifest", "package.json", "package.nls.json", "package.nls.zh-cn.json", manifest.icon],
+      ...["readme.md", "changelog.md", "LICENSE.txt", "dist/THIRD-PARTY-NOTICES.txt", "dist/rg/LICENSE"],
+      ...["dist/package.json", "dist/webview/main.js", "dist/webview/main.css", ...scripts, ...ripgreps],
+    ]),
+  );
+  const ofCli = scripts.filter((file) =>
+    readFileSync(installed(file), "utf8").includes("process.stdin.isTTY"),
+  );
+  expect(ofCli).toEqual([]);
 });
+
+test.each(["x64", "arm64"])(
+  "its ripgrep for Linux on %s needs no C library, and so runs on Alpine",
+  (arch) => {
+    expect(readFileSync(installed(`dist/rg/linux-${arch}/rg`)).includes("/ld-linux")).toBe(false);
+  },
+);
 
 test("it holds the built-in templates", async () => {
   await editor.start("chatmd.newChatFromTemplate");
