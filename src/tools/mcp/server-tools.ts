@@ -1,7 +1,7 @@
 import type { Progress, Tool as ServerTool } from "@modelcontextprotocol/client";
 import { Failure } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
-import type { CallContext, PreparedCall, Tool, ToolOutput } from "../tool.ts";
+import type { CallContext, Tool, ToolOutput } from "../tool.ts";
 import type { ListedTool } from "./catalog.ts";
 import { toolOutput } from "./content.ts";
 import { ConnectionLost } from "./faults.ts";
@@ -14,20 +14,13 @@ export function serverTool(server: McpServer, listed: ListedTool): Tool {
   return {
     ...listed,
     name,
-    prepare(input): PreparedCall {
-      const readOnly = listed.readOnly && liveListing(server, listed)?.readOnly !== false;
-      return {
-        effects: [{ kind: "mcp", server: server.target.name, tool: listed.name, readOnly }],
-        summary: name,
-        preview: async () => ({ language: "json", text: JSON.stringify(input, null, 2) }),
-        run: (context) => call(server, { ...listed, readOnly }, input, context),
-      };
-    },
+    prepare: (input) => ({
+      effects: [{ kind: "mcp", server: server.target.name, tool: listed.name, readOnly: listed.readOnly }],
+      summary: name,
+      preview: async () => ({ language: "json", text: JSON.stringify(input, null, 2) }),
+      run: (context) => call(server, listed, input, context),
+    }),
   };
-}
-
-function liveListing(server: McpServer, { name }: ListedTool): ListedTool | undefined {
-  return server.catalog?.tools.find((tool) => tool.name === name);
 }
 
 async function call(
@@ -40,9 +33,9 @@ async function call(
   try {
     const result = await server.use(
       async (client) => {
-        const live = liveListing(server, allowed);
+        const live = server.catalog?.tools.find(({ name }) => name === allowed.name);
         if (!live) throw new Failure("The server no longer offers this tool.");
-        // The verdict rested on the annotation, which may have come from a remembered list.
+        // The mode and the verdict rested on the annotation, which may have come from an old list.
         if (allowed.readOnly && !live.readOnly) {
           throw new Failure(
             "Not run: the server no longer marks this tool read-only. Call it again if you still need it.",

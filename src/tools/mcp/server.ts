@@ -11,6 +11,8 @@ import { strings } from "./strings.ts";
 import { shared, unlessAborted } from "./waiting.ts";
 
 const FRESH_FOR_MS = 5000;
+/** The first may be an old one that was still under way. The second is asked for after the call began. */
+const MOST_LISTINGS_PER_CALL = 2;
 /** One to get in, and one for a wider scope. */
 const MOST_SIGN_INS = 2;
 const LONGEST_ERROR = 4000;
@@ -84,8 +86,7 @@ export class McpServer {
   async use<T>(send: (client: Client) => Promise<T>, { signal, interactive }: UseOptions): Promise<T> {
     for (let signIns = 0; ; signIns++) {
       try {
-        const fresh = this.isFresh ? this.#connection() : undefined;
-        return await (fresh ?? (await unlessAborted(this.sync(), signal))).request(send);
+        return await (await this.#freshlyListed(signal)).request(send);
       } catch (error) {
         signal?.throwIfAborted();
         if (error instanceof ConnectionLost) this.#expire();
@@ -106,6 +107,16 @@ export class McpServer {
     this.#life.abort(new Failure(strings.stopped));
     await this.#connection()?.close();
     await this.#starting?.catch(() => {});
+  }
+
+  async #freshlyListed(signal: AbortSignal | undefined): Promise<Connection> {
+    const staleUpTo = Date.now() - FRESH_FOR_MS;
+    let connection = this.#connection();
+    for (let listings = 0; ; listings++) {
+      if (connection && (this.#listedAt > staleUpTo || listings === MOST_LISTINGS_PER_CALL))
+        return connection;
+      connection = await unlessAborted(this.sync(), signal);
+    }
   }
 
   async #authorize(need: SignInNeeded, person: Person, signal: AbortSignal | undefined): Promise<void> {
@@ -154,9 +165,11 @@ export class McpServer {
 
   async #list(connection: Connection): Promise<Connection> {
     const notices = this.#notices;
+    // A slow answer may be as old as its question.
+    const askedAt = Date.now();
     this.#setCatalog(await connection.catalog());
     // A notice that came meanwhile may be about a later change.
-    if (notices === this.#notices) this.#listedAt = Date.now();
+    if (notices === this.#notices) this.#listedAt = askedAt;
     return connection;
   }
 

@@ -133,8 +133,36 @@ describe("tool lists", () => {
     expect(x.readOnly).toBe(true);
     await expect(run(x)).rejects.toThrow("no longer marks this tool read-only");
     await expect(run(gone)).rejects.toThrow("no longer offers");
+    // Plan mode lets a second call in the same reply through on the same word.
+    await expect(run(x)).rejects.toThrow("no longer marks this tool read-only");
     expect(server.count("call x")).toBe(0);
-    expect((await x.prepare({})).effects).toEqual([{ kind: "mcp", server: "s", tool: "x", readOnly: false }]);
+    const { effects } = await (await tool("s.x")).prepare({});
+    expect(effects).toEqual([{ kind: "mcp", server: "s", tool: "x", readOnly: false }]);
+  });
+
+  test.each([
+    ["with a notice", true, 0],
+    ["over 5 seconds before the call", false, 6000],
+  ])("a slow listing does not vouch for a tool that changed meanwhile, %s", async (_, announces, ms) => {
+    const server = smallServer({ tools: ["x"], readOnly: ["x"] });
+    const { tool, tools } = openPool({ s: server.config });
+    const x = await tool("s.x");
+    server.replan({ tools: ["x"], readOnly: ["x"], announcesWhileListing: announces });
+    server.hold();
+    skipAhead(6000);
+    await tools();
+    await vi.waitUntil(() => server.count("list") === 2, SLOWLY);
+    server.replan({ tools: ["x"] });
+    skipAhead(ms);
+    const outcome = run(x);
+    server.release();
+    await expect(outcome).rejects.toThrow("no longer marks this tool read-only");
+    expect(server.count("call x")).toBe(0);
+  });
+
+  test("a server that announces a change at every listing can still be called", async () => {
+    const { text } = openPool({ s: smallServer({ tools: ["x"], announcesWhileListing: true }).config });
+    expect(await text("s.x")).toBe("ran x");
   });
 
   test("a remembered server that no longer starts loses its tools, after one try and one warning", async () => {

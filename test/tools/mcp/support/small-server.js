@@ -50,9 +50,10 @@ const methods = {
     return { protocolVersion, capabilities, serverInfo: { name: "small", version: "1" } };
   },
   async "tools/list"() {
+    const { tools: names = Object.keys(tools), readOnly = [], listed = [], announcesWhileListing } = plan();
     record("list");
     await released();
-    const { tools: names = Object.keys(tools), readOnly = [], listed = [] } = plan();
+    if (announcesWhileListing) tools.announce();
     const describe = (name) => ({
       name,
       inputSchema: { type: "object" },
