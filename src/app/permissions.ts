@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import type { Gate } from "../agent/gate.ts";
 import type { Preset } from "../common/modes.ts";
 import { isInside } from "../common/paths.ts";
+import type { Settings } from "../config/settings.ts";
 import type { PolicyContext } from "../policy/context.ts";
 import { ownChatsFolder } from "../storage/chat-folders.ts";
 import { configFolder, dataFolder } from "../storage/folders.ts";
@@ -12,7 +13,6 @@ import { remembered } from "../storage/workspace-record.ts";
 import { shellName } from "../tools/command/shell.ts";
 import type { Workspace } from "../tools/workspace.ts";
 import type { Host } from "./host.ts";
-import type { Settings } from "./settings/load.ts";
 
 type ChatPlaces = Pick<Workspace, "chatPath" | "parentPath" | "assetsFolder" | "tempFolder" | "skillPaths">;
 

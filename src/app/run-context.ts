@@ -5,14 +5,15 @@ import { bodyOf } from "../chat/body.ts";
 import type { Chat } from "../chat/parse.ts";
 import type { Mode, Preset } from "../common/modes.ts";
 import type { ChatSettings } from "../config/preamble.ts";
+import type { Settings } from "../config/settings.ts";
 import { streamReply } from "../providers/client.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { settingsOf } from "./chat-settings.ts";
 import type { Host } from "./host.ts";
+import { resolveProfile } from "./models/profile.ts";
 import type { RunOptions } from "./run-options.ts";
 import type { Services } from "./services.ts";
-import { loadSettings, peekSettings, type Settings } from "./settings/load.ts";
-import { resolveProfile } from "./settings/profile.ts";
+import { loadSettings, peekSettings } from "./settings/load.ts";
 import { strings } from "./strings.ts";
 
 export interface RunContext {

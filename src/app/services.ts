@@ -1,10 +1,10 @@
 import { version } from "../../package.json";
+import type { Settings } from "../config/settings.ts";
 import { createCommands } from "../tools/command/commands.ts";
 import type { McpPool } from "../tools/mcp/pool.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Workspace } from "../tools/workspace.ts";
 import type { Host } from "./host.ts";
-import type { Settings } from "./settings/load.ts";
 
 /** What outlives a run, and ends with its host: MCP servers and background commands. */
 export interface Services {

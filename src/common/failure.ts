@@ -12,3 +12,9 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
+
+/** What an expected fault says, for a caller that can go on. A bug is thrown on. */
+export function failureMessage(error: unknown): string {
+  if (error instanceof Failure) return error.message;
+  throw error;
+}

@@ -54,3 +54,12 @@ export function protocolOf(config: NamedConfig, model: string, openaiApi: Tuning
   const pasted = /\/responses\/?($|\?)/.test(config.base_url ?? "");
   return openaiApi === "responses" || openAisOwn || pasted ? "openai-responses" : "openai-chat";
 }
+
+export function configIfReadable(entry: Entry): NamedConfig | undefined {
+  try {
+    return readConfig(entry);
+  } catch (error) {
+    if (error instanceof SettingsFailure) return undefined;
+    throw error;
+  }
+}

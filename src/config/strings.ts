@@ -35,6 +35,10 @@ export const strings = translated(
     badHeader: (name: string) =>
       `${name} holds a line break or another character that cannot be sent. Paste it again.`,
     noCommandOrUrl: "a server needs a command or a url. Add one.",
+    unknownConfig: (name: string, known: string) =>
+      `There is no config named "${name}". Name one of these in selectedConfig or --profile: ${known}.`,
+    unknownConfigAndNoOther: (name: string) =>
+      `There is no config named "${name}", nor any other. Add it (Add API Config in VS Code, or chatmd login), or remove selectedConfig.`,
   },
   {
     chatLine: (line) => `对话第 ${line} 行`,
@@ -67,5 +71,9 @@ export const strings = translated(
     noWorkspace: `\${workspaceFolder} 需要已打开的文件夹。请打开文件夹，或写出完整路径。`,
     badHeader: (name) => `${name} 含有换行符或其他无法发送的字符，请重新粘贴。`,
     noCommandOrUrl: "服务器需要 command 或 url，请补上其中之一。",
+    unknownConfig: (name, known) =>
+      `没有名为“${name}”的配置。请在 selectedConfig 或 --profile 中使用以下之一：${known}。`,
+    unknownConfigAndNoOther: (name) =>
+      `没有名为“${name}”的配置，也没有其他配置。请添加（VS Code 中的“添加 API 配置”，或 chatmd login），或删除 selectedConfig。`,
   },
 );

@@ -1,9 +1,10 @@
 // Runs in a network namespace of its own: starts servers on the given ports, and prints what is found.
 import { createServer } from "node:net";
 import { networkInterfaces } from "node:os";
+import { resolveProfile } from "../../src/app/models/profile.ts";
+import { NoModelFailure } from "../../src/app/models/select-config.ts";
 import { loadSettings } from "../../src/app/settings/load.ts";
-import { NoModelFailure, resolveProfile } from "../../src/app/settings/profile.ts";
-import { secretFile } from "../../src/app/settings/secret-file.ts";
+import { secretFile } from "../../src/storage/secrets.ts";
 import { startModelServer } from "../support/model-server.ts";
 
 if (Object.keys(networkInterfaces()).join() !== "lo") throw new Error("This needs a network of its own.");

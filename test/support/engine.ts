@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { createEngine } from "../../src/app/engine.ts";
-import { secretFile } from "../../src/app/settings/secret-file.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
+import { secretFile } from "../../src/storage/secrets.ts";
 import { scratchProject } from "./project.ts";
 
 /** A scratch project with the real engine in this process. `approve` stands for the person. */

@@ -9,6 +9,7 @@ import { missingUserMarker, readHead, setPreambleValue } from "../../chat/preamb
 import { codeOf, Failure, messageOf } from "../../common/failure.ts";
 import { routeFrom } from "../../common/paths.ts";
 import { isPreambleKey } from "../../config/preamble.ts";
+import { entryNamed } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { ChatFile } from "../../storage/chat-file.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
@@ -17,7 +18,6 @@ import { lockChat } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { copySnapshots } from "../../storage/snapshots.ts";
 import { settingsOf } from "../chat-settings.ts";
-import { entryNamed } from "../settings/selection.ts";
 import { type BranchPoint, keptBlocks, pointAtMessage } from "./point.ts";
 import { strings } from "./strings.ts";
 

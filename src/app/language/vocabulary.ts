@@ -6,12 +6,12 @@ import { routeFrom } from "../../common/paths.ts";
 import { readConfig } from "../../config/named-config.ts";
 import { EFFORTS } from "../../config/profile.ts";
 import { OPENAI_APIS } from "../../config/schema.ts";
+import { selectedEntry } from "../../config/selection.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Engine } from "../engine.ts";
 import type { Host } from "../host.ts";
+import { offeredModels } from "../models/model-list.ts";
 import { peekSettings } from "../settings/load.ts";
-import { offeredModels } from "../settings/models.ts";
-import { namedEntry } from "../settings/selection.ts";
 import { listSkills } from "../skills/selection.ts";
 import { listMentions } from "../transcript/mentions.ts";
 import type { Vocabulary } from "./completions.ts";
@@ -38,7 +38,7 @@ function valuesOf(host: Host, { head }: Chat, key: string): readonly string[] {
       return [...peekSettings(host).apiConfigs.keys()];
     case "model": {
       const own = readHead(head).entries.findLast((entry) => entry.key === "selectedConfig");
-      const entry = namedEntry(peekSettings(host), own?.value || undefined);
+      const entry = selectedEntry(peekSettings(host), own?.value || undefined);
       return entry ? offeredModels(readConfig(entry)).map(({ id }) => id) : [];
     }
     case "reasoningEffort":

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { parseChat } from "../../chat/parse.ts";
+import { failureMessage } from "../../common/failure.ts";
 import type { Settings } from "../../config/settings.ts";
 import { readChatText } from "../../storage/disk-file.ts";
-import { failureMessage } from "../settings/failure-message.ts";
 import { createLinter, type Finding } from "./lint.ts";
 import { type Position, positionsIn } from "./positions.ts";
 

@@ -5,12 +5,11 @@ import { strings as lintStrings } from "../../chat/lint/strings.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import { type Chat, lineEndOf } from "../../chat/parse.ts";
 import { missingUserMarker, type PreambleEntry, readHead } from "../../chat/preamble.ts";
-import { Failure } from "../../common/failure.ts";
+import { Failure, failureMessage } from "../../common/failure.ts";
 import { type ChatSettings, isPreambleKey, PREAMBLE_KEYS, readPreamble } from "../../config/preamble.ts";
+import { entryNamed } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
-import { failureMessage } from "../settings/failure-message.ts";
-import { describeModel } from "../settings/profile.ts";
-import { entryNamed } from "../settings/selection.ts";
+import { describeModel } from "../models/profile.ts";
 import { strings as appStrings } from "../strings.ts";
 import { strings } from "./strings.ts";
 

@@ -7,7 +7,7 @@ import { userBlock } from "../../chat/blocks.ts";
 import { linkTo } from "../../chat/links.ts";
 import { parseChat } from "../../chat/parse.ts";
 import { showBlock } from "../../chat/show.ts";
-import { messageOf } from "../../common/failure.ts";
+import { failureMessage, messageOf } from "../../common/failure.ts";
 import { routeFrom } from "../../common/paths.ts";
 import type { ChatFile } from "../../storage/chat-file.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
@@ -16,7 +16,6 @@ import type { SubTask } from "../../storage/journal.ts";
 import { defineTool } from "../../tools/define-tool.ts";
 import type { CallContext, Tool, ToolOutput } from "../../tools/tool.ts";
 import type { RunContext } from "../run-context.ts";
-import { failureMessage } from "../settings/failure-message.ts";
 import { withInheritedPreamble } from "./inherit.ts";
 
 const UNFINISHED: Readonly<Record<RunOutcome, string | undefined>> = {

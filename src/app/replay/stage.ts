@@ -3,13 +3,13 @@ import type { Gate } from "../../agent/gate.ts";
 import type { RunDependencies, Tools } from "../../agent/run.ts";
 import { parseChat } from "../../chat/parse.ts";
 import type { Preset } from "../../common/modes.ts";
+import type { Settings } from "../../config/settings.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import type { Host } from "../host.ts";
 import { recordedModel } from "../recorded-model.ts";
 import { loadRunContext } from "../run-context.ts";
 import { wireDependencies } from "../run-dependencies.ts";
 import type { Services } from "../services.ts";
-import type { Settings } from "../settings/load.ts";
 
 interface StageOptions {
   /** Its roots are the copies. */

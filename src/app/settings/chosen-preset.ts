@@ -2,7 +2,7 @@ import { PRESETS, type Preset } from "../../common/modes.ts";
 import type { Layer } from "../../config/layer.ts";
 import { remembered } from "../../storage/workspace-record.ts";
 import type { Host } from "../host.ts";
-import { userLayers } from "./files.ts";
+import { userLayers } from "./config-file.ts";
 
 /** Kept for this workspace, for every host. */
 export function keepPreset(host: Host, preset: Preset): void {

@@ -1,12 +1,12 @@
 import { Failure } from "../../common/failure.ts";
 import { readConfig } from "../../config/named-config.ts";
+import { selectedEntry } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
-import { namedEntry } from "./selection.ts";
 
 /** What a run reports only once it uses that selection, config or server. */
 export function entryFaults(settings: Settings): string[] {
   return [
-    ...faultOf(() => namedEntry(settings)),
+    ...faultOf(() => selectedEntry(settings)),
     ...[...settings.apiConfigs.values()].flatMap((entry) => faultOf(() => readConfig(entry))),
     ...Object.values(settings.mcpProblems),
   ];

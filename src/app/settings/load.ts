@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { SettingsFailure } from "../../common/failure.ts";
+import { failureMessage, SettingsFailure } from "../../common/failure.ts";
 import { setLanguage } from "../../common/language.ts";
 import type { Layer } from "../../config/layer.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
@@ -9,13 +9,10 @@ import { type Proposal, splitWorkspaceLayer } from "../../config/workspace.ts";
 import { ruleProblem } from "../../policy/rules.ts";
 import type { Host } from "../host.ts";
 import { chosenPreset } from "./chosen-preset.ts";
+import { userLayers } from "./config-file.ts";
 import { askConsent, consentTo } from "./consent.ts";
-import { failureMessage } from "./failure-message.ts";
-import { userLayers } from "./files.ts";
 import { strings } from "./strings.ts";
 import { workspaceLayers } from "./workspace-layers.ts";
-
-export type { Settings };
 
 /** Reads every layer afresh, sets the language, and asks about workspace values that are new. */
 export async function loadSettings(host: Host): Promise<Settings> {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { failureMessage } from "../../common/failure.ts";
 import { entriesOf, type Layer, readLayer, type Source } from "../../config/layer.ts";
 import type { Host } from "../host.ts";
-import { failureMessage } from "./failure-message.ts";
-import { readSettings, settingsBytes } from "./files.ts";
+import { readSettings, settingsBytes } from "./config-file.ts";
 import { strings } from "./strings.ts";
 
 /** What the workspace's files ask for, the weakest first. Anyone may have written them. */

@@ -1,11 +1,11 @@
 import type { Chat } from "../../chat/parse.ts";
+import { failureMessage } from "../../common/failure.ts";
 import { DEFAULTS } from "../../config/schema.ts";
 import { settingsOf } from "../chat-settings.ts";
 import type { Host } from "../host.ts";
-import { failureMessage } from "../settings/failure-message.ts";
+import { describeModel } from "../models/profile.ts";
 import { peekSettings } from "../settings/load.ts";
-import { describeModel } from "../settings/profile.ts";
-import { words } from "../settings/setup-strings.ts";
+import { strings } from "../setup/strings.ts";
 import type { Setup } from "./view.ts";
 
 /** Asks nobody and contacts nothing. With a fault, it holds what was known up to it. */
@@ -20,7 +20,7 @@ export function setupOf(host: Host, chat: Chat): Setup {
     if (!described) return setup;
     const { config, model, effort, info, contextWindow } = described;
     const thinking = info?.thinking ?? { kind: "unknown" };
-    const efforts = thinking.kind === "levels" ? thinking.levels : words[thinking.kind](model ?? config);
+    const efforts = thinking.kind === "levels" ? thinking.levels : strings[thinking.kind](model ?? config);
     return { ...setup, config, model, effort, efforts, contextWindow };
   } catch (error) {
     return { ...setup, problem: failureMessage(error) };

@@ -3,17 +3,13 @@ import type { Engine } from "../../app/engine.ts";
 import { holding } from "../../app/history/edit-chat.ts";
 import type { Host } from "../../app/host.ts";
 import { handOff } from "../../app/long-work/handoff.ts";
+import { NoModelFailure } from "../../app/models/select-config.ts";
 import { createOwnChat } from "../../app/own-chats.ts";
 import { peekSettings } from "../../app/settings/load.ts";
-import { switchConfig } from "../../app/settings/model-setup.ts";
-import { NoModelFailure } from "../../app/settings/profile.ts";
-import {
-  chooseModel,
-  chooseThinkingDepth,
-  login,
-  type OpenChat,
-  selectConfig,
-} from "../../app/settings/setup.ts";
+import type { OpenChat } from "../../app/setup/dialogs/choose-model.ts";
+import { chooseModel, chooseThinkingDepth, switchConfig } from "../../app/setup/dialogs/choose-model.ts";
+import { selectConfig } from "../../app/setup/dialogs/edit-config.ts";
+import { login } from "../../app/setup/dialogs/login.ts";
 import { listSkills } from "../../app/skills/selection.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import { setPreambleValue } from "../../chat/preamble.ts";

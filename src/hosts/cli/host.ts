@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Host } from "../../app/host.ts";
-import { secretFile } from "../../app/settings/secret-file.ts";
+import { secretFile } from "../../storage/secrets.ts";
 import { WrongUsage } from "./command.ts";
 import { hasTerminal } from "./keyboard.ts";
 import { terminalPerson } from "./person.ts";

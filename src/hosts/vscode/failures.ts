@@ -1,5 +1,6 @@
-import { configFilePath } from "../../app/settings/files.ts";
-import { NoModelFailure } from "../../app/settings/profile.ts";
+import { NoModelFailure } from "../../app/models/select-config.ts";
+import { strings as modelStrings } from "../../app/models/strings.ts";
+import { configFilePath } from "../../app/settings/config-file.ts";
 import { strings as settingsStrings } from "../../app/settings/strings.ts";
 import { Failure, messageOf, SettingsFailure } from "../../common/failure.ts";
 import { ProviderFailure } from "../../providers/reply.ts";
@@ -22,7 +23,7 @@ function fixesFor(failure: Failure, retry?: () => unknown): Buttons {
   if (!(failure instanceof SettingsFailure)) return {};
   // Such a message names the place where the fault lies.
   const places: [name: string, fix: Buttons][] = [
-    [settingsStrings.enterKeyInEditor, editConfig],
+    [modelStrings.enterKeyInEditor, editConfig],
     [configFilePath(), { [strings.openConfigFile]: command("chatmd.openConfigFile") }],
     [settingsStrings.userSettings, { [strings.openSettings]: command("workbench.action.openSettingsJson") }],
     [

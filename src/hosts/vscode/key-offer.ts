@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 import type { Host } from "../../app/host.ts";
-import { keysInSettings } from "../../app/settings/keys.ts";
+import { keysInSettings } from "../../app/setup/keys.ts";
 import { command, notify } from "./notices.ts";
 import { strings } from "./strings.ts";
 

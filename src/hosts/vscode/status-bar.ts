@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Host } from "../../app/host.ts";
+import { describeModel } from "../../app/models/profile.ts";
 import { peekSettings } from "../../app/settings/load.ts";
-import { describeModel } from "../../app/settings/profile.ts";
 import { parseChat } from "../../chat/parse.ts";
 import { messageOf } from "../../common/failure.ts";
 import { activeChat } from "./chat-documents.ts";

@@ -13,7 +13,7 @@ import type {
   PermissionsView,
   StorageView,
   Trial,
-} from "../../app/settings/views.ts";
+} from "../../app/setup/forms/views.ts";
 import type { Language } from "../../common/language.ts";
 import type { Preset } from "../../common/modes.ts";
 import type { Provider } from "../../config/providers.ts";

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { createServer, deleteServer } from "../../../src/app/settings/add-server.ts";
-import { configViews, saveDraft, tryDraft } from "../../../src/app/settings/config-form.ts";
-import { deleteConfig } from "../../../src/app/settings/configs.ts";
-import { clearCaches, storageView } from "../../../src/app/settings/data-folder.ts";
 import { peekSettings } from "../../../src/app/settings/load.ts";
-import { addRule, permissionsView, removeRule } from "../../../src/app/settings/permissions-form.ts";
+import { deleteConfig } from "../../../src/app/setup/configs.ts";
+import { configViews, saveDraft, tryDraft } from "../../../src/app/setup/forms/config.ts";
+import { addRule, permissionsView, removeRule } from "../../../src/app/setup/forms/permissions.ts";
+import { clearCaches, storageView } from "../../../src/app/setup/forms/storage.ts";
+import { createServer, deleteServer } from "../../../src/app/setup/mcp-servers.ts";
 import { dataFolder } from "../../../src/storage/folders.ts";
 import { says } from "../../support/model-server.ts";
 import { writeFiles } from "../../support/scratch.ts";

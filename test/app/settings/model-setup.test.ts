@@ -1,6 +1,10 @@
 import { expect, test } from "vitest";
-import { modelList } from "../../../src/app/settings/profile.ts";
-import { chooseModel, chooseThinkingDepth, excludeModels } from "../../../src/app/settings/setup.ts";
+import { modelList } from "../../../src/app/models/profile.ts";
+import {
+  chooseModel,
+  chooseThinkingDepth,
+  excludeModels,
+} from "../../../src/app/setup/dialogs/choose-model.ts";
 import { httpError, type ModelServerOptions } from "../../support/model-server.ts";
 import { configs, modelServer, world } from "./world.ts";
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { describeModel, modelList, NoModelFailure } from "../../../src/app/settings/profile.ts";
+import { describeModel, modelList } from "../../../src/app/models/profile.ts";
+import { NoModelFailure } from "../../../src/app/models/select-config.ts";
 import { SettingsFailure } from "../../../src/common/failure.ts";
 import { httpError } from "../../support/model-server.ts";
 import { configs, envRef, modelServer, world } from "./world.ts";

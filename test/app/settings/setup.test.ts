@@ -9,16 +9,11 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import {
-  addConfig,
-  addMcpServer,
-  editConfig,
-  keysInSettings,
-  login,
-  moveKeysToSecrets,
-  removeConfig,
-  selectConfig,
-} from "../../../src/app/settings/setup.ts";
+import { addConfig } from "../../../src/app/setup/dialogs/add-config.ts";
+import { addServer } from "../../../src/app/setup/dialogs/add-mcp-server.ts";
+import { editConfig, removeConfig, selectConfig } from "../../../src/app/setup/dialogs/edit-config.ts";
+import { login } from "../../../src/app/setup/dialogs/login.ts";
+import { keysInSettings, moveKeysToSecrets } from "../../../src/app/setup/keys.ts";
 import { dataFolder } from "../../../src/storage/folders.ts";
 import { hangs, httpError, reply, says } from "../../support/model-server.ts";
 import { configs, envRef, modelServer, world } from "./world.ts";
@@ -227,8 +222,8 @@ test("a server is added from a command line or an address", async () => {
       "web",
     ],
   });
-  await addMcpServer(host);
-  await addMcpServer(host);
+  await addServer(host);
+  await addServer(host);
   expect((await load()).mcpServers).toMatchObject({
     tool: { command: "C:\\My Tools\\x.exe", args: ["--dir=a b", "-y"] },
     web: { transport: "auto", url: "https://example.com/mcp" },

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadSettings, peekSettings } from "../../../src/app/settings/load.ts";
-import { reviewWorkspaceSettings } from "../../../src/app/settings/setup.ts";
+import { reviewWorkspace } from "../../../src/app/setup/dialogs/review-workspace.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { configs, envRef, world } from "./world.ts";
 
@@ -77,7 +77,7 @@ test("an answer holds for that exact value, until it is reviewed", async () => {
   expect((await load()).mcpServers).toEqual({});
   expect((await load()).mcpServers).toEqual({});
   expect(asked).toHaveLength(2);
-  await reviewWorkspaceSettings(host);
+  await reviewWorkspace(host);
   expect((await load()).mcpServers.docs).toMatchObject({ args: ["more"] });
 });
 

@@ -2,12 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import type { Host } from "../../../src/app/host.ts";
+import { type ProfileChoice, resolveProfile } from "../../../src/app/models/profile.ts";
 import { loadSettings } from "../../../src/app/settings/load.ts";
-import { type ProfileChoice, resolveProfile } from "../../../src/app/settings/profile.ts";
-import { secretFile } from "../../../src/app/settings/secret-file.ts";
 import { setLanguage } from "../../../src/common/language.ts";
 import type { Choice } from "../../../src/common/person.ts";
 import { PROVIDERS } from "../../../src/config/providers.ts";
+import { secretFile } from "../../../src/storage/secrets.ts";
 import { startModelServer } from "../../support/model-server.ts";
 import { scratchFolder, scratchHome } from "../../support/scratch.ts";
 

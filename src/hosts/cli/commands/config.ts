@@ -1,12 +1,15 @@
 import type { Host } from "../../../app/host.ts";
+import { configFilePath } from "../../../app/settings/config-file.ts";
 import { entryFaults } from "../../../app/settings/faults.ts";
-import { configFilePath } from "../../../app/settings/files.ts";
-import { configIfReadable } from "../../../app/settings/keys.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
-import { isSameName } from "../../../app/settings/selection.ts";
-import * as setup from "../../../app/settings/setup.ts";
+import { addConfig } from "../../../app/setup/dialogs/add-config.ts";
+import { chooseModel, chooseThinkingDepth, excludeModels } from "../../../app/setup/dialogs/choose-model.ts";
+import { editConfig, removeConfig, selectConfig } from "../../../app/setup/dialogs/edit-config.ts";
+import { reviewWorkspace } from "../../../app/setup/dialogs/review-workspace.ts";
+import { moveKeysToSecrets } from "../../../app/setup/keys.ts";
 import type { Entry } from "../../../config/layer.ts";
-import { configuredModel } from "../../../config/named-config.ts";
+import { configIfReadable, configuredModel } from "../../../config/named-config.ts";
+import { isSameName } from "../../../config/selection.ts";
 import {
   BadArgument,
   type Command,
@@ -24,15 +27,15 @@ import { strings } from "../strings.ts";
 type Flow = (host: Host) => Promise<string | undefined>;
 
 const FLOWS: Readonly<Record<string, Flow>> = {
-  add: setup.addConfig,
-  edit: setup.editConfig,
-  remove: setup.removeConfig,
-  select: setup.selectConfig,
-  model: setup.chooseModel,
-  exclude: setup.excludeModels,
-  thinking: setup.chooseThinkingDepth,
-  "secure-keys": setup.moveKeysToSecrets,
-  workspace: setup.reviewWorkspaceSettings,
+  add: addConfig,
+  edit: editConfig,
+  remove: removeConfig,
+  select: selectConfig,
+  model: chooseModel,
+  exclude: excludeModels,
+  thinking: chooseThinkingDepth,
+  "secure-keys": moveKeysToSecrets,
+  workspace: reviewWorkspace,
 };
 
 export const usage = {

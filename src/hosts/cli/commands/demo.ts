@@ -1,8 +1,8 @@
 import { cpSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { NoModelFailure } from "../../../app/models/select-config.ts";
 import { recordedModel } from "../../../app/recorded-model.ts";
-import { NoModelFailure } from "../../../app/settings/profile.ts";
 import { userBlock } from "../../../chat/blocks.ts";
 import { readProse } from "../../../chat/body.ts";
 import { parseChat } from "../../../chat/parse.ts";

@@ -1,4 +1,4 @@
-import { login } from "../../../app/settings/setup.ts";
+import { login } from "../../../app/setup/dialogs/login.ts";
 import { type Command, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { terminalHost } from "../host.ts";
 import { readStandardInput } from "../keyboard.ts";

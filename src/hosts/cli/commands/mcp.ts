@@ -1,5 +1,5 @@
 import { peekSettings } from "../../../app/settings/load.ts";
-import { addMcpServer } from "../../../app/settings/setup.ts";
+import { addServer } from "../../../app/setup/dialogs/add-mcp-server.ts";
 import type { ResultContent } from "../../../common/content.ts";
 import { renderDiagnostics } from "../../../tools/mcp/diagnostics.ts";
 import type { McpPool } from "../../../tools/mcp/pool.ts";
@@ -44,7 +44,7 @@ export const command: Command = async (args) => {
   if ((action === "prompt" || action === "resource") && rest.length < 2)
     throw new WrongUsage(strings.needsMcpItem(action));
   const host = terminalHost(values.root);
-  if (action === "add") return runFlow(host, addMcpServer);
+  if (action === "add") return runFlow(host, addServer);
   return withEngine(host, async (engine) => {
     const pool = await engine.mcp();
     const { warnings, mcpProblems } = peekSettings(host);

@@ -1,6 +1,6 @@
-import { failureMessage } from "../../../app/settings/failure-message.ts";
+import { modelList } from "../../../app/models/profile.ts";
 import { loadSettings } from "../../../app/settings/load.ts";
-import { modelList } from "../../../app/settings/profile.ts";
+import { failureMessage } from "../../../common/failure.ts";
 import type { ModelInfo } from "../../../providers/model-info.ts";
 import { type Command, EXIT, printsJson, ROOT_FLAG, readArguments, type Usage } from "../command.ts";
 import { terminalHost } from "../host.ts";

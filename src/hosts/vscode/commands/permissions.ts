@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { keepPreset } from "../../../app/settings/chosen-preset.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
-import { writeUserSetting } from "../../../app/settings/store.ts";
+import { writeUserSetting } from "../../../app/settings/write.ts";
 import { PRESETS } from "../../../common/modes.ts";
 import { permissionTable } from "../../../policy/table.ts";
 import { remembered } from "../../../storage/workspace-record.ts";

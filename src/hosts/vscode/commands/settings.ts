@@ -1,7 +1,17 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { configFilePath } from "../../../app/settings/files.ts";
-import * as setup from "../../../app/settings/setup.ts";
+import { configFilePath } from "../../../app/settings/config-file.ts";
+import { addConfig } from "../../../app/setup/dialogs/add-config.ts";
+import { addServer } from "../../../app/setup/dialogs/add-mcp-server.ts";
+import type { OpenChat } from "../../../app/setup/dialogs/choose-model.ts";
+import {
+  chooseThinkingDepth,
+  excludeModels,
+  chooseModel as pickModel,
+} from "../../../app/setup/dialogs/choose-model.ts";
+import { editConfig, removeConfig, selectConfig } from "../../../app/setup/dialogs/edit-config.ts";
+import { reviewWorkspace } from "../../../app/setup/dialogs/review-workspace.ts";
+import { moveKeysToSecrets } from "../../../app/setup/keys.ts";
 import { MODES } from "../../../common/modes.ts";
 import { writePrivateFile } from "../../../storage/private-files.ts";
 import { activeChat, requireChat } from "../chat-documents.ts";
@@ -12,17 +22,17 @@ import { strings } from "../strings.ts";
 
 type Told = Promise<string | undefined>;
 
-export const addApiConfig = ({ host }: Session): Told => setup.addConfig(host);
-export const editApiConfig = ({ host }: Session): Told => setup.editConfig(host);
-export const removeApiConfig = ({ host }: Session): Told => setup.removeConfig(host);
-export const moveKeys = ({ host }: Session): Told => setup.moveKeysToSecrets(host);
-export const addMcpServer = ({ host }: Session): Told => setup.addMcpServer(host);
-export const reviewWorkspaceSettings = ({ host }: Session): Told => setup.reviewWorkspaceSettings(host);
-export const chooseModel = ({ host }: Session): Told => setup.chooseModel(host, openChat());
-export const hideModels = ({ host }: Session): Told => setup.excludeModels(host, openChat());
-export const chooseThinking = ({ host }: Session): Told => setup.chooseThinkingDepth(host, openChat());
+export const addApiConfig = ({ host }: Session): Told => addConfig(host);
+export const editApiConfig = ({ host }: Session): Told => editConfig(host);
+export const removeApiConfig = ({ host }: Session): Told => removeConfig(host);
+export const moveKeys = ({ host }: Session): Told => moveKeysToSecrets(host);
+export const addMcpServer = ({ host }: Session): Told => addServer(host);
+export const reviewWorkspaceSettings = ({ host }: Session): Told => reviewWorkspace(host);
+export const chooseModel = ({ host }: Session): Told => pickModel(host, openChat());
+export const hideModels = ({ host }: Session): Told => excludeModels(host, openChat());
+export const chooseThinking = ({ host }: Session): Told => chooseThinkingDepth(host, openChat());
 export const selectApiConfig = ({ host }: Session, index?: number): Told =>
-  setup.selectConfig(host, { index, chat: openChat() });
+  selectConfig(host, { index, chat: openChat() });
 
 export async function chooseMode(): Promise<void> {
   const chat = await requireChat();
@@ -50,7 +60,7 @@ export async function showMenu(): Promise<void> {
   if (command) await vscode.commands.executeCommand(`chatmd.${command}`);
 }
 
-function openChat(): setup.OpenChat | undefined {
+function openChat(): OpenChat | undefined {
   const chat = activeChat();
   return chat && { settings: chatSettings(chat), set: (key, value) => setChatSetting(chat, key, value) };
 }

@@ -1,8 +1,8 @@
 import { settingsOf } from "../../../app/chat-settings.ts";
+import { modelList } from "../../../app/models/profile.ts";
 import { keepPreset } from "../../../app/settings/chosen-preset.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
-import { chooseModel, switchConfig } from "../../../app/settings/model-setup.ts";
-import { modelList } from "../../../app/settings/profile.ts";
+import { chooseModel, switchConfig } from "../../../app/setup/dialogs/choose-model.ts";
 import { listSkills, selectedSkills, skillsValue, withDefaultSkills } from "../../../app/skills/selection.ts";
 import { parseChat } from "../../../chat/parse.ts";
 import { setPreambleValue } from "../../../chat/preamble.ts";

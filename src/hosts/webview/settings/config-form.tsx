@@ -1,6 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { ConfigDraft, ConfigView, ModelChoice } from "../../../app/settings/views.ts";
+import type { ConfigDraft, ConfigView, ModelChoice } from "../../../app/setup/forms/views.ts";
 import { act, request } from "../bridge.ts";
 import type { ProviderChoice } from "../pages-protocol.ts";
 import { Button, LinkButton } from "../ui/button.tsx";

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { ConfigDraft, Header, ModelChoice } from "../../../app/settings/views.ts";
+import type { ConfigDraft, Header, ModelChoice } from "../../../app/setup/forms/views.ts";
 import { Button } from "../ui/button.tsx";
 import { Input } from "../ui/form.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";

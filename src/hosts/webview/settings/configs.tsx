@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { ConfigView } from "../../../app/settings/views.ts";
+import type { ConfigView } from "../../../app/setup/forms/views.ts";
 import { act } from "../bridge.ts";
 import { Button } from "../ui/button.tsx";
 import { useAnswer } from "../ui/hooks.ts";

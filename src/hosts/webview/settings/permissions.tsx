@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { PermissionsView } from "../../../app/settings/views.ts";
+import type { PermissionsView } from "../../../app/setup/forms/views.ts";
 import { PRESETS, type Preset } from "../../../common/modes.ts";
 import type { Verdict } from "../../../policy/effect.ts";
 import { act, request } from "../bridge.ts";

@@ -1,27 +1,27 @@
 import type { Host } from "../../../../app/host.ts";
-import { providerChoices } from "../../../../app/settings/add-config.ts";
-import { configViews, saveDraft, tryDraft } from "../../../../app/settings/config-form.ts";
-import { deleteConfig, makeDefault } from "../../../../app/settings/configs.ts";
-import { type Found, lookAround } from "../../../../app/settings/discover.ts";
-import { moveKeysToSecrets } from "../../../../app/settings/keys.ts";
+import { type DiscoveredConfig, discoverConfigs } from "../../../../app/models/discover.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
-import { entryNamed } from "../../../../app/settings/selection.ts";
-import { writeNewConfig } from "../../../../app/settings/store.ts";
+import { writeNewConfig } from "../../../../app/settings/write.ts";
+import { deleteConfig, makeDefault, providerChoices } from "../../../../app/setup/configs.ts";
+import { configViews, saveDraft, tryDraft } from "../../../../app/setup/forms/config.ts";
+import { moveKeysToSecrets } from "../../../../app/setup/keys.ts";
 import { isLoopback } from "../../../../config/address.ts";
 import type { Entry } from "../../../../config/layer.ts";
+import { entryNamed } from "../../../../config/selection.ts";
 import type { ConfigRequests } from "../../../webview/pages-protocol.ts";
 import type { Handlers } from "../../../webview/protocol.ts";
 import type { Changing } from "./changes.ts";
 
 export function configHandlers(host: Host, changing: Changing): Handlers<ConfigRequests> {
   const entry = (name: string): Entry => entryNamed(peekSettings(host), name);
-  let found: Found[] = [];
+  let found: DiscoveredConfig[] = [];
   return {
     configs: () => configViews(host),
     providers: () =>
       providerChoices().map((it) => ({ ...it, needsKey: !it.baseUrl || !isLoopback(it.baseUrl) })),
     async findModels(): Promise<ReturnType<ConfigRequests["findModels"]>> {
-      found = peekSettings(host).apiConfigs.size > 0 ? [] : await lookAround(new AbortController().signal);
+      found =
+        peekSettings(host).apiConfigs.size > 0 ? [] : await discoverConfigs(new AbortController().signal);
       return found.map(({ name, description, value }) => ({ name, description, model: value.model_name }));
     },
     useFoundModel(name): Promise<void> {

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { createServer, deleteServer } from "../../../../app/settings/add-server.ts";
-import { clearCaches, storageView } from "../../../../app/settings/data-folder.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
-import { addRule, permissionsView, removeRule } from "../../../../app/settings/permissions-form.ts";
-import { writeUserSetting } from "../../../../app/settings/store.ts";
+import { writeUserSetting } from "../../../../app/settings/write.ts";
+import { addRule, permissionsView, removeRule } from "../../../../app/setup/forms/permissions.ts";
+import { clearCaches, storageView } from "../../../../app/setup/forms/storage.ts";
+import { createServer, deleteServer } from "../../../../app/setup/mcp-servers.ts";
 import { listSkills } from "../../../../app/skills/selection.ts";
 import { dataFolder } from "../../../../storage/folders.ts";
 import { makePrivateFolder } from "../../../../storage/private-files.ts";

@@ -1,35 +1,13 @@
 import { lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { configFolder, dataFolder } from "../../storage/folders.ts";
-import { realPath } from "../../storage/real-path.ts";
-import type { DataKind, StorageView } from "./views.ts";
-
-/** Made again when they are needed. The model lists are not here: they hold the user's exclusions. */
-const CACHES = ["history", "mcp", "quirks"];
-
-/** A folder that is not named counts as a record, which is never cleared. */
-function kindOf(folder: string): DataKind {
-  if (CACHES.includes(folder)) return "caches";
-  if (["trash", "deleted", "recovered"].includes(folder)) return "recovery";
-  return folder === "chats" ? "chats" : "records";
-}
-
-export async function storageView(): Promise<StorageView> {
-  const folder = dataFolder();
-  const bytes = { chats: 0, records: 0, recovery: 0, caches: 0 };
-  for (const name of await namesIn(folder)) bytes[kindOf(name)] += await sizeOf(join(folder, name));
-  return { folder, bytes };
-}
+import { configFolder, dataFolder } from "./folders.ts";
+import { realPath } from "./real-path.ts";
 
 /** All that is in the data folder, less the settings if both XDG folders are the same. */
 export async function dataNames(): Promise<string[]> {
   const settings =
     realPath(dataFolder()) === realPath(configFolder()) ? ["config.json", "skills", "templates"] : [];
   return (await namesIn(dataFolder())).filter((name) => !settings.includes(name));
-}
-
-export function clearCaches(): Promise<void> {
-  return clearData(CACHES);
 }
 
 export async function clearData(names: readonly string[]): Promise<void> {

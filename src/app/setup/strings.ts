@@ -1,6 +1,6 @@
 import { translated } from "../../common/language.ts";
 
-export const words = translated(
+export const strings = translated(
   {
     nobodyToAsk: "This needs answers. Run it in an interactive terminal.",
     required: "This cannot be empty. Enter a value.",

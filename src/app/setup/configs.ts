@@ -1,16 +1,20 @@
 // Every change to a named config, for the question flows and the settings page alike.
+
 import { SettingsFailure } from "../../common/failure.ts";
 import { asObject, type Entry } from "../../config/layer.ts";
-import { readConfig } from "../../config/named-config.ts";
+import { configIfReadable, readConfig } from "../../config/named-config.ts";
+import type { Provider } from "../../config/providers.ts";
+import { PROVIDERS } from "../../config/providers.ts";
 import type { ApiConfig } from "../../config/schema.ts";
+import { isSameName } from "../../config/selection.ts";
+import type { ModelInfo } from "../../providers/model-info.ts";
 import type { Host } from "../host.ts";
-import { secretName } from "./endpoint.ts";
-import { userLayers } from "./files.ts";
-import { configIfReadable, storeKey } from "./keys.ts";
-import { peekSettings } from "./load.ts";
-import { isSameName } from "./selection.ts";
-import { words } from "./setup-strings.ts";
-import { writeNewConfig, writeSelection, writeSetting } from "./store.ts";
+import { secretName } from "../models/endpoint.ts";
+import { userLayers } from "../settings/config-file.ts";
+import { peekSettings } from "../settings/load.ts";
+import { strings as settingsStrings } from "../settings/strings.ts";
+import { writeNewConfig, writeSelection, writeSetting } from "../settings/write.ts";
+import { storeKey } from "./keys.ts";
 import { strings } from "./strings.ts";
 
 export async function createConfig(host: Host, entry: Entry, key: string): Promise<void> {
@@ -23,14 +27,14 @@ export function withChange(entry: Entry, change: Partial<ApiConfig>): Entry {
 }
 
 /** Mending a config whose type is misspelt must not switch it to the other protocol. */
-export function meantType(written: unknown): "anthropic" | "openai" {
+export function intendedType(written: unknown): "anthropic" | "openai" {
   return /anthropic/i.test(String(written).normalize("NFKC")) ? "anthropic" : "openai";
 }
 
 /** Whether the change points the config at another origin, where its key must not follow. */
 export function leavesOrigin(entry: Entry, change: Partial<ApiConfig>): boolean {
   const { type, base_url } = asObject(entry.value, entry.source, entry.name);
-  const before = { ...entry, value: { type: meantType(type), base_url } };
+  const before = { ...entry, value: { type: intendedType(type), base_url } };
   const [from, to] = [before, withChange(before, change)].map(configIfReadable);
   return !from || !to || secretName(from) !== secretName(to);
 }
@@ -57,8 +61,8 @@ export async function updateConfig(
 
 /** Asks first. Resolves to what to tell the person, or undefined if they kept it. */
 export async function deleteConfig(host: Host, { name, source }: Entry): Promise<string | undefined> {
-  if (source.kind === "workspace") throw new SettingsFailure(strings.editItThere(name, source.label));
-  if (!(await host.person?.confirm(words.confirmRemove(name), words.removeDetail))) return undefined;
+  if (source.kind === "workspace") throw new SettingsFailure(settingsStrings.editItThere(name, source.label));
+  if (!(await host.person?.confirm(strings.confirmRemove(name), strings.removeDetail))) return undefined;
   // From every layer, or the one below would come to light under the same name.
   for (const layer of userLayers(host)) {
     if (isSameName(name, layer.values.selectedConfig))
@@ -69,12 +73,31 @@ export async function deleteConfig(host: Host, { name, source }: Entry): Promise
     const config = configIfReadable(entry);
     if (config) await host.secrets.delete(secretName(config));
   }
-  return words.removed(name);
+  return strings.removed(name);
 }
 
 /** Resolves to what to tell the person. */
 export async function makeDefault(host: Host, entry: Entry): Promise<string> {
   await writeSelection(host, entry);
   const inEffect = peekSettings(host).selectedConfig;
-  return inEffect === entry.name ? words.selected(entry.name) : words.selectionOverridden(entry.name);
+  return inEffect === entry.name ? strings.selected(entry.name) : strings.selectionOverridden(entry.name);
+}
+
+/** The ready-made providers, then one of each type for any other address. */
+export function providerChoices(): Provider[] {
+  return [
+    ...PROVIDERS,
+    { name: "", label: strings.otherOpenAi, type: "openai" },
+    { name: "", label: strings.otherAnthropic, type: "anthropic" },
+  ];
+}
+
+export function modelSummary({ displayName, contextWindow, prices }: ModelInfo): string {
+  const price = (dollars: number): string => `$${Number(dollars.toPrecision(3))}`;
+  const parts = [
+    displayName,
+    contextWindow && strings.contextSize(Math.round(contextWindow / 1000)),
+    prices && strings.perMillion(price(prices.input), price(prices.output)),
+  ];
+  return parts.filter(Boolean).join(" · ");
 }

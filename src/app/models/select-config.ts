@@ -1,68 +1,50 @@
 import { join } from "node:path";
 import { SettingsFailure } from "../../common/failure.ts";
 import type { Entry } from "../../config/layer.ts";
+import { selectedEntry } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { readIfPresent, writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";
-import { type Found, keysInEnvironment, lookAround } from "./discover.ts";
-import { configFilePath } from "./files.ts";
+import { configFilePath } from "../settings/config-file.ts";
+import { type DiscoveredConfig, discoverConfigs, keysInEnvironment } from "./discover.ts";
 import { strings } from "./strings.ts";
 
 /** Nothing is configured, and nothing was found. */
 export class NoModelFailure extends SettingsFailure {}
 
-export interface Search {
+export interface SelectOptions {
   /** Asks nobody and contacts nothing. */
   readonly offline?: boolean;
   readonly signal: AbortSignal;
   notify(message: string): void;
 }
 
-/** The named config, else the selected one, else the only one. */
-export function namedEntry(settings: Settings, name = settings.selectedConfig): Entry | undefined {
-  if (name !== undefined) return entryNamed(settings, name);
-  return settings.apiConfigs.size === 1 ? [...settings.apiConfigs.values()][0] : undefined;
-}
-
-/** An accented letter has two spellings that look the same. */
-export function isSameName(name: string, other: string | undefined): boolean {
-  return name.normalize() === other?.normalize();
-}
-
-export function entryNamed({ apiConfigs }: Settings, name: string): Entry {
-  const entry = apiConfigs.get(name) ?? [...apiConfigs.values()].find((it) => isSameName(it.name, name));
-  if (entry) return entry;
-  const known = [...apiConfigs.keys()].join(", ");
-  throw new SettingsFailure(
-    known ? strings.unknownConfig(name, known) : strings.unknownConfigAndNoOther(name),
-  );
-}
-
-/** As `namedEntry`, but asks or looks around when the settings leave it open. */
-export async function selectEntry(
+/** As `selectedEntry`, but asks or looks around when the settings leave it open. */
+export async function selectConfigEntry(
   host: Host,
   settings: Settings,
   name: string | undefined,
-  search: Search,
+  search: SelectOptions,
 ): Promise<Entry> {
-  const named = namedEntry(settings, name);
+  const named = selectedEntry(settings, name);
   if (named) return named;
   return settings.apiConfigs.size > 0 ? askWhich(host, settings, search) : discover(host, search);
 }
 
-async function askWhich(host: Host, settings: Settings, { offline }: Search): Promise<Entry> {
+async function askWhich(host: Host, settings: Settings, { offline }: SelectOptions): Promise<Entry> {
   const entries = [...settings.apiConfigs.values()];
   const choices = entries.map(({ name }) => ({ label: name }));
   const entry =
     entries[(offline ? undefined : await host.person?.choose(strings.whichConfig, choices)) ?? -1];
   if (!entry) throw new SettingsFailure(strings.noneSelected([...settings.apiConfigs.keys()].join(", ")));
-  if (entry.source.kind !== "workspace") await (await import("./store.ts")).writeSelection(host, entry);
+  if (entry.source.kind !== "workspace")
+    await (await import("../settings/write.ts")).writeSelection(host, entry);
   return entry;
 }
 
-async function discover(host: Host, { offline, signal, notify }: Search): Promise<Entry> {
-  const all = offline ? keysInEnvironment() : await lookAround(signal);
+async function discover(host: Host, { offline, signal, notify }: SelectOptions): Promise<Entry> {
+  const all = offline ? keysInEnvironment() : await discoverConfigs(signal);
   if (host.editorSettings) {
     const accepted = offline ? undefined : await offerOnce(host, all);
     if (accepted) return accepted;
@@ -75,13 +57,16 @@ async function discover(host: Host, { offline, signal, notify }: Search): Promis
 }
 
 /** One question covers all that is there today. Something found later is offered in its turn. */
-async function offerOnce(host: Host, all: readonly Found[]): Promise<Found | undefined> {
-  const mark = ({ name }: Found): string => join(dataFolder(), "offered", name);
+async function offerOnce(
+  host: Host,
+  all: readonly DiscoveredConfig[],
+): Promise<DiscoveredConfig | undefined> {
+  const mark = ({ name }: DiscoveredConfig): string => join(dataFolder(), "offered", name);
   const found = all.find((it) => !readIfPresent(mark(it)));
   if (!found || !host.person) return undefined;
   const detail = strings.offerDetail(found.value.model_name ?? "", configFilePath());
   const accepted = await host.person.confirm(strings.offerFound(found.description), detail);
-  if (accepted) await (await import("./store.ts")).writeNewConfig(host, found);
+  if (accepted) await (await import("../settings/write.ts")).writeNewConfig(host, found);
   for (const it of all) writePrivateFile(mark(it), "");
   return accepted ? found : undefined;
 }

@@ -4,18 +4,17 @@ import { configuredModel, type NamedConfig, protocolOf, readConfig } from "../..
 import type { ChatSettings } from "../../config/preamble.ts";
 import type { Effort, Profile } from "../../config/profile.ts";
 import { OFFICIAL, providerAt } from "../../config/providers.ts";
+import { isSameName, selectedEntry } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { ModelInfo } from "../../providers/model-info.ts";
 import type { Host } from "../host.ts";
 import { endpointOf, endpointWithoutSecrets } from "./endpoint.ts";
-import { listedModel } from "./model-cache.ts";
-import { chatModels, offeredModels, refreshModels, tryFirstRefresh, tryRefresh } from "./models.ts";
-import { isSameName, NoModelFailure, namedEntry, type Search, selectEntry } from "./selection.ts";
+import { chatModels, offeredModels, refreshModels, tryFirstRefresh, tryRefresh } from "./model-list.ts";
+import { listedModel } from "./model-record.ts";
+import { type SelectOptions, selectConfigEntry } from "./select-config.ts";
 import { strings } from "./strings.ts";
 
-export { NoModelFailure };
-
-export interface ProfileChoice extends Search {
+export interface ProfileChoice extends SelectOptions {
   readonly chat: ChatSettings;
   /** A config's name, above the chat's own choice. */
   readonly profile?: string;
@@ -28,7 +27,7 @@ export async function resolveProfile(
   choice: ProfileChoice,
 ): Promise<Profile> {
   const { chat, profile, offline } = choice;
-  const config = readConfig(await selectEntry(host, settings, profile ?? chat.selectedConfig, choice));
+  const config = readConfig(await selectConfigEntry(host, settings, profile ?? chat.selectedConfig, choice));
   const endpoint = offline ? endpointWithoutSecrets(config) : await endpointOf(host, config);
   // The chat's model is one of the chat's config: another endpoint would not know it.
   const chatsConfig = chat.selectedConfig ?? settings.selectedConfig ?? config.name;
@@ -53,7 +52,7 @@ function effortOf(settings: Settings, config: NamedConfig, chat: ChatSettings): 
   return chat.reasoningEffort ?? config.reasoningEffort ?? settings.reasoningEffort;
 }
 
-async function defaultModel(host: Host, config: NamedConfig, search: Search): Promise<string> {
+async function defaultModel(host: Host, config: NamedConfig, search: SelectOptions): Promise<string> {
   // Some local servers have no list. One that is down says so when the request is sent.
   if (usesLoadedModel(config) && !search.offline) await tryRefresh(host, config, search.signal);
   const model = expectedModel(config);
@@ -84,7 +83,7 @@ interface ModelDescription {
 
 /** For the status bar: undefined when no config is selected. A broken one is a `SettingsFailure`. */
 export function describeModel(settings: Settings, chat: ChatSettings): ModelDescription | undefined {
-  const entry = namedEntry(settings, chat.selectedConfig);
+  const entry = selectedEntry(settings, chat.selectedConfig);
   if (!entry) return undefined;
   const config = readConfig(entry);
   const model = chat.model ?? expectedModel(config);
@@ -101,10 +100,10 @@ export async function modelList(
   host: Host,
   settings: Settings,
   name: string | undefined,
-  options: { readonly refresh?: boolean } & Partial<Search> = {},
+  options: { readonly refresh?: boolean } & Partial<SelectOptions> = {},
 ): Promise<ModelInfo[]> {
   const { signal = new AbortController().signal, notify = () => {}, refresh, offline } = options;
-  const config = readConfig(await selectEntry(host, settings, name, { signal, notify, offline }));
+  const config = readConfig(await selectConfigEntry(host, settings, name, { signal, notify, offline }));
   if (refresh) await refreshModels(host, config, signal);
   const problem = offline ? undefined : await tryFirstRefresh(host, config, signal);
   if (problem && !providerAt(config.baseUrl)?.models) throw new Failure(problem);

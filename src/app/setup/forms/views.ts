@@ -1,7 +1,7 @@
 // The settings as plain values for a form. None of them holds a stored key.
-import type { Preset } from "../../common/modes.ts";
-import type { Provider } from "../../config/providers.ts";
-import type { Verdict } from "../../policy/effect.ts";
+import type { Preset } from "../../../common/modes.ts";
+import type { Provider } from "../../../config/providers.ts";
+import type { Verdict } from "../../../policy/effect.ts";
 
 export interface Header {
   readonly name: string;

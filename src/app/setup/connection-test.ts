@@ -4,8 +4,8 @@ import type { Settings } from "../../config/settings.ts";
 import { streamReply } from "../../providers/client.ts";
 import type { ReplyEvent } from "../../providers/reply.ts";
 import type { Host } from "../host.ts";
-import { resolveProfile } from "./profile.ts";
-import { strings } from "./strings.ts";
+import { resolveProfile } from "../models/profile.ts";
+import { strings } from "../models/strings.ts";
 
 const TIMEOUT_MS = 60_000;
 

@@ -1,11 +1,11 @@
 import type { Entry } from "../../config/layer.ts";
 import { LOCAL_PROVIDERS, PROVIDERS, type Provider } from "../../config/providers.ts";
 import type { ApiConfig } from "../../config/schema.ts";
-import { chatModels, fetchModels } from "./models.ts";
+import { chatModels, fetchModels } from "./model-list.ts";
 import { strings } from "./strings.ts";
 
 /** A model that can be used with no set-up. */
-export interface Found extends Entry {
+export interface DiscoveredConfig extends Entry {
   readonly value: ApiConfig;
   /** Says what was found, and where. */
   readonly description: string;
@@ -13,7 +13,7 @@ export interface Found extends Entry {
 
 const PROBE_TIMEOUT_MS = 4000;
 
-export function keysInEnvironment(): Found[] {
+export function keysInEnvironment(): DiscoveredConfig[] {
   return PROVIDERS.flatMap((provider) => {
     const { keyVariable, addressVariable, label, models } = provider;
     if (!keyVariable || !process.env[keyVariable]?.trim()) return [];
@@ -29,13 +29,13 @@ export function keysInEnvironment(): Found[] {
 }
 
 /** The keys in the environment, or with none, a local server. */
-export async function lookAround(signal: AbortSignal): Promise<Found[]> {
+export async function discoverConfigs(signal: AbortSignal): Promise<DiscoveredConfig[]> {
   const keys = keysInEnvironment();
   return keys.length > 0 ? keys : localServer(signal);
 }
 
 /** All are asked at once. The first in order that has a model ends the wait for the rest. */
-async function localServer(signal: AbortSignal): Promise<Found[]> {
+async function localServer(signal: AbortSignal): Promise<DiscoveredConfig[]> {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), PROBE_TIMEOUT_MS);
   const deadline = AbortSignal.any([signal, stop.signal]);
@@ -52,13 +52,17 @@ async function localServer(signal: AbortSignal): Promise<Found[]> {
   }
 }
 
-async function probe(provider: Provider, signal: AbortSignal): Promise<Found[]> {
+async function probe(provider: Provider, signal: AbortSignal): Promise<DiscoveredConfig[]> {
   const { name, type, label, baseUrl = "" } = provider;
   const [model] = chatModels(await fetchModels({ name, type, baseUrl, headers: {} }, signal));
   const description = strings.foundServer(label, new URL(baseUrl).host);
   return model ? [found(provider, { base_url: baseUrl, model_name: model.id }, description)] : [];
 }
 
-function found({ name, type }: Provider, config: Omit<ApiConfig, "type">, description: string): Found {
+function found(
+  { name, type }: Provider,
+  config: Omit<ApiConfig, "type">,
+  description: string,
+): DiscoveredConfig {
   return { name, source: { kind: "file", label: description }, value: { type, ...config }, description };
 }

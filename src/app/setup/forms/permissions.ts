@@ -1,15 +1,15 @@
-import { Failure } from "../../common/failure.ts";
-import { PRESETS } from "../../common/modes.ts";
-import { DEFAULTS } from "../../config/schema.ts";
-import type { Verdict } from "../../policy/effect.ts";
-import { ruleProblem } from "../../policy/rules.ts";
-import { cellOf, permissionTable } from "../../policy/table.ts";
-import { remembered } from "../../storage/workspace-record.ts";
-import type { Host } from "../host.ts";
-import { policyFor } from "../permissions.ts";
-import { userLayers } from "./files.ts";
-import { peekSettings } from "./load.ts";
-import { fileSource, writeSetting } from "./store.ts";
+import { Failure } from "../../../common/failure.ts";
+import { PRESETS } from "../../../common/modes.ts";
+import { DEFAULTS } from "../../../config/schema.ts";
+import type { Verdict } from "../../../policy/effect.ts";
+import { ruleProblem } from "../../../policy/rules.ts";
+import { cellOf, permissionTable } from "../../../policy/table.ts";
+import { remembered } from "../../../storage/workspace-record.ts";
+import type { Host } from "../../host.ts";
+import { policyFor } from "../../permissions.ts";
+import { userLayers } from "../../settings/config-file.ts";
+import { peekSettings } from "../../settings/load.ts";
+import { fileSource, writeSetting } from "../../settings/write.ts";
 import type { PermissionsView } from "./views.ts";
 
 export async function permissionsView(host: Host): Promise<PermissionsView> {

@@ -1,12 +1,11 @@
-import { Failure } from "../../common/failure.ts";
+import { Failure, failureMessage } from "../../common/failure.ts";
 import { configuredModel, type NamedConfig } from "../../config/named-config.ts";
 import type { Endpoint } from "../../config/profile.ts";
 import { providerAt } from "../../config/providers.ts";
 import type { ModelInfo } from "../../providers/model-info.ts";
 import type { Host } from "../host.ts";
 import { endpointOf } from "./endpoint.ts";
-import { failureMessage } from "./failure-message.ts";
-import { modelRecord, updateModelRecord } from "./model-cache.ts";
+import { modelRecord, updateModelRecord } from "./model-record.ts";
 import { strings } from "./strings.ts";
 
 const LIST_TIMEOUT_MS = 20_000;

@@ -5,7 +5,7 @@ import type { SettingValues } from "../../config/schema.ts";
 import { writeAtomically } from "../../storage/held-files.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";
-import { configFilePath, decodeSettings, settingsBytes } from "./files.ts";
+import { configFilePath, decodeSettings, settingsBytes } from "./config-file.ts";
 import { strings } from "./strings.ts";
 
 type Path = readonly [keyof SettingValues, ...string[]];

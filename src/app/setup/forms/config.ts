@@ -1,24 +1,33 @@
-import { Failure } from "../../common/failure.ts";
-import { isJsonObject } from "../../common/json.ts";
-import { baseUrlOf, isLoopback } from "../../config/address.ts";
-import type { Entry } from "../../config/layer.ts";
-import { configuredModel, type NamedConfig, readConfig } from "../../config/named-config.ts";
-import type { ApiConfig } from "../../config/schema.ts";
-import { hasVariable, headerValue } from "../../config/variables.ts";
-import type { Host } from "../host.ts";
-import { createConfig, leavesOrigin, meantType, updateConfig, withChange } from "./configs.ts";
-import { testConnection } from "./connection.ts";
-import { endpointOf, NoKeyFailure, providerKey, secretName } from "./endpoint.ts";
-import { failureMessage } from "./failure-message.ts";
-import { cleanKey, configIfReadable } from "./keys.ts";
-import { peekSettings } from "./load.ts";
-import { modelRecord, updateModelRecord } from "./model-cache.ts";
-import { modelSummary } from "./model-setup.ts";
-import { chatModels, knownModels, offeredModels, tryRefresh } from "./models.ts";
-import { unusedName } from "./questions.ts";
-import { entryNamed, isSameName } from "./selection.ts";
-import { words } from "./setup-strings.ts";
-import { fileSource } from "./store.ts";
+import { Failure, failureMessage } from "../../../common/failure.ts";
+import { isJsonObject } from "../../../common/json.ts";
+import { baseUrlOf, isLoopback } from "../../../config/address.ts";
+import type { Entry } from "../../../config/layer.ts";
+import {
+  configIfReadable,
+  configuredModel,
+  type NamedConfig,
+  readConfig,
+} from "../../../config/named-config.ts";
+import type { ApiConfig } from "../../../config/schema.ts";
+import { entryNamed, isSameName } from "../../../config/selection.ts";
+import { hasVariable, headerValue } from "../../../config/variables.ts";
+import type { Host } from "../../host.ts";
+import { endpointOf, NoKeyFailure, providerKey, secretName } from "../../models/endpoint.ts";
+import { chatModels, knownModels, offeredModels, tryRefresh } from "../../models/model-list.ts";
+import { modelRecord, updateModelRecord } from "../../models/model-record.ts";
+import { peekSettings } from "../../settings/load.ts";
+import { fileSource } from "../../settings/write.ts";
+import {
+  createConfig,
+  intendedType,
+  leavesOrigin,
+  modelSummary,
+  updateConfig,
+  withChange,
+} from "../configs.ts";
+import { testConnection } from "../connection-test.ts";
+import { strings } from "../strings.ts";
+import { cleanKey, unusedName } from "../validation.ts";
 import type { ConfigDraft, ConfigView, ModelChoice, Trial } from "./views.ts";
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -49,13 +58,13 @@ export async function tryDraft(host: Host, draft: ConfigDraft, ask: boolean): Pr
   // A key that is about to be removed must not make the trial pass.
   const trying = key === "" ? { ...host, secrets: { ...host.secrets, get: async () => undefined } } : host;
   await endpointOf(trying, config).catch((error) => {
-    throw error instanceof NoKeyFailure ? new Failure(words.needsKey(new URL(config.baseUrl).host)) : error;
+    throw error instanceof NoKeyFailure ? new Failure(strings.needsKey(new URL(config.baseUrl).host)) : error;
   });
   const unlisted = await tryRefresh(trying, config);
   const models = modelChoices(config);
   const model = configuredModel(config) ?? obviousModel(config) ?? "";
   if (!ask) return { models, model, problem: unlisted };
-  if (!model) return { models, model, problem: unlisted ?? words.pickModel };
+  if (!model) return { models, model, problem: unlisted ?? strings.pickModel };
   const test = testConnection(trying, peekSettings(host), withChange(trial, { model_name: model }));
   return { models, model, problem: await test.then(() => undefined, failureMessage) };
 }
@@ -79,7 +88,7 @@ function readDraft(
   const before = configIfReadable(entry);
   const address = draft.address.trim();
   // With no address the key would go to the official endpoint, which the person did not pick.
-  if (!address) throw new Failure(words.needsAddress);
+  if (!address) throw new Failure(strings.needsAddress);
   baseUrlOf(draft.type, address, entry.name);
   const place = { type: draft.type, base_url: address === before?.baseUrl ? before.base_url : address };
   const headers = readHeaders(draft, leavesOrigin(entry, place) ? {} : writtenHeaders(entry));
@@ -91,10 +100,10 @@ function readHeaders(draft: ConfigDraft, kept: Record<string, string>): Record<s
   const filled = draft.headers.filter(({ name, value }) => name.trim() || value?.trim());
   const headers = filled.map(({ name: typed, value }) => {
     const name = typed.trim();
-    if (!HEADER_NAME.test(name)) throw new Failure(words.badHeaderName);
-    if (value !== undefined && isSecret(name, value)) throw new Failure(words.secretHeader(name));
+    if (!HEADER_NAME.test(name)) throw new Failure(strings.badHeaderName);
+    if (value !== undefined && isSecret(name, value)) throw new Failure(strings.secretHeader(name));
     if (value !== undefined) return [name, headerValue(name, value, draft.name)];
-    if (!Object.hasOwn(kept, name)) throw new Failure(words.headerStaysBehind(name));
+    if (!Object.hasOwn(kept, name)) throw new Failure(strings.headerStaysBehind(name));
     return [name, kept[name]];
   });
   return headers.length > 0 ? Object.fromEntries(headers) : undefined;
@@ -110,7 +119,7 @@ function draftOf(entry: Entry, config: NamedConfig | undefined): ConfigDraft {
   return {
     name: entry.name,
     exists: true,
-    type: meantType(type),
+    type: intendedType(type),
     address: String(base_url || config?.baseUrl || "").replace(/(?<=\/\/)[^/]*@/, ""),
     model: String(model_name ?? ""),
     headers: Object.entries(writtenHeaders(entry)).map(([name, value]) =>

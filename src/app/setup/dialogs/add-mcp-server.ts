@@ -1,0 +1,16 @@
+import type { Host } from "../../host.ts";
+import { createServer, serverFrom, serverName } from "../mcp-servers.ts";
+import { strings } from "../strings.ts";
+import type { DialogResult } from "./dialog.ts";
+import { runDialog } from "./dialog.ts";
+
+export function addServer(host: Host): DialogResult {
+  return runDialog(host, async (ask) => {
+    const line = await ask.valid(strings.serverCommand, (answer) => serverFrom(answer) && answer);
+    return createServer(
+      host,
+      await ask.valid(strings.serverName, (answer) => serverName(host, answer)),
+      line,
+    );
+  });
+}
