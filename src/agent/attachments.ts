@@ -9,7 +9,7 @@ import { inContext } from "../chat/turns.ts";
 import { Failure, messageOf } from "../common/failure.ts";
 import { sha256 } from "../common/hash.ts";
 import { modelMediaType } from "../common/media.ts";
-import { expandHome, placeOf } from "../common/paths.ts";
+import { expandHome, resolveLink } from "../common/paths.ts";
 import type { Attachment } from "../prompt/sources.ts";
 import { linksOf } from "../prompt/user-content.ts";
 import type { Snapshot, Snapshots } from "../storage/snapshots.ts";
@@ -162,7 +162,7 @@ function consenting(gate: Gate): Gate {
 
 /** The target as typed, and then as a URL, which is how editors write what is dropped in. */
 function pathsFor(target: string, chatFolder: string): [string, ...string[]] {
-  const locate = (path: string): string => placeOf(chatFolder, expandHome(path, homedir()));
+  const locate = (path: string): string => resolveLink(chatFolder, expandHome(path, homedir()));
   const fromUrl = decodePercents(
     target.replace(/#[\w-]*$/, "").replace(/^file:\/\/(?:\/(?=[a-z](?::|%3A)))?/i, ""),
   );

@@ -1,5 +1,6 @@
 import { userBlock } from "../chat/blocks.ts";
 import { fenced } from "../chat/fences.ts";
+import { withLf } from "../common/line-ends.ts";
 
 /** Where the person was when they started a chat. */
 export interface Surroundings {
@@ -13,9 +14,7 @@ export function contextChat({ root, file, selection }: Surroundings): string {
   const lines = [
     root ? `Current workspace dir: \`${root}\`` : "No workspace open",
     ...(file ? [`Current working file: ${file}`] : []),
-    ...(selection?.trim()
-      ? ["", "Selected text in the file:", "", fenced(selection.replace(/\r\n?/g, "\n"))]
-      : []),
+    ...(selection?.trim() ? ["", "Selected text in the file:", "", fenced(withLf(selection))] : []),
   ];
   return `${userBlock(lines.join("\n"))}\n`;
 }

@@ -2,7 +2,7 @@ import { LiveChat } from "../agent/live-chat.ts";
 import type { Edit } from "../chat/edit.ts";
 import type { Chat } from "../chat/parse.ts";
 import { type QueueChange, queueEdit } from "../chat/queue-edits.ts";
-import { routeFrom } from "../common/paths.ts";
+import { relativeLink } from "../common/paths.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
@@ -34,7 +34,7 @@ export async function changeQueue(
   change: QueueChange,
 ): Promise<"running" | "paused"> {
   const path = realPath(file.path);
-  const links = change.kind === "add" ? change.links?.map((link) => routeFrom(path, link)) : [];
+  const links = change.kind === "add" ? change.links?.map((link) => relativeLink(path, link)) : [];
   const plan = (chat: Chat): Edit | undefined =>
     queueEdit(chat, change.kind === "add" ? { ...change, links } : change);
   const run = running.get(path);

@@ -13,7 +13,7 @@ import { waiting } from "../chat/queue.ts";
 import { admitEdit } from "../chat/queue-edits.ts";
 import { lastTurn } from "../chat/turns.ts";
 import { Failure } from "../common/failure.ts";
-import { routeFrom } from "../common/paths.ts";
+import { relativeLink } from "../common/paths.ts";
 import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
@@ -172,7 +172,7 @@ async function addInput(live: LiveChat, chatPath: string, options: RunOptions): 
   if (!message) return live.change(markWaiting);
   // What was said to the stopped task came first, and must not overrule this.
   await live.changeQueue((chat) => admitEdit(chat, ({ lane }) => lane === "steer" || lane === "sorting"));
-  const links = message.attachments.map((path) => routeFrom(chatPath, path));
+  const links = message.attachments.map((path) => relativeLink(chatPath, path));
   const body = userBody(message.text, links);
   await live.change((chat) => (awaitsReplyTo(chat, body) ? undefined : appendBlock(chat, "user", body)));
 }

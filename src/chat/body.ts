@@ -1,3 +1,4 @@
+import { withLf } from "../common/line-ends.ts";
 import { escapeMarkers, unescapeMarkers } from "./markers.ts";
 import { type Note, splitNotes } from "./notes.ts";
 import { type Block, perBlock } from "./parse.ts";
@@ -16,7 +17,7 @@ export interface Body {
 export const bodyOf = perBlock((block): Body => {
   const { above, below, note, trailing } = splitNotes(block.raw.slice(block.bodyStart));
   const stored = above + below.trimEnd();
-  const text = stored.includes("\r") ? stored.replace(/\r\n?/g, "\n") : stored;
+  const text = withLf(stored);
   const indentEnd = text.length - text.trimStart().length;
   const start = indentEnd === text.length ? indentEnd : text.lastIndexOf("\n", indentEnd) + 1;
   const belowNotes = block.raw.slice(block.raw.length - trailing);

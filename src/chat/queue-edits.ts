@@ -1,3 +1,4 @@
+import { withLf } from "../common/line-ends.ts";
 import { appendBlock, isEmpty, userBody, WAITING_NOTE, withLineEnds } from "./blocks.ts";
 import { bodyOf, isBlank } from "./body.ts";
 import { findCalls } from "./calls.ts";
@@ -146,7 +147,7 @@ function bodyWith(block: Block, note: Note): string {
 /** Exactly as it stands, since the person may still be typing. */
 function typedText(block: Block): string {
   const { above, below } = splitNotes(block.raw.slice(block.bodyStart));
-  return (above + below).replace(/\r\n?/g, "\n").replace(above === "" ? /^\n/ : "", "");
+  return withLf(above + below).replace(above === "" ? /^\n/ : "", "");
 }
 
 function literal(text: string, links?: readonly string[]): Block {

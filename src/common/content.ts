@@ -29,6 +29,6 @@ export interface ToolSpec {
 }
 
 /** Providers refuse a text that is blank. */
-export function hasSubstance(part: Content): boolean {
+export function isNotBlank(part: Content): boolean {
   return part.type !== "text" || part.text.trim() !== "";
 }

@@ -1,4 +1,5 @@
 import { parseJson } from "./json.ts";
+import { withLf } from "./line-ends.ts";
 
 export interface Document {
   /** The top-level keys in lower case, each with its value on one line. */
@@ -15,7 +16,7 @@ const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*(?::(?!\/\/)|：)(.*)$/s;
  * simply the rest of its line and the lines below it. Undefined when the front matter is never closed.
  */
 export function readFrontMatter(stored: string): Document | undefined {
-  const text = stored.includes("\r") ? stored.replace(/\r\n?/g, "\n") : stored;
+  const text = withLf(stored);
   const opening = OPENING.exec(text);
   if (!opening) return { fields: new Map(), body: text };
   const rest = text.slice(opening[0].length);

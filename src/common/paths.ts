@@ -6,17 +6,21 @@ export function isInside(folder: string, path: string): boolean {
   return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
 
+export function isInsideAny(folders: readonly string[], path: string): boolean {
+  return folders.some((folder) => isInside(folder, path));
+}
+
 export function expandHome(path: string, home: string): string {
   return /^~($|[\\/])/.test(path) ? join(home, path.slice(1)) : path;
 }
 
 /** How a link in `file` spells `target`: relative, so that the two can move together. */
-export function routeFrom(file: string, target: string): string {
+export function relativeLink(file: string, target: string): string {
   return relative(dirname(file), target).replaceAll(sep, "/");
 }
 
 /** Where a link in a chat leads. A chat may come from anyone, so an unknown share counts as a folder beside it. */
-export function placeOf(folder: string, target: string): string {
+export function resolveLink(folder: string, target: string): string {
   const path = resolve(folder, target);
   return isOnUnknownShare(path, [folder]) ? join(folder, target) : path;
 }

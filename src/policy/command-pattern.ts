@@ -1,4 +1,4 @@
-import { matchesName } from "./names.ts";
+import { matchesName } from "./path-matching.ts";
 
 /** How people and rules see text that is known only when the command runs. */
 export const UNKNOWN_TEXT = "…";

@@ -17,8 +17,6 @@ export interface Run {
   readonly cwd: string;
   readonly network?: boolean;
   readonly leaveSandbox?: boolean;
-  /** It goes on after its call has ended. */
-  readonly background?: boolean;
 }
 
 export type Verdict = "allow" | "ask" | "deny";

@@ -1,10 +1,10 @@
 import { relative, resolve } from "node:path";
-import { isInside } from "../common/paths.ts";
+import { isInside, isInsideAny } from "../common/paths.ts";
 import type { Places, PolicyContext } from "./context.ts";
 import { realEntries, realPathOf } from "./disk.ts";
 import type { Access, Finding, PathTarget } from "./finding.ts";
 import { grantFor } from "./grants.ts";
-import { isInsideAny, isInsideAnyCase } from "./names.ts";
+import { isInsideAnyCase } from "./path-matching.ts";
 import { holdsProtected, isProtected, PROTECTED_PATHS } from "./protected.ts";
 import { isSensitive } from "./sensitive.ts";
 

@@ -1,9 +1,8 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
-import { expandHome, isInside } from "../common/paths.ts";
+import { expandHome, isInside, isInsideAny } from "../common/paths.ts";
 import type { Places } from "./context.ts";
 import type { PathTarget } from "./finding.ts";
-import { isInsideAny } from "./names.ts";
 import { isProtected } from "./protected.ts";
 import { isSensitive } from "./sensitive.ts";
 import type { Row } from "./table.ts";

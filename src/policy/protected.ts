@@ -1,5 +1,5 @@
 import type { Places } from "./context.ts";
-import { foldedRoute, isInsideAnyCase, isInsideEntry } from "./names.ts";
+import { foldedRoute, isInsideAnyCase, isInsideEntry } from "./path-matching.ts";
 
 /** Files and folders, relative to a root, that run code or grant rights later. */
 export const PROTECTED_PATHS: readonly string[] = [

@@ -2,7 +2,7 @@ import { mayResemble, programName, resembles, startsWith } from "./command-patte
 import type { PolicyContext, Rules } from "./context.ts";
 import type { Verdict } from "./effect.ts";
 import { type CommandTarget, type Finding, mayWrite } from "./finding.ts";
-import { matchesName } from "./names.ts";
+import { matchesName } from "./path-matching.ts";
 import { ruleProblems } from "./strings.ts";
 import type { Row } from "./table.ts";
 

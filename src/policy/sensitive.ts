@@ -1,5 +1,6 @@
+import { isInsideAny } from "../common/paths.ts";
 import type { Places } from "./context.ts";
-import { foldedNames, isInsideAny, isInsideAnyCase, isInsideEntry, matchesName } from "./names.ts";
+import { foldedNames, isInsideAnyCase, isInsideEntry, matchesName } from "./path-matching.ts";
 
 /** File-name globs, in any folder and any letter case. */
 export const SENSITIVE_NAMES: readonly string[] = [

@@ -4,7 +4,7 @@ import { readReply } from "../chat/reply.ts";
 import { readResult, resultText } from "../chat/results.ts";
 import { type Pairing, pairResults, type Turn } from "../chat/turns.ts";
 import type { ResultContent } from "../common/content.ts";
-import { hasSubstance } from "../common/content.ts";
+import { isNotBlank } from "../common/content.ts";
 import type { CallPart, CallResult, Message, ReplyPart } from "./request.ts";
 import type { Sources } from "./sources.ts";
 import { asText } from "./text-protocol.ts";
@@ -97,7 +97,7 @@ function callId(number: number): string {
 
 function wordsOf(block: Block, model: string, sources: Sources): ReplyPart[] {
   return readReply(block)
-    .pieces.filter((piece) => (piece.type === "text" ? hasSubstance(piece) : piece.signed?.model === model))
+    .pieces.filter((piece) => (piece.type === "text" ? isNotBlank(piece) : piece.signed?.model === model))
     .map((piece) =>
       piece.type === "thinking" && piece.signed
         ? { type: "thinking", text: piece.text, signature: sources.signature(piece.signed.key, piece.text) }
@@ -112,6 +112,6 @@ function resultOf(block: Block, sources: Sources): Omit<CallResult, "callId"> {
       const asset = piece.type === "link" ? sources.asset(piece.target) : undefined;
       return asset ?? { type: "text", text: resultText({ pieces: [piece] }) };
     })
-    .filter(hasSubstance);
+    .filter(isNotBlank);
   return { content: content.length > 0 ? content : [{ type: "text", text: "(no output)" }], isError };
 }

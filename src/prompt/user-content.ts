@@ -4,7 +4,7 @@ import { findLinks, type Link } from "../chat/links.ts";
 import { unescapeMarkers } from "../chat/markers.ts";
 import { type Block, perBlock } from "../chat/parse.ts";
 import type { Content } from "../common/content.ts";
-import { hasSubstance } from "../common/content.ts";
+import { isNotBlank } from "../common/content.ts";
 import type { Attachment, Sources } from "./sources.ts";
 
 export const linksOf = perBlock((block): readonly Link[] => findLinks(unescapeMarkers(bodyOf(block).text)));
@@ -16,7 +16,7 @@ export function userContent(block: Block, sources: Sources): Content[] {
   const skill = sources.skill?.(block) ?? "";
   if (skill === "" && linksOf(block).length === 0) {
     const words = { type: "text", text: readPiece(text, exact) } as const;
-    return hasSubstance(words) ? [words] : [];
+    return isNotBlank(words) ? [words] : [];
   }
   const files = new Map<string, Content>();
   const parts: Content[] = [];
@@ -47,7 +47,7 @@ export function userContent(block: Block, sources: Sources): Content[] {
   }
   endWords();
   parts.push({ type: "text", text: skill });
-  return [...parts, ...files.values()].filter(hasSubstance);
+  return [...parts, ...files.values()].filter(isNotBlank);
 }
 
 function fileContent(target: string, attachment: Attachment): Content {

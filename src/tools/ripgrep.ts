@@ -10,6 +10,6 @@ export function ripgrepPath(): string {
 }
 
 /** It ends with 1 on finding nothing, and 2 on a file that it may not read. Any other end leaves its answer short. */
-export function ranToItsEnd({ exitCode }: ChildProcess): boolean {
+export function searchFinished({ exitCode }: ChildProcess): boolean {
   return exitCode === 0 || exitCode === 1 || exitCode === 2;
 }

@@ -7,7 +7,7 @@ import { formatNote, type Note } from "../../chat/notes.ts";
 import { blockStart, type Chat, parseChat, sliceChat } from "../../chat/parse.ts";
 import { missingUserMarker, readHead, setPreambleValue } from "../../chat/preamble.ts";
 import { codeOf, Failure, messageOf } from "../../common/failure.ts";
-import { routeFrom } from "../../common/paths.ts";
+import { relativeLink } from "../../common/paths.ts";
 import { isPreambleKey } from "../../config/preamble.ts";
 import { entryNamed } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
@@ -120,7 +120,7 @@ function writeBranch(source: string, text: string): string {
       const mode = (statSync(source).mode & 0o666) | 0o600;
       writeFileSync(
         path,
-        text.replaceAll(routeFrom(source, from), () => routeFrom(path, to)),
+        text.replaceAll(relativeLink(source, from), () => relativeLink(path, to)),
         { flag: "wx", mode },
       );
     } catch (error) {

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { bodyOf } from "../../chat/body.ts";
 import { splitNotes } from "../../chat/notes.ts";
 import type { Block, Chat } from "../../chat/parse.ts";
-import { placeOf } from "../../common/paths.ts";
+import { resolveLink } from "../../common/paths.ts";
 import type { Relative } from "../transcript/view.ts";
 
 /** The chats that a block's notes name. Each note is read by itself, since one turn may have several branches. */
@@ -27,7 +27,7 @@ export interface ChatLink extends Relative {
 export function chatLinks(chatPath: string, { blocks }: Chat): ChatLink[] {
   return blocks.flatMap((block, index) =>
     relativesIn(block).map(({ kind, path: target }) => {
-      const path = placeOf(dirname(chatPath), target);
+      const path = resolveLink(dirname(chatPath), target);
       return { kind, path, block: index, exists: existsSync(path) };
     }),
   );

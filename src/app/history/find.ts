@@ -7,7 +7,7 @@ import { isInside } from "../../common/paths.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";
 import { ownChatsFolder } from "../../storage/chat-folders.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { ranToItsEnd, ripgrepPath } from "../../tools/ripgrep.ts";
+import { ripgrepPath, searchFinished } from "../../tools/ripgrep.ts";
 import { ownChatsIn } from "../own-chats.ts";
 import { strings } from "./strings.ts";
 
@@ -104,7 +104,7 @@ async function filesIn(folder: string, flags: readonly string[], input?: string)
       ["--no-config", "--null", ...flags, "."],
       options,
       (error, stdout) => {
-        if (ranToItsEnd(child)) resolve(stdout);
+        if (searchFinished(child)) resolve(stdout);
         else if (codeOf(error) === "ENOENT") reject(new Failure(strings.noRipgrep));
         else reject(new Failure(strings.ripgrepFailed(ripgrepPath(), `${error?.code ?? error?.signal}`)));
       },

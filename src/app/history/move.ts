@@ -9,7 +9,7 @@ import { isChatPath } from "../../chat/path.ts";
 import { Failure } from "../../common/failure.ts";
 import { sha256 } from "../../common/hash.ts";
 import { isJsonObject } from "../../common/json.ts";
-import { isInside, isWindowsDeviceName, placeOf, routeFrom } from "../../common/paths.ts";
+import { isInside, isWindowsDeviceName, relativeLink, resolveLink } from "../../common/paths.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import { editOnDisk, readChatText, readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { dataFolder } from "../../storage/folders.ts";
@@ -58,9 +58,11 @@ export async function moveChat(from: string, place: string): Promise<string> {
   const repointIn =
     (file: string): Repoint =>
     (target) => {
-      const path = placeOf(dirname(file), target);
+      const path = resolveLink(dirname(file), target);
       const stays = resolve(dirname(moved(file)), target) === moved(path);
-      return stays || isAbsolute(target) || !existsSync(path) ? target : routeFrom(moved(file), moved(path));
+      return stays || isAbsolute(target) || !existsSync(path)
+        ? target
+        : relativeLink(moved(file), moved(path));
     };
   const contentOf = (file: string): string | Buffer => {
     if (!isChatPath(file)) return readFileSync(file);
@@ -130,7 +132,7 @@ async function tellRelatives(from: string, to: string): Promise<void> {
   ];
   for (const path of new Set(candidates.filter((each) => isChatPath(each) && each !== from))) {
     const repoint: Repoint = (target) =>
-      resolve(dirname(path), target) !== from ? target : isAbsolute(target) ? to : routeFrom(path, to);
+      resolve(dirname(path), target) !== from ? target : isAbsolute(target) ? to : relativeLink(path, to);
     const text = readChatTextOrEmpty(path);
     if (repointedNotes(text, repoint) === text) continue;
     // One that is running only loses its link.

@@ -3,7 +3,7 @@ import { bodyOf } from "../../chat/body.ts";
 import { type Block, parseChat } from "../../chat/parse.ts";
 import { isChatPath } from "../../chat/path.ts";
 import { readResult } from "../../chat/results.ts";
-import { placeOf } from "../../common/paths.ts";
+import { resolveLink } from "../../common/paths.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { realPath } from "../../storage/real-path.ts";
@@ -23,7 +23,7 @@ export function storedFiles(chatPaths: readonly string[]): Set<string> {
   for (const file of files) {
     const { blocks } = parseChat(isChatPath(file) ? readChatTextOrEmpty(file) : "");
     for (const target of blocks.flatMap(targetsIn).filter(hasStoredName))
-      files.add(placeOf(dirname(file), target));
+      files.add(resolveLink(dirname(file), target));
   }
   for (const path of chatPaths) files.delete(path);
   return files;
@@ -32,7 +32,8 @@ export function storedFiles(chatPaths: readonly string[]): Set<string> {
 /** Reads what lies in the chat's own folder, and what its runs stored elsewhere. */
 export function assetsAnywhere(folder: string): Assets {
   const own = chatAssets(folder, folder);
-  const holding = (target: string): Assets => chatAssets(folder, realPath(dirname(placeOf(folder, target))));
+  const holding = (target: string): Assets =>
+    chatAssets(folder, realPath(dirname(resolveLink(folder, target))));
   return { ...own, read: (target) => (hasStoredName(target) ? holding(target) : own).read(target) };
 }
 

@@ -2,7 +2,7 @@ import { linkTo } from "../../chat/links.ts";
 import type { Chat } from "../../chat/parse.ts";
 import { readHead } from "../../chat/preamble.ts";
 import { MODES } from "../../common/modes.ts";
-import { routeFrom } from "../../common/paths.ts";
+import { relativeLink } from "../../common/paths.ts";
 import { readConfig } from "../../config/named-config.ts";
 import { EFFORTS } from "../../config/profile.ts";
 import { OPENAI_APIS } from "../../config/schema.ts";
@@ -26,7 +26,7 @@ export function vocabularyOf(
     valuesOf: (key) => valuesOf(host, chat, key),
     files: async () =>
       (await listMentions(host.roots().map(realPath))).flatMap(({ shown, path }) =>
-        path ? { shown, target: linkTo(routeFrom(realChatPath, path), "").slice("[](".length, -1) } : [],
+        path ? { shown, target: linkTo(relativeLink(realChatPath, path), "").slice("[](".length, -1) } : [],
       ),
     tools: async () => (await engine()).tools(realChatPath, chat),
   };

@@ -8,7 +8,7 @@ import { linkTo } from "../../chat/links.ts";
 import { parseChat } from "../../chat/parse.ts";
 import { showBlock } from "../../chat/show.ts";
 import { failureMessage, messageOf } from "../../common/failure.ts";
-import { routeFrom } from "../../common/paths.ts";
+import { relativeLink } from "../../common/paths.ts";
 import type { ChatFile } from "../../storage/chat-file.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
 import { diskChatFile } from "../../storage/disk-file.ts";
@@ -39,7 +39,7 @@ export function delegateTool(context: RunContext, assetsFolder: string): Tool {
     }),
     prepare({ task, read_only }) {
       const path = join(assetsFolder, `task-${timeStampedName()}.chat.md`);
-      const subTask = { path, link: routeFrom(context.chatPath, path) };
+      const subTask = { path, link: relativeLink(context.chatPath, path) };
       return {
         effects: [{ kind: "delegate" }],
         summary: `delegate ${task}`,
@@ -60,7 +60,7 @@ async function runSubTask(
   const { host, chatPath, chatSettings, model, preset, beforeCall, emit } = parent;
   const mode = readOnly ? "plan" : parent.mode;
   mkdirSync(dirname(path), { recursive: true });
-  const text = userBlock(task, { parent: routeFrom(path, chatPath) });
+  const text = userBlock(task, { parent: relativeLink(path, chatPath) });
   writeFileSync(path, withInheritedPreamble(text, { ...chatSettings, mode }), { flag: "wx" });
   emit({ type: "delegated", path, task });
 

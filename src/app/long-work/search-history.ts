@@ -4,7 +4,7 @@ import { bodyOf } from "../../chat/body.ts";
 import { type Chat, parseChat } from "../../chat/parse.ts";
 import { isChatPath } from "../../chat/path.ts";
 import { showBlock } from "../../chat/show.ts";
-import { isInside, placeOf } from "../../common/paths.ts";
+import { isInside, resolveLink } from "../../common/paths.ts";
 import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { defineTool } from "../../tools/define-tool.ts";
@@ -48,7 +48,7 @@ function chainFrom(first: Source): Source[] {
     const summary = chat.blocks.find(({ role }) => role === "summary");
     const from = summary && bodyOf(summary).note.from;
     if (typeof from !== "string" || chain.length === LONGEST_CHAIN) break;
-    const next = realPath(placeOf(dirname(path), from));
+    const next = realPath(resolveLink(dirname(path), from));
     const text =
       isChatPath(next) && !chain.some((source) => source.path === next) && readChatTextOrEmpty(next);
     if (text) chain.push({ path: next, chat: parseChat(text) });

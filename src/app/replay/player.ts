@@ -2,10 +2,10 @@ import { type Answer, clearCall, performCall } from "../../agent/perform-call.ts
 import type { Call } from "../../chat/calls.ts";
 import { typedArguments } from "../../chat/typed-arguments.ts";
 import { Failure } from "../../common/failure.ts";
+import { isInsideAny } from "../../common/paths.ts";
 import type { PolicyContext } from "../../policy/context.ts";
 import { decide } from "../../policy/decide.ts";
 import type { Clearance, Effect } from "../../policy/effect.ts";
-import { isInsideAny } from "../../policy/names.ts";
 import { type Comparison, differenceOf } from "./compare.ts";
 import { mapStrings } from "./places.ts";
 import { type RecordedCall, type RecordedResult, spellContent } from "./recording.ts";

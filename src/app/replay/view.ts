@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { isInsideAny } from "../../policy/names.ts";
+import { isInsideAny } from "../../common/paths.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { resolved } from "../../tools/sandbox/files.ts";
 import { cacheRules } from "../../tools/sandbox/packages.ts";

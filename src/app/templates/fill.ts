@@ -10,7 +10,7 @@ import { type Block, parseChat, textOfChat } from "../../chat/parse.ts";
 import { readHead, setPreambleValue } from "../../chat/preamble.ts";
 import { decodeReferences, encodeReferences, reference } from "../../chat/references.ts";
 import { SettingsFailure } from "../../common/failure.ts";
-import { placeOf } from "../../common/paths.ts";
+import { resolveLink } from "../../common/paths.ts";
 import { checkChatSize } from "../../storage/chat-file.ts";
 import { invokedName } from "../skills/invocations.ts";
 import { type Template, takesValues } from "./list.ts";
@@ -90,7 +90,7 @@ function fillBlock(block: Block, values: Values, folder: string): string {
 
 /** A link is relative to its chat, and the new chat lies elsewhere. */
 function rebased(text: string, { target, kind, start, end, pivot }: Link, folder: string): string {
-  const path = placeOf(folder, target);
+  const path = resolveLink(folder, target);
   if (!existsSync(path)) return text.slice(start, end);
   return linkTo(path, kind === "quoted" ? basename(path) : text.slice(start + 1, pivot - 1));
 }

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { RunEvent } from "../../agent/events.ts";
 import { formatTodos } from "../../agent/todos.ts";
 import { strings as reviewStrings } from "../../app/review/strings.ts";
+import { withLf } from "../../common/line-ends.ts";
 import { countDown, print, tell, tellPart } from "./output.ts";
 import { strings } from "./strings.ts";
 
@@ -48,7 +49,7 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
       case "thinking":
       case "progress":
         if (event.type === "progress" && event.name === "run_command") outputShown = true;
-        stream("aside", stripVTControlCharacters(event.text).replace(/\r\n?/g, "\n"));
+        stream("aside", withLf(stripVTControlCharacters(event.text)));
         break;
       case "call":
         line(`→ ${firstLine(event.summary)}`);

@@ -1,8 +1,8 @@
+import { isInsideAny } from "../../common/paths.ts";
 import type { PolicyContext } from "../context.ts";
 import type { Clearance, Decision, Opening, Run, Stage } from "../effect.ts";
 import { type Finding, mayWrite } from "../finding.ts";
 import { judge, subjectOf } from "../judge.ts";
-import { isInsideAny } from "../names.ts";
 import { shortName } from "../path-findings.ts";
 import { clearanceTexts, listed } from "../strings.ts";
 import { findingsOf } from "./findings.ts";

@@ -1,12 +1,12 @@
 import { dirname, isAbsolute, join, parse, sep } from "node:path";
-import { expandHome, isInside } from "../../common/paths.ts";
+import { expandHome, isInside, isInsideAny } from "../../common/paths.ts";
 import type { PolicyContext } from "../context.ts";
 import { exists, isForeignShare, namesIn } from "../disk.ts";
 import type { Opening } from "../effect.ts";
 import { type Finding, mayWrite } from "../finding.ts";
 import { grantFor } from "../grants.ts";
-import { isInsideAny, matchesName } from "../names.ts";
 import { type Located, locate, protectedFindings, sensitiveFindings } from "../path-findings.ts";
+import { matchesName } from "../path-matching.ts";
 import { isGlob, plain } from "./marks.ts";
 import type { PathUse } from "./programs/behaviour.ts";
 

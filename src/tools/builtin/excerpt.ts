@@ -1,5 +1,5 @@
+import { withLf } from "../../common/line-ends.ts";
 import { BODY_LIMIT_BYTES, headOf, printable } from "./bounded.ts";
-import { withLf } from "./line-ends.ts";
 
 /** Lines and columns count from 1. */
 export interface Range {

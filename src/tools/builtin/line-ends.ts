@@ -1,9 +1,5 @@
 const LINE_END = /\r\n|\r|\n/g;
 
-export function withLf(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
-}
-
 export function lineEndsOf(text: string): string[] {
   return text.match(LINE_END) ?? [];
 }

@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
 import { Failure } from "../../common/failure.ts";
-import { lineEndsOf, offsetsIn, withLf } from "./line-ends.ts";
+import { withLf } from "../../common/line-ends.ts";
+import { lineEndsOf, offsetsIn } from "./line-ends.ts";
 import { describeMiss } from "./nearest.ts";
 import { WHOLE_FILE_LIMIT_BYTES } from "./text-file.ts";
 

@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { withLf } from "../../common/line-ends.ts";
 import { printable } from "./bounded.ts";
-import { withLf } from "./line-ends.ts";
 import type { TextFile } from "./text-file.ts";
 
 export function unifiedDiff(file: TextFile, text: string): string {

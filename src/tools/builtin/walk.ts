@@ -5,7 +5,7 @@ import { codeOf, Failure } from "../../common/failure.ts";
 import { isInside } from "../../common/paths.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { ranToItsEnd, ripgrepPath } from "../ripgrep.ts";
+import { ripgrepPath, searchFinished } from "../ripgrep.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Glob, readGlob } from "./glob.ts";
 import { displayPath, type Target } from "./paths.ts";
@@ -111,7 +111,7 @@ async function* ripgrep(
     if (codeOf(error) === "ENOENT")
       throw new Failure("ripgrep is missing. Ask the user to put `rg` on PATH.");
     if (error) throw error;
-    if (!ranToItsEnd(child))
+    if (!searchFinished(child))
       throw new Failure(`ripgrep failed (${child.signalCode ?? child.exitCode}). Tell the user.`);
     // Unreadable files end it with 2 as well, but silently.
     if (child.exitCode === 2 && complaint !== "") throw new Failure(complaint.trim());

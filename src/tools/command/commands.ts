@@ -64,7 +64,7 @@ function runCommand(workspace: Workspace, runner: () => Promise<Runner>): Tool {
       const { run } = await runner();
       const cwd = resolvePath(roots, folder || roots[0] || ".");
       return {
-        effects: [{ kind: "run", command, cwd, network, leaveSandbox, background }],
+        effects: [{ kind: "run", command, cwd, network, leaveSandbox }],
         summary: cwd === roots[0] ? command : `${displayPath(roots, cwd)} $ ${command}`,
         run(context): Promise<ToolOutput> {
           const { clearance = { reach: "sandbox", openings: [], targets: [] } } = context;

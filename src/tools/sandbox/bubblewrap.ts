@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { isInside } from "../../common/paths.ts";
-import { isInsideAny } from "../../policy/names.ts";
+import { isInside, isInsideAny } from "../../common/paths.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { resolved } from "./files.ts";
 import { type Backend, type Layout, pathsOf, type Rule } from "./layout.ts";

@@ -1,7 +1,7 @@
 import { chmodSync, type Dirent, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../common/hash.ts";
-import { isInsideAny } from "../../policy/names.ts";
+import { isInsideAny } from "../../common/paths.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { makePrivateFolder, writePrivateFile } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";

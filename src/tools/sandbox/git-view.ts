@@ -1,8 +1,9 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { isInsideAny } from "../../common/paths.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";
-import { globSource, isInsideAny } from "../../policy/names.ts";
+import { globToRegex } from "../../policy/path-matching.ts";
 import { SENSITIVE_FOLDER_NAMES } from "../../policy/sensitive.ts";
 import { statsAt } from "../../storage/stats.ts";
 import type { Workspace } from "../workspace.ts";
@@ -62,7 +63,7 @@ function hidden(path: string): Rule {
   return { kind: "hideFile", path };
 }
 
-const IN_SENSITIVE_FOLDER = new RegExp(`/((${SENSITIVE_FOLDER_NAMES.map(globSource).join("|")})/.*)$`, "is");
+const IN_SENSITIVE_FOLDER = new RegExp(`/((${SENSITIVE_FOLDER_NAMES.map(globToRegex).join("|")})/.*)$`, "is");
 
 /** The file serves every repository, also one made later, so a pattern cannot be anchored at a top. */
 function ignorePattern(path: string): string {

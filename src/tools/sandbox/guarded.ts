@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
-import { isInside } from "../../common/paths.ts";
-import { isInsideAny } from "../../policy/names.ts";
+import { isInside, isInsideAny } from "../../common/paths.ts";
 import { PROTECTED_HOME_PATHS, PROTECTED_PATHS } from "../../policy/protected.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { resolved } from "./files.ts";

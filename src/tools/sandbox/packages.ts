@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isInsideAny } from "../../policy/names.ts";
+import { isInsideAny } from "../../common/paths.ts";
 import { REGISTRY_SETTINGS } from "../../policy/sensitive.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { ensureFolder, resolved, resolvedOutside, smallFile, standIn } from "./files.ts";

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
+import { isInsideAny } from "../../common/paths.ts";
 import type { Opening } from "../../policy/effect.ts";
-import { isInsideAny } from "../../policy/names.ts";
 import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { statsAt } from "../../storage/stats.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { globSource } from "../../policy/names.ts";
+import { globToRegex } from "../../policy/path-matching.ts";
 import {
   SENSITIVE_FOLDER_NAMES,
   SENSITIVE_NAME_EXCEPTIONS,
@@ -130,7 +130,7 @@ function allowAddresses(addresses: string): string[] {
 /** In any letter case, for which Seatbelt has no flag. */
 function named(globs: readonly string[], end: string): string {
   const anyCase = (glob: string): string =>
-    globSource(glob).replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+    globToRegex(glob).replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
   return globs.map((glob) => `(regex #"/${anyCase(glob)}${end}")`).join(" ");
 }
 

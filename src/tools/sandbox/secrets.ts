@@ -1,6 +1,5 @@
 import { dirname, join } from "node:path";
-import { isInside } from "../../common/paths.ts";
-import { isInsideAny } from "../../policy/names.ts";
+import { isInside, isInsideAny } from "../../common/paths.ts";
 import { isSensitive, SENSITIVE_HOME_PATHS } from "../../policy/sensitive.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { resolved, smallFile } from "./files.ts";

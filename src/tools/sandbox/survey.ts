@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as yieldToHost } from "node:timers/promises";
-import { globSource } from "../../policy/names.ts";
+import { globToRegex } from "../../policy/path-matching.ts";
 import { PROTECTED_PATHS } from "../../policy/protected.ts";
 import { SENSITIVE_FOLDER_NAMES, SENSITIVE_NAMES } from "../../policy/sensitive.ts";
 import { statsAt } from "../../storage/stats.ts";
@@ -38,7 +38,7 @@ interface Reach {
   enters(folder: string): boolean;
 }
 
-const SUSPECT = new RegExp(`^(${SENSITIVE_NAMES.map(globSource).join("|")})$`, "i");
+const SUSPECT = new RegExp(`^(${SENSITIVE_NAMES.map(globToRegex).join("|")})$`, "i");
 const MARKS = new Set(PROTECTED_PATHS.map((path) => path.split("/")[0]));
 const FOLDERS_PER_TURN = 1000;
 const OWNER_CAN_LIST = 0o500;

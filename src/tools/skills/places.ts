@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { isInsideAny, isInsideAnyCase } from "../../policy/names.ts";
+import { isInsideAny } from "../../common/paths.ts";
+import { isInsideAnyCase } from "../../policy/path-matching.ts";
 import { isSensitive } from "../../policy/sensitive.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { realPath } from "../../storage/real-path.ts";

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
 import type { Chat } from "../../../chat/parse.ts";
 import { Failure } from "../../../common/failure.ts";
+import { withLf } from "../../../common/line-ends.ts";
 import type { ChatFile } from "../../../storage/chat-file.ts";
 import { diskChatFile, editOnDisk, readChatText, readChatTextOrEmpty } from "../../../storage/disk-file.ts";
 import { documentAt } from "../chat-documents.ts";
@@ -134,10 +135,6 @@ function isVisible(document: vscode.TextDocument): boolean {
 
 function isCurrent(document: vscode.TextDocument): boolean {
   return document.isDirty || withLf(document.getText()) === withLf(readChatText(document.fileName));
-}
-
-function withLf(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
 }
 
 function nextChange(document: vscode.TextDocument): Promise<void> {

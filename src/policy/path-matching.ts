@@ -16,7 +16,7 @@ export function matchesName(glob: string, name: string): boolean {
 }
 
 /** One of the product's own name globs, as a regular expression that Seatbelt reads too. */
-export function globSource(glob: string): string {
+export function globToRegex(glob: string): string {
   return glob.replaceAll(".", "[.]").replace("*", "[^/]*");
 }
 
@@ -26,10 +26,6 @@ export function foldedNames(path: string): string[] {
     .toLowerCase()
     .split(/[\\/]/)
     .map((name) => name.replace(/(?<=..):.*/s, "").replace(/(?<=[^. ])[. ]+$/, ""));
-}
-
-export function isInsideAny(folders: readonly string[], path: string): boolean {
-  return folders.some((folder) => isInside(folder, path));
 }
 
 /** For lists that forbid: a name that does not exist yet has no letter case on disk to be resolved to. */
