@@ -11,7 +11,6 @@ import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { branchChat } from "../../src/app/branches/branch.ts";
 import { listChats } from "../../src/app/history/list.ts";
-import { listQuickly } from "../../src/app/history/quick-list.ts";
 import { millionsOf } from "../../src/app/history/tokens.ts";
 import { deleteChat, deletedChats, undeleteChat } from "../../src/app/history/trash.ts";
 import { createOwnChat, ownChatsIn } from "../../src/app/own-chats.ts";
@@ -83,9 +82,9 @@ test("the index alone gives the last listing", async () => {
   expect((await listChats([root], { unchecked: true })).chats).toMatchObject([{ title: "Then" }]);
 });
 
-test("the quick list equals the thorough one after each kind of change to old chats", async () => {
+test("after each kind of change to old chats, the list equals one that is made with no index", async () => {
   const { root } = workspace({ "w.chat.md": userBlock("Workspace") });
-  const paths = Array.from({ length: 220 }, (_, index) => {
+  const paths = Array.from({ length: 12 }, (_, index) => {
     const path = join(ownChatsIn([root]), `chat-${index}`, "chat.chat.md");
     writeFiles(dirname(path), { "chat.chat.md": userBlock(`Chat ${index}`) });
     utimesSync(path, 1000 + index, 1000 + index);
@@ -100,7 +99,7 @@ test("the quick list equals the thorough one after each kind of change to old ch
     () => renameSync(paths[1], join(dirname(paths[1]), "renamed.chat.md")),
     () => rmSync(dirname(paths[2]), { recursive: true }),
     () => createOwnChat([root], userBlock("New")),
-    () => writeFiles(dirname(paths[219]), { "saved-as.chat.md": userBlock("Copy") }),
+    () => writeFiles(dirname(paths[11]), { "saved-as.chat.md": userBlock("Copy") }),
     () => writeFiles(root, { "deep/er.chat.md": userBlock("Deeper") }),
     async () => {
       branch = await branchChat(diskChatFile(paths[3]), () => 0);
@@ -109,10 +108,7 @@ test("the quick list equals the thorough one after each kind of change to old ch
     () => deleteChat(branch),
     () => [writeFileSync(paths[4], "archived=true\n"), makeOld(paths[4])],
     () => writeFileSync(paths[5], Buffer.of(0xff, 0x28, 0x28)),
-    () => [
-      rmSync(dirname(paths[218]), { recursive: true }),
-      createOwnChat([root], userBlock("In its place")),
-    ],
+    () => [rmSync(dirname(paths[10]), { recursive: true }), createOwnChat([root], userBlock("In its place"))],
     () => {
       const index = join(dataFolder(), "history", readdirSync(join(dataFolder(), "history"))[0]);
       writeFileSync(index, readFileSync(index, "utf8").replace('"Chat 9"', "Chat 9"));
@@ -121,15 +117,11 @@ test("the quick list equals the thorough one after each kind of change to old ch
   ];
   for (const change of changes) {
     await change();
-    const queries = [{ limit: 5 }, { limit: 204 }, { limit: Infinity }, { limit: 5, archived: true }];
-    const quick = [];
-    for (const query of queries) quick.push(await listQuickly([root], query));
-    for (const query of queries) expect(quick.shift(), `${change}`).toEqual(await listChats([root], query));
+    const lists = async () => [await listChats([root]), await listChats([root], { archived: true })];
+    const indexed = await lists();
+    rmSync(join(dataFolder(), "history"), { recursive: true });
+    expect(indexed, `${change}`).toEqual(await lists());
   }
-  writeFiles(dirname(paths[6]), { "copied.chat.md": userBlock("Copied beside an old chat") });
-  expect((await listQuickly([root], { limit: Infinity })).chats.map(({ title }) => title)).toContain(
-    "Copied beside an old chat",
-  );
 });
 
 test("a chat is running while its lock is held", async () => {

@@ -1,4 +1,4 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync, statSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { bodyOf } from "../../chat/body.ts";
@@ -17,7 +17,6 @@ import { imageAddress, outputOf } from "../transcript/steps.ts";
 import { shownTurns, turnView } from "../transcript/turn-view.ts";
 import type { Part } from "../transcript/view.ts";
 import { titleOf, usageOf } from "./facts.ts";
-import { statOf } from "./facts-cache.ts";
 import { strings } from "./strings.ts";
 
 export const EXPORT_FORMATS = ["md", "html", "json"] as const;
@@ -48,7 +47,8 @@ export function formatOf(file: string): ExportFormat | undefined {
 
 export async function saveExport(pieces: Iterable<string>, file: string): Promise<void> {
   // A chat may have any name. A pipe or a device is not read.
-  const holdsChat = statOf(file)?.isFile() && parseChat(readChatTextOrEmpty(file)).blocks.length > 0;
+  const holdsChat =
+    existsSync(file) && statSync(file).isFile() && parseChat(readChatTextOrEmpty(file)).blocks.length > 0;
   if (isChatPath(file) || holdsChat) throw new Failure(strings.exportOverChat(file));
   try {
     await pipeline(pieces, createWriteStream(file));

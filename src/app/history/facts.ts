@@ -13,38 +13,33 @@ import type { TotalUsage } from "./listed-chat.ts";
 
 const FIRST_WORDS = /^.{0,100}/u;
 
-/** What the list and the limits need to know of a chat. A flag is absent when false, to keep the cache small. */
-export interface FileFacts {
+/** What the list and the limits need to know of a chat. A flag is absent when false, to keep the index small. */
+export interface ChatFacts {
   readonly title: string;
-  readonly usage: readonly [input: number, cached: number, output: number, reasoning: number, cost?: number];
+  readonly usage: TotalUsage;
   readonly pinned?: true;
   readonly archived?: true;
   readonly unlisted?: true;
   readonly slimmable?: true;
-  /** It has a branch, or is one. */
-  readonly branched?: true;
   /** Its preamble has a fault, below which a flag may stand unread. */
-  readonly doubtful?: true;
+  readonly badPreamble?: true;
   readonly problem?: string;
 }
 
-export function fileFacts(path: string): FileFacts {
+export function readFacts(path: string): ChatFacts {
   try {
     const chat = readChat(readChatText(path));
-    const { input, cached, output, reasoning, cost } = usageOf(chat);
     return {
       title: titleOf(chat),
-      usage:
-        cost === undefined ? [input, cached, output, reasoning] : [input, cached, output, reasoning, cost],
+      usage: usageOf(chat),
       pinned: hasFlag(chat, "pinned") || undefined,
       archived: hasFlag(chat, "archived") || undefined,
       unlisted: !isListed(path, chat) || undefined,
       slimmable: isSlimmable(chat) || undefined,
-      branched: chat.blocks.map(bodyOf).some(({ note }) => note.branch ?? note.from) || undefined,
-      doubtful: readHead(chat.head).fault ? true : undefined,
+      badPreamble: readHead(chat.head).fault ? true : undefined,
     };
   } catch (error) {
-    return { title: "", usage: [0, 0, 0, 0], problem: messageOf(error) };
+    return { title: "", usage: usageOf({ blocks: [] }), problem: messageOf(error) };
   }
 }
 

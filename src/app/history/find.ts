@@ -23,10 +23,6 @@ export function findChats(roots: readonly string[]): Promise<string[]> {
   return filesFor(roots, ["--files", CHATS], ["--max-depth=2"]);
 }
 
-export function findWorkspaceChats(roots: readonly string[]): Promise<string[]> {
-  return joined(roots.map((root) => filesIn(root, ["--files", CHATS, ...IN_WORKSPACE])));
-}
-
 /** Of every workspace. With `word`, only those that hold it. */
 export function findOwnChats(word?: string): Promise<string[]> {
   const job = word === undefined ? ["--files"] : [...MATCHING, "--fixed-strings", `--regexp=${word}`];
@@ -67,7 +63,7 @@ export async function findMatchingChats(
 }
 
 /** As ripgrep does, it follows no link, and passes over what it cannot read. */
-export function chatsIn(folder: string): string[] {
+function chatsIn(folder: string): string[] {
   try {
     const entries = lstatSync(folder).isDirectory() ? readdirSync(folder, { withFileTypes: true }) : [];
     return entries.flatMap((entry) =>

@@ -14,14 +14,14 @@ import { dataFolder } from "../../storage/folders.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { readRecord, writePrivateFile } from "../../storage/private-files.ts";
 import { snapshotsUsedBy } from "../../storage/snapshots.ts";
+import { statsAt } from "../../storage/stats.ts";
 import { THINKING_MAP } from "../../storage/thinking-map.ts";
 import { chatLinks } from "../branches/links.ts";
 import { ownChatsIn } from "../own-chats.ts";
 import { isOwn, sharedIn } from "./belongings.ts";
+import { type IndexedChat, refreshIndex } from "./chat-index.ts";
 import { holding } from "./edit-chat.ts";
-import { factsOf, statOf } from "./facts-cache.ts";
 import { findOwnChats } from "./find.ts";
-import type { Facts } from "./index-file.ts";
 import type { HistoryLimits } from "./listed-chat.ts";
 import { slimText } from "./slim.ts";
 import { assetsAnywhere, hasStoredName, storedFiles } from "./stored-files.ts";
@@ -33,7 +33,7 @@ const limitsSchema = v.object({ budgetMB: positive, retentionDays: positive });
 /** The chats in one folder: a chat and its branches. They share their assets, and so their fate. */
 export interface Family {
   readonly folder: string;
-  readonly chats: readonly Facts[];
+  readonly chats: readonly IndexedChat[];
   readonly used: number;
   readonly bytes: number;
 }
@@ -81,13 +81,13 @@ export async function carryOut({ evicted, slimmed }: Removals): Promise<void> {
   for (const family of slimmed) await ifUnchanged(family, () => slim(family));
 }
 
-function isSpared({ path, pinned, archived, doubtful, problem }: Facts): boolean {
-  return Boolean(pinned ?? archived ?? doubtful ?? problem) || isLocked(path);
+function isSpared({ path, pinned, archived, badPreamble, problem }: IndexedChat): boolean {
+  return Boolean(pinned ?? archived ?? badPreamble ?? problem) || isLocked(path);
 }
 
 async function families(): Promise<Family[]> {
-  const byFolder = new Map<string, Facts[]>();
-  for (const facts of await factsOf("own", findOwnChats())) {
+  const byFolder = new Map<string, IndexedChat[]>();
+  for (const facts of await refreshIndex("own", findOwnChats())) {
     const folder = dirname(facts.path);
     if (isOwn(facts.path)) byFolder.set(folder, [...(byFolder.get(folder) ?? []), facts]);
   }
@@ -106,7 +106,7 @@ async function families(): Promise<Family[]> {
 async function ifUnchanged({ folder, chats }: Family, action: () => unknown): Promise<void> {
   const isSame = (): boolean =>
     readdirSync(folder).filter(isChatPath).length === chats.length &&
-    chats.every(({ path, changed }) => statOf(path)?.mtimeMs === changed);
+    chats.every(({ path, changed }) => statsAt(path)?.mtimeMs === changed);
   const underAllLocks = chats.reduce(
     (inner, { path }) =>
       () =>
@@ -144,7 +144,7 @@ async function slim(family: Family): Promise<void> {
   if (paths.map(readChatText).some((text) => slimmed(text) !== text)) return;
   // A file beside the chats, such as an export, is the user's.
   const isAsset = (path: string): boolean =>
-    hasStoredName(path) || path.endsWith(THINKING_MAP) || statOf(path)?.isDirectory() === true;
+    hasStoredName(path) || path.endsWith(THINKING_MAP) || statsAt(path)?.isDirectory() === true;
   for (const name of sharedIn(folder)) if (isAsset(join(folder, name))) remove(join(folder, name));
 }
 

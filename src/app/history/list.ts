@@ -3,50 +3,35 @@ import { ownChatsFolder } from "../../storage/chat-folders.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { workspaceKey } from "../../storage/workspace-record.ts";
-import { ownChatsIn } from "../own-chats.ts";
-import { factsOf } from "./facts-cache.ts";
+import { type IndexedChat, readIndex, refreshIndex } from "./chat-index.ts";
 import { findChats } from "./find.ts";
-import { type Facts, newestFirst, readIndex } from "./index-file.ts";
-import type { ListedChat, Listing, ListQuery, TotalUsage } from "./listed-chat.ts";
+import type { ListedChat, Listing, ListQuery } from "./listed-chat.ts";
 
 /** The workspace's chats: the pinned ones first, then the newest. */
 export async function listChats(roots: readonly string[], query: ListQuery = {}): Promise<Listing> {
+  const { archived = false, filter = "", limit, unchecked } = query;
   const key = workspaceKey(roots);
-  const all = query.unchecked
-    ? readIndex(key)
-        .facts()
-        .filter((facts) => facts !== undefined)
-    : await factsOf(key, findChats(roots), realPath(ownChatsIn(roots)));
-  return listingOf(all, roots, query);
-}
-
-export function listingOf(all: readonly Facts[], roots: readonly string[], query: ListQuery): Listing {
-  const { archived = false, filter = "", limit } = query;
+  const all = unchecked ? readIndex(key) : await refreshIndex(key, findChats(roots));
   const ownFolder = realPath(ownChatsFolder()) + sep;
   const folders = roots.map(realPath);
-  const words = filter.toLowerCase().match(/\S+/g);
-  const fits = ({ title, path }: Facts): boolean => {
-    const root = path.startsWith(ownFolder) ? path : folders.find((folder) => path.startsWith(folder));
-    const text = `${title} ${path.slice(root?.length)}`.toLowerCase();
-    return words?.every((word) => text.includes(word)) ?? true;
+  const words = filter.toLowerCase().match(/\S+/g) ?? [];
+  const searchedText = ({ title, path }: IndexedChat): string => {
+    const root = folders.find((folder) => path.startsWith(folder));
+    return (path.startsWith(ownFolder) ? title : `${title} ${path.slice(root?.length)}`).toLowerCase();
   };
   const chosen = all
-    .filter((facts) => !facts.unlisted && !facts.archived === !archived && (!words || fits(facts)))
-    .sort((a, b) => Number(!a.pinned) - Number(!b.pinned) || newestFirst(a, b));
-  const listed = (facts: Facts): ListedChat => ({
-    path: facts.path,
-    own: facts.path.startsWith(ownFolder),
-    title: facts.title,
-    changed: facts.changed,
-    running: !facts.problem && isLocked(facts.path),
-    pinned: facts.pinned === true,
-    archived,
-    usage: usageIn(facts),
-    problem: facts.problem,
-  });
-  return { chats: chosen.slice(0, limit).map(listed), total: chosen.length };
+    .filter((chat) => !chat.unlisted && Boolean(chat.archived) === archived)
+    .filter((chat) => words.every((word) => searchedText(chat).includes(word)))
+    .sort(inListOrder);
+  const chats = chosen.slice(0, limit).map((chat) => listed(chat, chat.path.startsWith(ownFolder)));
+  return { chats, total: chosen.length };
 }
 
-function usageIn({ usage: [input, cached, output, reasoning, cost] }: Facts): TotalUsage {
-  return { input, cached, output, reasoning, ...(cost !== undefined && { cost }) };
+function inListOrder(a: IndexedChat, b: IndexedChat): number {
+  return Number(!a.pinned) - Number(!b.pinned) || b.changed - a.changed || (a.path < b.path ? -1 : 1);
+}
+
+function listed(chat: IndexedChat, own: boolean): ListedChat {
+  const { path, title, changed, pinned = false, archived = false, usage, problem } = chat;
+  return { path, own, title, changed, running: !problem && isLocked(path), pinned, archived, usage, problem };
 }

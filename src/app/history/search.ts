@@ -7,11 +7,11 @@ import { showBlock } from "../../chat/show.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { assetsFolder } from "../../storage/chat-folders.ts";
 import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
+import { statsAt } from "../../storage/stats.ts";
 import { readChat } from "../chat-settings.ts";
 import { outputOf } from "../transcript/steps.ts";
 import { blocksOf, shownTurns } from "../transcript/turn-view.ts";
 import { isListed, titleOf } from "./facts.ts";
-import { statOf } from "./facts-cache.ts";
 import { findMatchingChats } from "./find.ts";
 import type { Hit } from "./listed-chat.ts";
 
@@ -62,7 +62,7 @@ async function candidates({ roots, assetsPath }: Searched, words: readonly strin
     const holding = new Set(await findMatchingChats(roots, assetsPath, storedPattern(word)));
     paths = paths?.filter((path) => holding.has(path)) ?? [...holding];
   }
-  const dated = (paths ?? []).map((path) => ({ path, changed: statOf(path)?.mtimeMs ?? 0 }));
+  const dated = (paths ?? []).map((path) => ({ path, changed: statsAt(path)?.mtimeMs ?? 0 }));
   return dated.sort((a, b) => b.changed - a.changed).map(({ path }) => path);
 }
 

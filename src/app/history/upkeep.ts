@@ -1,10 +1,10 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { deletedChatsFolder } from "../../storage/chat-folders.ts";
 import { DAY_MS, ownerOfState } from "../../storage/chat-state.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { snapshotsUsedBy } from "../../storage/snapshots.ts";
 import { entriesOf, remove } from "../../tools/prune.ts";
-import { statOf } from "./facts-cache.ts";
 import { carryOut, historyLimits, planRemovals } from "./limits.ts";
 
 /** A chat may be on another branch, or on a disk that is not plugged in. */
@@ -27,7 +27,7 @@ export async function pruneOrphans(): Promise<void> {
   const states = join(dataFolder(), "state");
   for (const { path } of await entriesOf(states)) {
     const owner = ownerOfState(path);
-    if (owner === undefined || statOf(owner)) continue;
+    if (owner === undefined || existsSync(owner)) continue;
     const lastUse = Math.max(...(await entriesOf(path)).map(({ time }) => time));
     if (Date.now() - lastUse > GRACE_MS) await remove(path);
   }

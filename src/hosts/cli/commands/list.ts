@@ -1,6 +1,6 @@
 import { relative } from "node:path";
+import { listChats } from "../../../app/history/list.ts";
 import type { ListedChat } from "../../../app/history/listed-chat.ts";
-import { listQuickly } from "../../../app/history/quick-list.ts";
 import { strings } from "../../../app/history/strings.ts";
 import { millionsOf } from "../../../app/history/tokens.ts";
 import { clip } from "../../../common/clip.ts";
@@ -27,7 +27,7 @@ export const command: Command = async (args) => {
   const { values } = readArguments(args, usage);
   const roots = rootsOf(values.root);
   const query = { archived: values.archived, limit: limitOf(values.limit) };
-  const { chats, total } = await listQuickly(roots, query);
+  const { chats, total } = await listChats(roots, query);
   if (values.json) printJson({ chats, total });
   else if (total === 0) tell(cliStrings.noChats(roots.join(", ")), "dim");
   else printTable([strings.columns.split("|"), ...chats.map(rowOf)]);
