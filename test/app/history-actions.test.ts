@@ -14,9 +14,9 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { branchChat } from "../../src/app/branches/branch.ts";
 import { chatLinks } from "../../src/app/branches/links.ts";
-import { holding, labelEdit } from "../../src/app/history/edit-chat.ts";
 import { exportChat, saveExport } from "../../src/app/history/export.ts";
 import { usageOf } from "../../src/app/history/facts.ts";
+import { labelEdit } from "../../src/app/history/label.ts";
 import { historyLimits } from "../../src/app/history/limits.ts";
 import { listChats } from "../../src/app/history/list.ts";
 import { moveChat, suggestedPlace } from "../../src/app/history/move.ts";
@@ -24,6 +24,7 @@ import { clearAllData, confirmEmptyTrash, setLimits } from "../../src/app/histor
 import { searchChats } from "../../src/app/history/search.ts";
 import { deleteChat, deletedChats, undeleteChat } from "../../src/app/history/trash.ts";
 import { upkeep } from "../../src/app/history/upkeep.ts";
+import { withChatLock } from "../../src/app/history/with-lock.ts";
 import { handOff } from "../../src/app/long-work/handoff.ts";
 import { createOwnChat } from "../../src/app/own-chats.ts";
 import { userBlock } from "../../src/chat/blocks.ts";
@@ -41,7 +42,7 @@ const LONG = Array.from({ length: 50 }, (_, line) => `long line ${line}`).join("
 const yes = async () => true;
 const read = (path: string) => readFileSync(path, "utf8");
 const age = (path: string, days: number) => utimesSync(path, 1, Date.now() / 1000 - days * 86_400);
-const label = (path, value) => holding(path, () => editOnDisk(path, (text) => labelEdit(text, value)));
+const label = (path, value) => withChatLock(path, () => editOnDisk(path, (text) => labelEdit(text, value)));
 const branchOf = (path) => branchChat(diskChatFile(path), ({ blocks }) => blocks.length - 2);
 const finished = (text: string) => `${userBlock(text)}\n# %% assistant\nOK\n\n# %% user\n`;
 

@@ -10,8 +10,8 @@ import {
 import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { branchChat } from "../../src/app/branches/branch.ts";
+import { formatTokens } from "../../src/app/history/format.ts";
 import { listChats } from "../../src/app/history/list.ts";
-import { millionsOf } from "../../src/app/history/tokens.ts";
 import { deleteChat, deletedChats, undeleteChat } from "../../src/app/history/trash.ts";
 import { createOwnChat, ownChatsIn } from "../../src/app/own-chats.ts";
 import { userBlock } from "../../src/chat/blocks.ts";
@@ -72,7 +72,7 @@ test("usage is the sum of every block's note, and what is no amount counts for n
   });
   const [{ usage }] = await list();
   expect(usage).toEqual({ input: 11_000, cached: 8000, output: 1000, reasoning: 100, cost: 0.75 });
-  expect([usage, { ...usage, input: 3, output: 1 }].map(millionsOf)).toEqual(["0.012M", "<0.001M"]);
+  expect([usage, { ...usage, input: 3, output: 1 }].map(formatTokens)).toEqual(["0.012M", "<0.001M"]);
 });
 
 test("the index alone gives the last listing", async () => {

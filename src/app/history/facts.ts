@@ -9,7 +9,7 @@ import { readChatText } from "../../storage/disk-file.ts";
 import { readChat } from "../chat-settings.ts";
 import { withoutContext } from "../context-chat.ts";
 import { isTemplate } from "../templates/places.ts";
-import type { TotalUsage } from "./listed-chat.ts";
+import type { TotalUsage } from "./view.ts";
 
 const FIRST_WORDS = /^.{0,100}/u;
 

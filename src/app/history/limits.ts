@@ -18,14 +18,14 @@ import { statsAt } from "../../storage/stats.ts";
 import { THINKING_MAP } from "../../storage/thinking-map.ts";
 import { chatLinks } from "../branches/links.ts";
 import { ownChatsIn } from "../own-chats.ts";
-import { isOwn, sharedIn } from "./belongings.ts";
+import { isOwn, sharedIn } from "./chat-files.ts";
 import { type IndexedChat, refreshIndex } from "./chat-index.ts";
-import { holding } from "./edit-chat.ts";
 import { findOwnChats } from "./find.ts";
-import type { HistoryLimits } from "./listed-chat.ts";
 import { slimText } from "./slim.ts";
 import { assetsAnywhere, hasStoredName, storedFiles } from "./stored-files.ts";
 import { strings } from "./strings.ts";
+import type { HistoryLimits } from "./view.ts";
+import { withChatLock } from "./with-lock.ts";
 
 const positive = v.optional(v.pipe(v.number(), v.finite(), v.gtValue(0)));
 const limitsSchema = v.object({ budgetMB: positive, retentionDays: positive });
@@ -110,7 +110,7 @@ async function ifUnchanged({ folder, chats }: Family, action: () => unknown): Pr
   const underAllLocks = chats.reduce(
     (inner, { path }) =>
       () =>
-        holding(path, inner),
+        withChatLock(path, inner),
     (): unknown => isSame() && action(),
   );
   try {

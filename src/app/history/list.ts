@@ -5,7 +5,7 @@ import { realPath } from "../../storage/real-path.ts";
 import { workspaceKey } from "../../storage/workspace-record.ts";
 import { type IndexedChat, readIndex, refreshIndex } from "./chat-index.ts";
 import { findChats } from "./find.ts";
-import type { ListedChat, Listing, ListQuery } from "./listed-chat.ts";
+import type { ListedChat, Listing, ListQuery } from "./view.ts";
 
 /** The workspace's chats: the pinned ones first, then the newest. */
 export async function listChats(roots: readonly string[], query: ListQuery = {}): Promise<Listing> {

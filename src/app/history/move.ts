@@ -20,11 +20,11 @@ import { renameSnapshots } from "../../storage/snapshots.ts";
 import { THINKING_MAP, thinkingMap } from "../../storage/thinking-map.ts";
 import { chatLinks } from "../branches/links.ts";
 import { readChat } from "../chat-settings.ts";
-import { belongingsOf, isOwn, moveState } from "./belongings.ts";
-import { holding } from "./edit-chat.ts";
+import { fileOrFolderOf, isOwn, moveState } from "./chat-files.ts";
 import { titleOf } from "./facts.ts";
 import { findOwnChats } from "./find.ts";
 import { strings } from "./strings.ts";
+import { withChatLock } from "./with-lock.ts";
 
 const LINKING_FIELDS = ["chat", "parent", "from", "branch"];
 
@@ -70,7 +70,7 @@ export async function moveChat(from: string, place: string): Promise<string> {
     return head + blocks.map((block) => repointed(block, repointIn(file))).join("");
   };
 
-  await holding(from, async () => {
+  await withChatLock(from, async () => {
     const files = readdirSync(home, { recursive: true, encoding: "utf8" })
       .map((name) => join(home, name))
       .filter((file) => statSync(file).isFile() && moved(file) !== file && !file.endsWith(".chat.md.lock"));
@@ -89,7 +89,7 @@ export async function moveChat(from: string, place: string): Promise<string> {
     await moveState(from, to);
     followSnapshots(from, to, repointIn(from));
     await tellRelatives(from, to);
-    rmSync(belongingsOf(from), { recursive: true });
+    rmSync(fileOrFolderOf(from), { recursive: true });
   });
   return to;
 }
@@ -136,7 +136,7 @@ async function tellRelatives(from: string, to: string): Promise<void> {
     const text = readChatTextOrEmpty(path);
     if (repointedNotes(text, repoint) === text) continue;
     // One that is running only loses its link.
-    await holding(path, () =>
+    await withChatLock(path, () =>
       editOnDisk(path, (now) => editBetween(now, repointedNotes(now, repoint))),
     ).catch(() => {});
   }

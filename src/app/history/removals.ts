@@ -7,14 +7,14 @@ import { clearData, dataNames, namesIn, sizeOf } from "../../storage/data-folder
 import { dataFolder } from "../../storage/folders.ts";
 import { strings as storageStrings } from "../../storage/strings.ts";
 import { entriesOf } from "../../tools/prune.ts";
-import { refuseIfRunning } from "./edit-chat.ts";
 import { findChats, findOwnChats } from "./find.ts";
+import { formatBytes } from "./format.ts";
 import { carryOut, type Family, planRemovals, saveLimits } from "./limits.ts";
-import type { HistoryLimits } from "./listed-chat.ts";
-import { spellBytes } from "./sizes.ts";
 import { strings } from "./strings.ts";
 import { deletedChats, emptyTrash } from "./trash.ts";
 import { pruneOrphans } from "./upkeep.ts";
+import type { HistoryLimits } from "./view.ts";
+import { refuseIfRunning } from "./with-lock.ts";
 
 // What cannot be undone. Each says what goes, does it only on a yes, and resolves to that answer.
 type Confirm = Person["confirm"];
@@ -34,7 +34,7 @@ export async function setLimits(limits: HistoryLimits, confirm: Confirm, shown =
   const { budgetMB, retentionDays } = limits;
   const section = (heading: (count: number) => string, families: readonly Family[]): string[] => {
     const lines = families.flatMap(({ chats, bytes }) =>
-      chats.map(({ title, changed }) => `${lineOf(title, changed)} (${spellBytes(bytes / chats.length)})`),
+      chats.map(({ title, changed }) => `${lineOf(title, changed)} (${formatBytes(bytes / chats.length)})`),
     );
     return lines.length > 0 ? [[heading(lines.length), ...firstOf(lines, shown)].join("\n")] : [];
   };
@@ -73,7 +73,7 @@ export async function clearAllData(roots: readonly string[], confirm: Confirm): 
   const names = await dataNames();
   const sized = async (chosen: readonly string[]): Promise<string> => {
     const sizes = await Promise.all(chosen.map((name) => sizeOf(join(folder, name))));
-    return spellBytes(sizes.reduce((sum, size) => sum + size, 0));
+    return formatBytes(sizes.reduce((sum, size) => sum + size, 0));
   };
   const named: readonly string[] = Object.values(KINDS).flat();
   const lines = [

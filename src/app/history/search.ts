@@ -13,7 +13,7 @@ import { outputOf } from "../transcript/steps.ts";
 import { blocksOf, shownTurns } from "../transcript/turn-view.ts";
 import { isListed, titleOf } from "./facts.ts";
 import { findMatchingChats } from "./find.ts";
-import type { Hit } from "./listed-chat.ts";
+import type { Hit } from "./view.ts";
 
 /** Reading this many chats costs less than another pass of ripgrep. */
 const FEW_CHATS = 50;

@@ -8,22 +8,22 @@ import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { makePrivateFolder, readRecord, writePrivateFile } from "../../storage/private-files.ts";
 import { move } from "../../tools/builtin/trash.ts";
 import { readChat } from "../chat-settings.ts";
-import { belongingsOf, isOwn, replaceWith, sharedIn } from "./belongings.ts";
-import { holding } from "./edit-chat.ts";
+import { fileOrFolderOf, isOwn, replaceWith, sharedIn } from "./chat-files.ts";
 import { titleOf } from "./facts.ts";
-import type { DeletedChat } from "./listed-chat.ts";
 import { strings } from "./strings.ts";
+import type { DeletedChat } from "./view.ts";
+import { withChatLock } from "./with-lock.ts";
 
 /** `moved` is the chat's file or its folder. */
 const entrySchema = v.object({ path: v.string(), moved: v.string(), title: v.string(), deleted: v.number() });
 
 export function deleteChat(path: string): Promise<DeletedChat> {
-  return holding(path, async () => {
+  return withChatLock(path, async () => {
     const id = timeStampedName();
     const place = join(deletedChatsFolder(), id);
     const entry = {
       path,
-      moved: belongingsOf(path),
+      moved: fileOrFolderOf(path),
       title: titleOf(readChat(readChatTextOrEmpty(path))),
       deleted: Date.now(),
     };

@@ -7,7 +7,7 @@ import { clip } from "../../common/clip.ts";
 import { asString } from "../../common/json.ts";
 import { nameKey } from "../../tools/skills/skill.ts";
 import { titleOf, usageOf } from "../history/facts.ts";
-import type { TotalUsage } from "../history/listed-chat.ts";
+import type { TotalUsage } from "../history/view.ts";
 import { skillsRead } from "../skills/skills-read.ts";
 import { blocksOf, readMessage } from "./turn-view.ts";
 import type { ReplyTotal, Work } from "./view.ts";

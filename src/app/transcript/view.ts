@@ -1,7 +1,7 @@
 // Plain values for a view to draw. The webview reads these types, so nothing here may need Node.
 import type { QueuedName } from "../../chat/queue-edits.ts";
 import type { Mode, Preset } from "../../common/modes.ts";
-import type { TotalUsage } from "../history/listed-chat.ts";
+import type { TotalUsage } from "../history/view.ts";
 
 /** What a step came to, in a line. */
 export type Outcome =

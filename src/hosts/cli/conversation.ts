@@ -1,6 +1,6 @@
 import { readChat, settingsOf } from "../../app/chat-settings.ts";
 import type { Engine } from "../../app/engine.ts";
-import { holding } from "../../app/history/edit-chat.ts";
+import { withChatLock } from "../../app/history/with-lock.ts";
 import type { Host } from "../../app/host.ts";
 import { handOff } from "../../app/long-work/handoff.ts";
 import { NoModelFailure } from "../../app/models/select-config.ts";
@@ -156,7 +156,7 @@ function openChat(talk: Conversation): OpenChat {
     settings: talk.path ? settingsOf(readChat(readChatText(talk.path))) : {},
     set(key, value): Promise<void> {
       const path = realPath(chatOf(talk));
-      return holding(path, () => editOnDisk(path, (text) => setPreambleValue(text, key, value)));
+      return withChatLock(path, () => editOnDisk(path, (text) => setPreambleValue(text, key, value)));
     },
   };
   const { profile } = talk.turn;

@@ -21,7 +21,7 @@ export function recoverOpenedChats(): vscode.Disposable {
   return vscode.Disposable.from(
     workspace.onDidOpenTextDocument(recover),
     workspace.onDidRenameFiles(async ({ files }) => {
-      const { moveState } = await import("../../app/history/belongings.ts");
+      const { moveState } = await import("../../app/history/chat-files.ts");
       for (const { oldUri, newUri } of files)
         await moveState(realPath(oldUri.fsPath), realPath(newUri.fsPath));
     }),

@@ -6,7 +6,7 @@ import type {
   ListedChat,
   Listing,
   ListQuery,
-} from "../../app/history/listed-chat.ts";
+} from "../../app/history/view.ts";
 import type {
   ConfigDraft,
   ConfigView,

@@ -1,12 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { holding, labelEdit } from "../../../app/history/edit-chat.ts";
+import { labelEdit } from "../../../app/history/label.ts";
 import { historyLimits } from "../../../app/history/limits.ts";
-import type { Label } from "../../../app/history/listed-chat.ts";
 import { moveChat, suggestedPlace } from "../../../app/history/move.ts";
 import { clearAllData, confirmEmptyTrash, setLimits } from "../../../app/history/removals.ts";
 import { strings } from "../../../app/history/strings.ts";
 import { deleteChat, deletedChats, undeleteChat } from "../../../app/history/trash.ts";
+import type { Label } from "../../../app/history/view.ts";
+import { withChatLock } from "../../../app/history/with-lock.ts";
 import { isChatPath } from "../../../chat/path.ts";
 import { clip } from "../../../common/clip.ts";
 import { Failure } from "../../../common/failure.ts";
@@ -138,7 +139,7 @@ function chatIn(words: readonly string[]): string {
 
 function label(words: readonly string[], value: Label): Promise<void> {
   const path = chatIn(words);
-  return holding(path, () => editOnDisk(path, (text) => labelEdit(text, value)));
+  return withChatLock(path, () => editOnDisk(path, (text) => labelEdit(text, value)));
 }
 
 function amount(given: string | undefined, current: number | undefined): number | undefined {

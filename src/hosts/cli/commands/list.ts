@@ -1,8 +1,8 @@
 import { relative } from "node:path";
+import { formatTokens } from "../../../app/history/format.ts";
 import { listChats } from "../../../app/history/list.ts";
-import type { ListedChat } from "../../../app/history/listed-chat.ts";
 import { strings } from "../../../app/history/strings.ts";
-import { millionsOf } from "../../../app/history/tokens.ts";
+import type { ListedChat } from "../../../app/history/view.ts";
 import { clip } from "../../../common/clip.ts";
 import { type Command, EXIT, printsJson, readArguments, type Usage } from "../command.ts";
 import { FINDING_FLAGS, limitOf, rootsOf } from "../history.ts";
@@ -43,7 +43,7 @@ function rowOf({ path, own, title, changed, running, pinned, usage, problem }: L
   const local = new Date(changed - new Date(changed).getTimezoneOffset() * 60_000);
   return [
     local.toISOString().slice(0, 16).replace("T", " "),
-    usage.input + usage.output > 0 ? millionsOf(usage) : "-",
+    usage.input + usage.output > 0 ? formatTokens(usage) : "-",
     running ? strings.running(marked) : marked,
     own ? path : relative(".", path),
   ];

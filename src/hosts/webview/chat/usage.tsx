@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { TotalUsage } from "../../../app/history/listed-chat.ts";
-import { millionsOf } from "../../../app/history/tokens.ts";
+import { formatTokens } from "../../../app/history/format.ts";
+import type { TotalUsage } from "../../../app/history/view.ts";
 import { state } from "../bridge.ts";
 import { language } from "../language.ts";
 import { strings } from "./strings.ts";
@@ -20,7 +20,7 @@ export function Tokens({ usage, model }: { usage: TotalUsage; model?: string }):
     [strings.reasoning, formatCount(reasoning)],
     ...(cost === undefined ? [] : [[strings.cost, `$${cost.toFixed(4)}`] as const]),
   ];
-  return <Figure rows={rows} text={millionsOf(usage)} />;
+  return <Figure rows={rows} text={formatTokens(usage)} />;
 }
 
 /** The whole chat's tokens, and how full the model's window is. */

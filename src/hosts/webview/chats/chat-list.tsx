@@ -2,7 +2,7 @@ import "./chats.css";
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { DeletedChat } from "../../../app/history/listed-chat.ts";
+import type { DeletedChat } from "../../../app/history/view.ts";
 import { act, request, state } from "../bridge.ts";
 import { strings as chatStrings } from "../chat/strings.ts";
 import { Button } from "../ui/button.tsx";

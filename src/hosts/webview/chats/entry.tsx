@@ -1,6 +1,6 @@
 import { computed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { DeletedChat, Label } from "../../../app/history/listed-chat.ts";
+import type { DeletedChat, Label } from "../../../app/history/view.ts";
 import { act, request, showFailure } from "../bridge.ts";
 import { strings as chatStrings } from "../chat/strings.ts";
 import { Tokens } from "../chat/usage.tsx";

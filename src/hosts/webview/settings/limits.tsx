@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { HistoryLimits } from "../../../app/history/listed-chat.ts";
+import type { HistoryLimits } from "../../../app/history/view.ts";
 import { request } from "../bridge.ts";
 import { strings } from "../chats/strings.ts";
 import { Button } from "../ui/button.tsx";

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { spellBytes } from "../../../app/history/sizes.ts";
+import { formatBytes } from "../../../app/history/format.ts";
 import { act, request } from "../bridge.ts";
 import { strings as historyStrings } from "../chats/strings.ts";
 import { Button } from "../ui/button.tsx";
@@ -36,7 +36,7 @@ export function Storage(): VNode {
             {KINDS.map((kind) => (
               <div key={kind} class="split">
                 <dt>{strings[`${kind}Data`]}</dt>
-                <dd>{spellBytes(view.bytes[kind])}</dd>
+                <dd>{formatBytes(view.bytes[kind])}</dd>
               </div>
             ))}
           </dl>

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { labelEdit, refuseIfRunning } from "../../../../app/history/edit-chat.ts";
 import { EXPORT_FORMATS, exportChat, formatOf, saveExport } from "../../../../app/history/export.ts";
+import { labelEdit } from "../../../../app/history/label.ts";
 import { historyLimits } from "../../../../app/history/limits.ts";
 import { moveChat, suggestedPlace } from "../../../../app/history/move.ts";
 import { clearAllData, confirmEmptyTrash, setLimits } from "../../../../app/history/removals.ts";
 import { strings } from "../../../../app/history/strings.ts";
 import { deleteChat, undeleteChat } from "../../../../app/history/trash.ts";
+import { refuseIfRunning } from "../../../../app/history/with-lock.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
 import { moveDraft } from "../../../../app/transcript/drafts.ts";
 import { Failure } from "../../../../common/failure.ts";

@@ -12,7 +12,7 @@ export function isOwn(realChatPath: string): boolean {
 }
 
 /** What goes when the chat goes: its folder, if that is its own and no branch shares it. Else only its file. */
-export function belongingsOf(realChatPath: string): string {
+export function fileOrFolderOf(realChatPath: string): string {
   const folder = dirname(realChatPath);
   const isOther = (name: string): boolean => isChatPath(name) && name !== basename(realChatPath);
   return isOwn(realChatPath) && !readdirSync(folder).some(isOther) ? folder : realChatPath;
