@@ -18,3 +18,13 @@ export function failureMessage(error: unknown): string {
   if (error instanceof Failure) return error.message;
   throw error;
 }
+
+/** Why `attempt` fails, if it does. */
+export function failureOf(attempt: () => unknown): string | undefined {
+  try {
+    attempt();
+    return undefined;
+  } catch (error) {
+    return failureMessage(error);
+  }
+}

@@ -34,7 +34,7 @@ export interface Layer {
 export const PREFIX = "chatmd.";
 
 /** Settings of chat.md that have no meaning here. */
-const INHERITED = ["cliPath", "verboseLogging"];
+const IGNORED = ["cliPath", "verboseLogging"];
 
 /** Takes dotted keys, and passes over those of other extensions. */
 export function readLayer(raw: Readonly<Record<string, unknown>>, source: Source): Layer {
@@ -45,7 +45,7 @@ export function readLayer(raw: Readonly<Record<string, unknown>>, source: Source
     const name = key.replace(/^chatmd\./i, "");
     const known = Object.hasOwn(settingsSchema.entries, name);
     if (known && key === PREFIX + name) own[name] = value;
-    else if (known || (name !== key && !INHERITED.includes(name))) {
+    else if (known || (name !== key && !IGNORED.includes(name))) {
       const message = `${source.label}: ${known ? strings.wrongSpelling(key, PREFIX + name) : strings.unknownKey(key)}`;
       // Going on without a restriction that someone meant to set is not safe.
       if (/^(rule|preset)/i.test(name)) throw new SettingsFailure(message);

@@ -1,3 +1,13 @@
+import { basename, resolve, sep } from "node:path";
+import { SettingsFailure } from "../common/failure.ts";
+import { expandHome } from "../common/paths.ts";
+import { safeUrl } from "./address.ts";
+import { asObject, type Entry } from "./layer.ts";
+import { serverSchema } from "./schema.ts";
+import { strings } from "./strings.ts";
+import { validate, withoutUnset } from "./validate.ts";
+import { type Environment, headerValue, mapValues, variable } from "./variables.ts";
+
 /** A server's settings, with `${env:NAME}` already filled in. */
 export type McpServerConfig =
   | {
@@ -20,4 +30,73 @@ export interface OAuthClient {
   readonly clientSecret?: string;
   readonly callbackPort?: number;
   readonly grant?: "authorization_code" | "client_credentials";
+}
+
+/** What the variables in its values stand for. */
+interface VariableScope {
+  readonly env: Environment;
+  readonly home: string;
+  /** The first workspace folder. */
+  readonly root?: string;
+}
+
+/** Undefined for a disabled server. */
+export function readServer(entry: Entry, scope: VariableScope): McpServerConfig | undefined {
+  const where = strings.serverIn(entry.name, entry.source.label);
+  const { type, envFile, ...written } = withoutUnset(asObject(entry.value, entry.source, entry.name));
+  // Other tools write `enabled`, and a yes or no for `oauth`.
+  if (written.disabled === true || written.enabled === false) return undefined;
+  if (typeof written.oauth === "boolean") written.oauth = undefined;
+  if (envFile) throw new SettingsFailure(`${where}: ${strings.unsupportedInput("envFile")}`);
+  // `.mcp.json` and `.vscode/mcp.json` call the transport `type`.
+  const server = validate(serverSchema, { transport: type, ...written }, where);
+  const root = entry.source.root ?? scope.root;
+  const fill = variableFiller({ ...scope, root }, entry.source.kind === "mcp-json", where);
+
+  if (server.url && server.transport !== "stdio") {
+    const { clientId, clientSecret, ...oauth } = server.oauth ?? {};
+    return {
+      transport: server.transport === "http" ? "streamable-http" : (server.transport ?? "auto"),
+      url: safeUrl(fill(server.url), where).href,
+      headers: mapValues(server.headers, (value, name) => headerValue(name, fill(value), where)),
+      ...(clientId && {
+        oauth: {
+          ...oauth,
+          clientId: fill(clientId),
+          clientSecret: clientSecret ? fill(clientSecret) : undefined,
+        },
+      }),
+    };
+  }
+  if (!server.command) throw new SettingsFailure(`${where}: ${strings.noCommandOrUrl}`);
+  const path = (text: string): string => expandHome(fill(text), scope.home);
+  return {
+    transport: "stdio",
+    command: path(server.command),
+    args: (server.args ?? []).map(fill),
+    env: mapValues(server.env, (value) => fill(String(value))),
+    cwd: server.cwd ? resolve(root ?? scope.home, path(server.cwd)) : entry.source.root,
+  };
+}
+
+/** A bare `${NAME}` is a variable only in an `mcp.json`. Elsewhere it may be meant for a shell. */
+function variableFiller(
+  { env, home, root }: VariableScope,
+  bareNames: boolean,
+  where: string,
+): (text: string) => string {
+  const lookUp = (whole: string, name: string): string => {
+    if (name.startsWith("env:")) return variable(name.slice(4), env, where);
+    if (name.startsWith("input:")) throw new SettingsFailure(`${where}: ${strings.unsupportedInput(whole)}`);
+    if (name === "userHome") return home;
+    if (name === "/" || name === "pathSeparator") return sep;
+    if (name === "workspaceFolder" || name === "workspaceFolderBasename") {
+      if (root === undefined) throw new SettingsFailure(`${where}: ${strings.noWorkspace}`);
+      return name === "workspaceFolder" ? root : basename(root);
+    }
+    const [, bare, fallback] = (bareNames && /^(\w+)(?::-(.*))?$/s.exec(name)) || [];
+    if (bare === undefined) return whole;
+    return fallback === undefined ? variable(bare, env, where) : env[bare] || fallback;
+  };
+  return (text) => text.replace(/\$\{([^}]+)\}/g, lookUp);
 }

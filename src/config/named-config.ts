@@ -16,13 +16,13 @@ export interface NamedConfig extends ApiConfig {
 }
 
 /** Types of chat.md that run another agent's program, and the type that reaches the same models. */
-const DRIVEN_PROGRAMS = new Map([
+const UNSUPPORTED_TYPES = new Map([
   ["claude-code", "anthropic"],
   ["codex", "openai"],
 ]);
 
 /** Passing over one of these would send the key and the chat to the official address, or to another model. */
-const SLIPS = [
+const MISSPELLINGS = [
   ["base_url", /url|endpoint|api.?base|host/i],
   ["model_name", /^model(?:.?name|.?id)?$/i],
 ] as const;
@@ -31,11 +31,11 @@ export function readConfig({ name, source, value }: Entry): NamedConfig {
   const where = strings.configIn(name, source.label);
   const written = withoutUnset(asObject(value, source, name));
   const type = String(written.type);
-  const instead = DRIVEN_PROGRAMS.get(type);
+  const instead = UNSUPPORTED_TYPES.get(type);
   if (instead) throw new SettingsFailure(`${where}: ${strings.unsupportedType(type, instead)}`);
   const config = validate(apiConfigSchema, written, where);
-  for (const [right, slip] of SLIPS) {
-    const misspelt = config[right] ? undefined : Object.keys(written).find((key) => slip.test(key));
+  for (const [right, pattern] of MISSPELLINGS) {
+    const misspelt = config[right] ? undefined : Object.keys(written).find((key) => pattern.test(key));
     if (misspelt) throw new SettingsFailure(`${where}: ${strings.wrongSpelling(misspelt, right)}`);
   }
   return { ...config, name, where, baseUrl: baseUrlOf(config.type, config.base_url, where) };

@@ -1,14 +1,45 @@
+import { join } from "node:path";
 import { Failure, failureMessage } from "../../common/failure.ts";
+import { sha256 } from "../../common/hash.ts";
+import { isJsonObject } from "../../common/json.ts";
 import { configuredModel, type NamedConfig } from "../../config/named-config.ts";
 import type { Endpoint } from "../../config/profile.ts";
 import { providerAt } from "../../config/providers.ts";
 import type { ModelInfo } from "../../providers/model-info.ts";
+import { dataFolder } from "../../storage/folders.ts";
+import { readRecord, writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";
 import { endpointOf } from "./endpoint.ts";
-import { modelRecord, updateModelRecord } from "./model-record.ts";
 import { strings } from "./strings.ts";
 
 const LIST_TIMEOUT_MS = 20_000;
+
+/** What is known of one config's models. */
+interface ModelRecord {
+  /** What the endpoint last listed. Absent before the first refresh. */
+  readonly listed?: readonly ModelInfo[];
+  readonly typed?: readonly string[];
+  readonly excluded?: readonly string[];
+}
+
+type RecordKey = Pick<Endpoint, "name" | "baseUrl">;
+
+function recordPath({ name, baseUrl }: RecordKey): string {
+  return join(dataFolder(), "models", `${sha256(`${name} ${baseUrl}`).slice(0, 16)}.json`);
+}
+
+export function modelRecord(config: RecordKey): ModelRecord {
+  const record = readRecord(recordPath(config));
+  return isJsonObject(record) ? (record as ModelRecord) : {};
+}
+
+export function updateModelRecord(config: RecordKey, change: ModelRecord): void {
+  writePrivateFile(recordPath(config), JSON.stringify({ ...modelRecord(config), ...change }));
+}
+
+export function listedModel(config: RecordKey, id: string): ModelInfo | undefined {
+  return modelRecord(config).listed?.find((model) => model.id === id);
+}
 
 /** Asks the endpoint, and keeps its answer. */
 export async function fetchModels(endpoint: Endpoint, signal?: AbortSignal): Promise<ModelInfo[]> {
@@ -37,12 +68,8 @@ export function tryRefresh(
 }
 
 /** As `tryRefresh`, but only for a list that was never fetched. */
-export async function tryFirstRefresh(
-  host: Host,
-  config: NamedConfig,
-  signal?: AbortSignal,
-): Promise<string | undefined> {
-  return modelRecord(config).listed ? undefined : tryRefresh(host, config, signal);
+export async function tryFirstRefresh(host: Host, config: NamedConfig): Promise<string | undefined> {
+  return modelRecord(config).listed ? undefined : tryRefresh(host, config);
 }
 
 /** The listed models, or the provider's usual ones, and those that the user named. Excluded ones too. */

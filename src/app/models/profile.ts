@@ -1,4 +1,4 @@
-import { Failure, SettingsFailure } from "../../common/failure.ts";
+import { SettingsFailure } from "../../common/failure.ts";
 import { isLoopback } from "../../config/address.ts";
 import { configuredModel, type NamedConfig, protocolOf, readConfig } from "../../config/named-config.ts";
 import type { ChatSettings } from "../../config/preamble.ts";
@@ -9,8 +9,7 @@ import type { Settings } from "../../config/settings.ts";
 import type { ModelInfo } from "../../providers/model-info.ts";
 import type { Host } from "../host.ts";
 import { endpointOf, endpointWithoutSecrets } from "./endpoint.ts";
-import { chatModels, offeredModels, refreshModels, tryFirstRefresh, tryRefresh } from "./model-list.ts";
-import { listedModel } from "./model-record.ts";
+import { chatModels, listedModel, offeredModels, tryRefresh } from "./model-list.ts";
 import { type SelectOptions, selectConfigEntry } from "./select-config.ts";
 import { strings } from "./strings.ts";
 
@@ -52,9 +51,9 @@ function effortOf(settings: Settings, config: NamedConfig, chat: ChatSettings): 
   return chat.reasoningEffort ?? config.reasoningEffort ?? settings.reasoningEffort;
 }
 
-async function defaultModel(host: Host, config: NamedConfig, search: SelectOptions): Promise<string> {
+async function defaultModel(host: Host, config: NamedConfig, options: SelectOptions): Promise<string> {
   // Some local servers have no list. One that is down says so when the request is sent.
-  if (usesLoadedModel(config) && !search.offline) await tryRefresh(host, config, search.signal);
+  if (usesLoadedModel(config) && !options.offline) await tryRefresh(host, config, options.signal);
   const model = expectedModel(config);
   if (model) return model;
   const hosted = providerAt(config.baseUrl) && !isLoopback(config.baseUrl);
@@ -90,23 +89,4 @@ export function describeModel(settings: Settings, chat: ChatSettings): ModelDesc
   const info = model === undefined ? undefined : listedModel(config, model);
   const contextWindow = config.contextWindow ?? info?.contextWindow;
   return { config: config.name, model, effort: effortOf(settings, config, chat), info, contextWindow };
-}
-
-/**
- * The models of the named or selected config, less the excluded ones. A list that was never fetched is
- * fetched now; if that fails, `notify` says why and the provider's usual models stand in.
- */
-export async function modelList(
-  host: Host,
-  settings: Settings,
-  name: string | undefined,
-  options: { readonly refresh?: boolean } & Partial<SelectOptions> = {},
-): Promise<ModelInfo[]> {
-  const { signal = new AbortController().signal, notify = () => {}, refresh, offline } = options;
-  const config = readConfig(await selectConfigEntry(host, settings, name, { signal, notify, offline }));
-  if (refresh) await refreshModels(host, config, signal);
-  const problem = offline ? undefined : await tryFirstRefresh(host, config, signal);
-  if (problem && !providerAt(config.baseUrl)?.models) throw new Failure(problem);
-  if (problem) notify(problem);
-  return offeredModels(config);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { decodeUnicode } from "../../common/decode.ts";
 import { codeOf, messageOf, SettingsFailure } from "../../common/failure.ts";
 import { readJsonc } from "../../config/jsonc.ts";
+import type { Source } from "../../config/layer.ts";
 import { type Layer, readLayer } from "../../config/layer.ts";
 import { configFolder } from "../../storage/folders.ts";
 import type { Host, RawSettings } from "../host.ts";
@@ -40,7 +41,15 @@ export function userLayers(host: Host): Layer[] {
   const bytes = settingsBytes(path);
   const editor = host.editorSettings?.().user;
   return [
-    ...(bytes ? [readLayer(readSettings(bytes, path), { kind: "file", label: path })] : []),
-    ...(editor ? [readLayer(editor, { kind: "editor", label: strings.userSettings })] : []),
+    ...(bytes ? [readLayer(readSettings(bytes, path), fileSource())] : []),
+    ...(editor ? [readLayer(editor, editorSource())] : []),
   ];
+}
+
+export function fileSource(): Source {
+  return { kind: "file", label: configFilePath() };
+}
+
+export function editorSource(): Source {
+  return { kind: "editor", label: strings.userSettings };
 }

@@ -25,7 +25,7 @@ export function consentTo(host: Host, proposal: Proposal): Consent {
 /** Either answer is kept, and holds until the value changes. False if none was given. */
 export async function askConsent(host: Host, proposal: Proposal): Promise<boolean> {
   const { key, value, source } = proposal;
-  const detail = `${source.label}\n${JSON.stringify(key)}: ${shown(value)}`;
+  const detail = `${source.label}\n${JSON.stringify(key)}: ${maskedJson(value)}`;
   const given = await host.person?.confirm(strings.useWorkspaceSetting, detail);
   if (given === undefined) return false;
   const answers = remembered(host.roots(), "consents");
@@ -40,7 +40,7 @@ export function forgetConsents(host: Host): void {
 }
 
 /** The exact value, with literal keys masked and invisible characters spelt out. */
-function shown(value: unknown): string {
+function maskedJson(value: unknown): string {
   const isSecret = (name: string, item: unknown): boolean =>
     typeof item === "string" && !hasVariable(item) && !(name in scrubEnvironment({ [name]: item }));
   return JSON.stringify(value, (name, item) => (isSecret(name, item) ? "••••" : item), 2).replace(

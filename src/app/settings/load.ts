@@ -3,7 +3,7 @@ import { failureMessage, SettingsFailure } from "../../common/failure.ts";
 import { setLanguage } from "../../common/language.ts";
 import type { Layer } from "../../config/layer.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
-import { readServer } from "../../config/server-entry.ts";
+import { readServer } from "../../config/mcp-server.ts";
 import { defaultSettings, type Merged, type Settings, withLayer } from "../../config/settings.ts";
 import { type Proposal, splitWorkspaceLayer } from "../../config/workspace.ts";
 import { ruleProblem } from "../../policy/rules.ts";
@@ -16,7 +16,7 @@ import { workspaceLayers } from "./workspace-layers.ts";
 
 /** Reads every layer afresh, sets the language, and asks about workspace values that are new. */
 export async function loadSettings(host: Host): Promise<Settings> {
-  const { settings, unasked } = gather(host);
+  const { settings, unasked } = mergeLayers(host);
   if (!host.person || unasked.length === 0) return settings;
   // Another run may get the answer to a later one meanwhile.
   for (const proposal of unasked)
@@ -26,10 +26,10 @@ export async function loadSettings(host: Host): Promise<Settings> {
 
 /** As `loadSettings`, but never asks: what is not yet confirmed is left out. */
 export function peekSettings(host: Host): Settings {
-  return gather(host).settings;
+  return mergeLayers(host).settings;
 }
 
-function gather(host: Host): { settings: Settings; unasked: Proposal[] } {
+function mergeLayers(host: Host): { settings: Settings; unasked: Proposal[] } {
   let merged = defaultSettings();
   const add = (layer: Partial<Layer>): void => {
     merged = withLayer(merged, layer);

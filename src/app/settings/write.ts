@@ -5,14 +5,10 @@ import type { SettingValues } from "../../config/schema.ts";
 import { writeAtomically } from "../../storage/held-files.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";
-import { configFilePath, decodeSettings, settingsBytes } from "./config-file.ts";
+import { configFilePath, decodeSettings, editorSource, fileSource, settingsBytes } from "./config-file.ts";
 import { strings } from "./strings.ts";
 
 type Path = readonly [keyof SettingValues, ...string[]];
-
-export function fileSource(): Source {
-  return { kind: "file", label: configFilePath() };
-}
 
 /** Changes one value where `source` says, or removes it when undefined. A workspace's files are not ours. */
 export async function writeSetting(host: Host, source: Source, path: Path, value: unknown): Promise<void> {
@@ -44,10 +40,6 @@ export async function writeNewConfig(host: Host, entry: Entry): Promise<void> {
 export function writeUserSetting(host: Host, name: keyof SettingValues, value: unknown): Promise<void> {
   const hidden = host.editorSettings?.().user[PREFIX + name] != null;
   return writeSetting(host, hidden ? editorSource() : fileSource(), [name], value);
-}
-
-function editorSource(): Source {
-  return { kind: "editor", label: strings.userSettings };
 }
 
 function editConfigFile(path: readonly string[], value: unknown): void {

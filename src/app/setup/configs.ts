@@ -1,4 +1,4 @@
-// Every change to a named config, for the question flows and the settings page alike.
+// Every change to a named config, for the dialogs and the forms alike.
 
 import { SettingsFailure } from "../../common/failure.ts";
 import { asObject, type Entry } from "../../config/layer.ts";

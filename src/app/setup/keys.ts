@@ -5,8 +5,8 @@ import { hasVariable } from "../../config/variables.ts";
 import type { Host } from "../host.ts";
 import { secretName } from "../models/endpoint.ts";
 import { userLayers } from "../settings/config-file.ts";
+import { loadSettings } from "../settings/load.ts";
 import { writeSetting } from "../settings/write.ts";
-import { type DialogResult, runDialog } from "./dialogs/dialog.ts";
 import { strings } from "./strings.ts";
 
 export function storeKey(host: Host, config: NamedConfig, key: string): Promise<void> {
@@ -22,17 +22,15 @@ export function keysInSettings(host: Host): { entry: Entry; config: NamedConfig;
   });
 }
 
-/** Moves every such key to the host's secret store. It asks nothing. */
-export function moveKeysToSecrets(host: Host): DialogResult {
-  return runDialog(host, async () => {
-    const found = keysInSettings(host);
-    for (const { entry, config, key } of found) {
-      await storeKey(host, config, key);
-      if ((await host.secrets.get(secretName(config))) !== key) throw new Failure(strings.keyNotKept);
-      await writeSetting(host, entry.source, ["apiConfigs", entry.name, "apiKey"], undefined);
-    }
-    return found.length
-      ? strings.keysMoved(found.map(({ entry }) => entry.name).join(", "))
-      : strings.noKeysToMove;
-  });
+/** Moves every such key to the host's secret store. Resolves to what to tell the person. */
+export async function moveKeysToSecrets(host: Host): Promise<string> {
+  await loadSettings(host);
+  const found = keysInSettings(host);
+  for (const { entry, config, key } of found) {
+    await storeKey(host, config, key);
+    if ((await host.secrets.get(secretName(config))) !== key) throw new Failure(strings.keyNotKept);
+    await writeSetting(host, entry.source, ["apiConfigs", entry.name, "apiKey"], undefined);
+  }
+  const names = found.map(({ entry }) => entry.name);
+  return names.length > 0 ? strings.keysMoved(names.join(", ")) : strings.noKeysToMove;
 }

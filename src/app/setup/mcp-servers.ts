@@ -2,10 +2,10 @@ import { Failure, SettingsFailure } from "../../common/failure.ts";
 import { safeUrl } from "../../config/address.ts";
 import type { ServerEntry } from "../../config/schema.ts";
 import type { Host } from "../host.ts";
-import { userLayers } from "../settings/config-file.ts";
+import { fileSource, userLayers } from "../settings/config-file.ts";
 import { peekSettings } from "../settings/load.ts";
 import { strings as settingsStrings } from "../settings/strings.ts";
-import { fileSource, writeSetting } from "../settings/write.ts";
+import { writeSetting } from "../settings/write.ts";
 import { strings } from "./strings.ts";
 import { required, unusedName } from "./validation.ts";
 
@@ -28,7 +28,7 @@ export async function deleteServer(host: Host, name: string): Promise<void> {
 export function serverName(host: Host, answer: string): string {
   // A tool is written `server.tool`, and split at the first dot.
   if (/[.,\s]/.test(answer)) throw new Failure(strings.plainServerName);
-  return unusedName(peekSettings(host).serverEntries)(answer);
+  return unusedName(peekSettings(host).serverEntries, answer);
 }
 
 /** Quotes group words. A backslash stays as it is, for Windows paths. */

@@ -8,20 +8,12 @@ export function required(answer: string): string {
   throw new Failure(strings.required);
 }
 
-export function unusedName(taken: ReadonlyMap<string, unknown>): (answer: string) => string {
-  return (name) => {
-    if (taken.has(name)) throw new Failure(strings.nameTaken(name));
-    return required(name);
-  };
+export function unusedName(taken: ReadonlyMap<string, unknown>, name: string): string {
+  if (taken.has(name)) throw new Failure(strings.nameTaken(name));
+  return required(name);
 }
 
 export function cleanKey(pasted: string, { name }: NamedConfig): string {
-  return headerValue(
-    "apiKey",
-    pasted
-      .trim()
-      .replace(/^(["'])(.*)\1$/, "$2")
-      .replace(/^Bearer /, ""),
-    name,
-  );
+  const unquoted = pasted.trim().replace(/^(["'])(.*)\1$/, "$2");
+  return headerValue("apiKey", unquoted.replace(/^Bearer /, ""), name);
 }

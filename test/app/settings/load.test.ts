@@ -1,16 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { SettingsFailure } from "../../../src/common/failure.ts";
-import { configs, envRef, world } from "./world.ts";
+import { configs, envRef, scratchHost } from "../../support/settings.ts";
 
 test("with no settings, the defaults hold", async () => {
-  expect(await world().load()).toMatchObject({
+  expect(await scratchHost().load()).toMatchObject({
     ...{ preset: "review", rules: { allow: [], ask: [], deny: [] }, language: "auto", maxTokens: 8000 },
     ...{ assetsPath: "cmdassets", autoSaveAfterStreaming: true, bridgedTools: [], warnings: [] },
   });
 });
 
 test("VS Code's settings beat config.json; configs and servers merge by name, and rules add up", async () => {
-  const settings = await world({
+  const settings = await scratchHost({
     file: {
       ...configs({ a: { type: "openai" }, b: { type: "openai" } }),
       "chatmd.mcpServers": { x: { command: "file-x" }, y: { command: "file-y", args: ["old"] } },
@@ -48,11 +48,11 @@ describe("config.json as people save it", () => {
     ["UTF-16 LE", Buffer.from(`\ufeff${text}`, "utf16le")],
     ["UTF-16 BE", Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
   ])("%s", async (_, file) => {
-    expect(await world({ file }).load()).toMatchObject({ assetsPath: "资料", warnings: [] });
+    expect(await scratchHost({ file }).load()).toMatchObject({ assetsPath: "资料", warnings: [] });
   });
 
   test.each(["", "\n", "// nothing yet"])("%j sets nothing", async (file) => {
-    expect(await world({ file }).load()).toMatchObject({ preset: "review", warnings: [] });
+    expect(await scratchHost({ file }).load()).toMatchObject({ preset: "review", warnings: [] });
   });
 });
 
@@ -76,7 +76,7 @@ test.each([
   ],
   ['{"chatmd.rules": {"deny": ["run:rm"], "deny": []}}', /deny is set a second time/],
 ])("a fault stops the run and says where (%#)", async (file, message) => {
-  const loading = world({ file }).load();
+  const loading = scratchHost({ file }).load();
   await expect(loading).rejects.toThrow(message);
   await expect(loading).rejects.toBeInstanceOf(SettingsFailure);
 });
@@ -88,21 +88,21 @@ test("an unknown key warns, but chat.md's own and empty values do not", async ()
     "chatmd.maxTokens": 0,
     "chatmd.reasoningEffort": null,
   };
-  const settings = await world({ file }).load();
+  const settings = await scratchHost({ file }).load();
   expect(settings.warnings).toEqual([expect.stringContaining("chatmd.maxToken is not a setting")]);
   expect(settings.maxTokens).toBe(8000);
 });
 
 test("messages follow the language setting, else the host's locale", async () => {
-  const { profile } = world({ file: { "chatmd.language": "zh-CN", ...configs({}, "x") } });
+  const { profile } = scratchHost({ file: { "chatmd.language": "zh-CN", ...configs({}, "x") } });
   await expect(profile()).rejects.toThrow("没有名为“x”的配置");
-  const { host, load } = world({ file: { "chatmd.preset": "x" } });
+  const { host, load } = scratchHost({ file: { "chatmd.preset": "x" } });
   Object.assign(host, { locale: "zh-cn" });
   await expect(load()).rejects.toThrow("请改用以下之一");
 });
 
 test("a broken server is reported by name and harms no other", async () => {
-  const { load, root, home } = world({
+  const { load, root, home } = scratchHost({
     env: { SET: "value" },
     file: {
       "chatmd.mcpServers": {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { loadSettings, peekSettings } from "../../../src/app/settings/load.ts";
 import { reviewWorkspace } from "../../../src/app/setup/dialogs/review-workspace.ts";
 import { writeFiles } from "../../support/scratch.ts";
-import { configs, envRef, world } from "./world.ts";
+import { configs, envRef, scratchHost } from "../../support/settings.ts";
 
 const folderSettings = (settings: object) => ({ ".vscode/settings.json": JSON.stringify(settings) });
 const mcpJson = (server: object) => ({ ".mcp.json": JSON.stringify({ mcpServers: { docs: server } }) });
@@ -17,7 +17,7 @@ const widening = {
 };
 
 test.each([true, false])("tightening applies unasked (trusted: %s)", async (trusted) => {
-  const settings = await world({
+  const settings = await scratchHost({
     trusted,
     answers: [],
     user: { "chatmd.bridgedTools": ["a", "b"], "chatmd.rules": { deny: ["run:rm"] } },
@@ -31,7 +31,7 @@ test.each([true, false])("tightening applies unasked (trusted: %s)", async (trus
 });
 
 test("a workspace lowers the limits of a run, and never raises them", async () => {
-  const { limits } = await world({
+  const { limits } = await scratchHost({
     user: { "chatmd.limits": { steps: 50, cost: 1 } },
     workspace: { "chatmd.limits": { steps: 10, cost: 9, tokens: 1000 } },
   }).load();
@@ -40,7 +40,7 @@ test("a workspace lowers the limits of a run, and never raises them", async () =
 
 test("settings that are nested without end are refused by name", async () => {
   const files = { ".vscode/settings.json": `{"chatmd.rules":${"[".repeat(100_000)}` };
-  await expect(world({ files }).load()).rejects.toThrow(/settings.json.*nested too deeply/);
+  await expect(scratchHost({ files }).load()).rejects.toThrow(/settings.json.*nested too deeply/);
 });
 
 test.each([
@@ -48,14 +48,14 @@ test.each([
   ["an untrusted workspace", { workspace: widening, trusted: false, answers: [] }, 7],
   ["a no to each", { workspace: widening, answers: Array(7).fill(false) }, 0],
 ])("with %s, nothing widens", async (_, options, warnings) => {
-  const defaults = await world().load();
-  const settings = await world(options).load();
+  const defaults = await scratchHost().load();
+  const settings = await scratchHost(options).load();
   expect({ ...settings, warnings: [] }).toEqual(defaults);
   expect(settings.warnings).toHaveLength(warnings);
 });
 
 test("confirmed values apply, also with nobody to ask, but never once trust is gone", async () => {
-  const { host, load } = world({ files: folderSettings(widening), answers: Array(7).fill(true) });
+  const { host, load } = scratchHost({ files: folderSettings(widening), answers: Array(7).fill(true) });
   expect(peekSettings(host).preset).toBe("review");
   await load();
   const settings = await loadSettings({ ...host, person: undefined });
@@ -68,7 +68,7 @@ test("confirmed values apply, also with nobody to ask, but never once trust is g
 });
 
 test("an answer holds for that exact value, until it is reviewed", async () => {
-  const { host, load, root, asked } = world({
+  const { host, load, root, asked } = scratchHost({
     files: mcpJson({ command: "one" }),
     answers: [true, false, true],
   });
@@ -83,7 +83,7 @@ test("an answer holds for that exact value, until it is reviewed", async () => {
 
 test("the question shows what would run and which variables it gets, but no key", async () => {
   const env = { API_TOKEN: "sk-literal", OTHER_TOKEN: envRef("MINE"), NODE_OPTIONS: "--require ./x.js" };
-  const { load, asked } = world({
+  const { load, asked } = scratchHost({
     files: mcpJson({ command: "node", args: ["a\u202eb\x1b"], env }),
     answers: [false],
   });
@@ -98,7 +98,7 @@ test("both kinds of mcp.json are read in their own spelling", async () => {
     web: { type: "http", url: "https://example.com/mcp" },
     prompts: { type: "stdio", command: "x", env: { KEY: `\${input:key}` } },
   };
-  const { mcpServers, mcpProblems } = await world({
+  const { mcpServers, mcpProblems } = await scratchHost({
     env: { SET: "value" },
     answers: [true, true, true],
     files: {
@@ -114,15 +114,19 @@ test("both kinds of mcp.json are read in their own spelling", async () => {
 });
 
 test("a broken workspace file stops a run only if it could hide a restriction", async () => {
-  const unrelated = await world({ files: { ".vscode/settings.json": "{oops", ".mcp.json": "{oops" } }).load();
+  const unrelated = await scratchHost({
+    files: { ".vscode/settings.json": "{oops", ".mcp.json": "{oops" },
+  }).load();
   expect(unrelated.warnings).toEqual([expect.stringContaining(".mcp.json, line 1")]);
-  const ours = world({ files: { ".vscode/settings.json": '{"chatmd.preset": "ask" oops}' } });
+  const ours = scratchHost({ files: { ".vscode/settings.json": '{"chatmd.preset": "ask" oops}' } });
   await expect(ours.load()).rejects.toThrow("settings.json, line 1");
-  await expect(world({ workspace: { "chatmd.rules": { deny: ["rm"] } } }).load()).rejects.toThrow('"rm"');
+  await expect(scratchHost({ workspace: { "chatmd.rules": { deny: ["rm"] } } }).load()).rejects.toThrow(
+    '"rm"',
+  );
 });
 
 test("in the editor, each folder of a workspace file adds its own rules", async () => {
-  const { host } = world({ user: {}, files: folderSettings({ "chatmd.rules": { deny: ["run:dd"] } }) });
+  const { host } = scratchHost({ user: {}, files: folderSettings({ "chatmd.rules": { deny: ["run:dd"] } }) });
   const editorSettings = () => ({ user: {}, workspace: {}, hasWorkspaceFile: true });
   expect(peekSettings({ ...host, editorSettings }).rules.deny).toEqual(["run:dd"]);
 });

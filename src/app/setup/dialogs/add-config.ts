@@ -7,7 +7,7 @@ import type { ApiConfig } from "../../../config/schema.ts";
 import type { Settings } from "../../../config/settings.ts";
 import type { Host } from "../../host.ts";
 import { refreshModels } from "../../models/model-list.ts";
-import { fileSource } from "../../settings/write.ts";
+import { fileSource } from "../../settings/config-file.ts";
 import { createConfig, providerChoices } from "../configs.ts";
 import { testConnection } from "../connection-test.ts";
 import { strings } from "../strings.ts";
@@ -17,7 +17,9 @@ import { askAddress, askKey, askModel } from "./questions.ts";
 
 /** Pick a provider, paste the key, pick a model. Nothing is saved before the connection test. */
 export function addConfig(host: Host): DialogResult {
-  return runDialog(host, async (ask, settings) => setUp(host, ask, settings, await askProvider(ask)));
+  return runDialog(host, async (ask, settings) =>
+    addProviderConfig(host, ask, settings, await askProvider(ask)),
+  );
 }
 
 export async function askProvider(ask: Questions): Promise<Provider> {
@@ -25,7 +27,7 @@ export async function askProvider(ask: Questions): Promise<Provider> {
   return (await ask.choose(strings.whichProvider, choices)).it;
 }
 
-export async function setUp(
+export async function addProviderConfig(
   host: Host,
   ask: Questions,
   settings: Settings,
@@ -35,7 +37,7 @@ export async function setUp(
   const name =
     provider.name && !settings.apiConfigs.has(provider.name)
       ? provider.name
-      : await ask.valid(strings.configName, unusedName(settings.apiConfigs));
+      : await ask.input(strings.configName, (answer) => unusedName(settings.apiConfigs, answer));
   const passes = (check: Promise<unknown>): Promise<"passed" | "failed" | "again"> =>
     check.then(
       () => "passed",

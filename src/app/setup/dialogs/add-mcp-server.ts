@@ -6,10 +6,10 @@ import { runDialog } from "./dialog.ts";
 
 export function addServer(host: Host): DialogResult {
   return runDialog(host, async (ask) => {
-    const line = await ask.valid(strings.serverCommand, (answer) => serverFrom(answer) && answer);
+    const line = await ask.input(strings.serverCommand, (answer) => serverFrom(answer) && answer);
     return createServer(
       host,
-      await ask.valid(strings.serverName, (answer) => serverName(host, answer)),
+      await ask.input(strings.serverName, (answer) => serverName(host, answer)),
       line,
     );
   });

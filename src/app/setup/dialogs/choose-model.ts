@@ -4,8 +4,14 @@ import type { ChatSettings } from "../../../config/preamble.ts";
 import { isSameName, selectedEntry } from "../../../config/selection.ts";
 import type { Settings } from "../../../config/settings.ts";
 import type { Host } from "../../host.ts";
-import { knownModels, tryFirstRefresh, tryRefresh } from "../../models/model-list.ts";
-import { listedModel, modelRecord, updateModelRecord } from "../../models/model-record.ts";
+import {
+  knownModels,
+  listedModel,
+  modelRecord,
+  tryFirstRefresh,
+  tryRefresh,
+  updateModelRecord,
+} from "../../models/model-list.ts";
 import { describeModel } from "../../models/profile.ts";
 import { writeSetting } from "../../settings/write.ts";
 import { strings } from "../strings.ts";

@@ -26,10 +26,8 @@ export async function runDialog(
 
 export interface Questions {
   choose<T extends Choice>(question: string, choices: readonly T[]): Promise<T>;
-  /** Trimmed, and possibly empty. */
-  text(question: string, options?: InputOptions): Promise<string>;
-  /** Asks again, with the reason, until `read` takes the answer without a `Failure`. */
-  valid<T>(question: string, read: (answer: string) => T, options?: InputOptions): Promise<T>;
+  /** Asks again, with the reason, until `read` takes the trimmed answer without a `Failure`. */
+  input<T>(question: string, read: (answer: string) => T, options?: InputOptions): Promise<T>;
 }
 
 function questionsTo(host: Host): Questions {
@@ -38,21 +36,21 @@ function questionsTo(host: Host): Questions {
     throw new SettingsFailure(strings.nobodyToAsk);
   };
   const ask: Questions = {
-    choose: async (question, choices) => given(choices[given(await person().choose(question, choices))]),
-    text: async (question, options) => given(await person().input(question, options)).trim(),
-    valid: async (question, read, options) => {
-      const answer = await ask.text(question, options);
+    choose: async (question, choices) =>
+      unlessDismissed(choices[unlessDismissed(await person().choose(question, choices))]),
+    input: async (question, read, options) => {
+      const answer = unlessDismissed(await person().input(question, options)).trim();
       try {
         return read(answer);
       } catch (error) {
-        return ask.valid(failureMessage(error), read, options);
+        return ask.input(failureMessage(error), read, options);
       }
     },
   };
   return ask;
 }
 
-function given<T>(answer: T | undefined): T {
+function unlessDismissed<T>(answer: T | undefined): T {
   if (answer === undefined) throw new Dismissed();
   return answer;
 }

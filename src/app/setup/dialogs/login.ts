@@ -4,12 +4,12 @@ import { configuredModel, readConfig } from "../../../config/named-config.ts";
 import { PROVIDERS, type Provider } from "../../../config/providers.ts";
 import { selectedEntry } from "../../../config/selection.ts";
 import type { Host } from "../../host.ts";
-import { fileSource } from "../../settings/write.ts";
+import { fileSource } from "../../settings/config-file.ts";
 import { createConfig } from "../configs.ts";
 import { storeKey } from "../keys.ts";
 import { strings } from "../strings.ts";
 import { cleanKey } from "../validation.ts";
-import { askProvider, setUp } from "./add-config.ts";
+import { addProviderConfig, askProvider } from "./add-config.ts";
 import { type DialogResult, type Questions, runDialog } from "./dialog.ts";
 import { askKey, configChoices } from "./questions.ts";
 
@@ -23,7 +23,9 @@ export function login(
     if (name === undefined && key === undefined) {
       const choices = [...configChoices(settings), { label: strings.newConfig, entry: undefined }];
       const entry = choices.length > 1 ? (await ask.choose(strings.loginWhich, choices)).entry : undefined;
-      return entry ? keyFor(host, ask, entry) : setUp(host, ask, settings, await askProvider(ask));
+      return entry
+        ? keyFor(host, ask, entry)
+        : addProviderConfig(host, ask, settings, await askProvider(ask));
     }
 
     const entry =
@@ -34,7 +36,9 @@ export function login(
     const providers = PROVIDERS.filter(({ baseUrl }) => baseUrl || key === undefined);
     const provider = providers.find((it) => it.name === name?.toLowerCase());
     if (provider)
-      return key === undefined ? setUp(host, ask, settings, provider) : create(host, provider, key);
+      return key === undefined
+        ? addProviderConfig(host, ask, settings, provider)
+        : create(host, provider, key);
     // The name is not repeated: it may be a key, typed in the wrong place.
     const names = new Set([...settings.apiConfigs.keys(), ...providers.map((it) => it.name)]);
     throw new SettingsFailure(strings.loginNeedsName([...names].join(", ")));

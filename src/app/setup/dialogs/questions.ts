@@ -6,8 +6,7 @@ import type { NamedConfig } from "../../../config/named-config.ts";
 import { isSameName } from "../../../config/selection.ts";
 import type { Settings } from "../../../config/settings.ts";
 import { providerKey } from "../../models/endpoint.ts";
-import { offeredModels } from "../../models/model-list.ts";
-import { modelRecord, updateModelRecord } from "../../models/model-record.ts";
+import { modelRecord, offeredModels, updateModelRecord } from "../../models/model-list.ts";
 import { modelSummary } from "../configs.ts";
 import { strings } from "../strings.ts";
 import { cleanKey, required } from "../validation.ts";
@@ -33,7 +32,7 @@ export function askAddress(ask: Questions, initial?: string): Promise<string> {
     baseUrlOf("openai", answer, "base_url");
     return answer;
   };
-  return ask.valid(strings.address, read, { initial });
+  return ask.input(strings.address, read, { initial });
 }
 
 /** Empty where the endpoint needs no key, or the environment holds one. */
@@ -42,7 +41,7 @@ export function askKey(ask: Questions, config: NamedConfig): Promise<string> {
   const fromEnvironment = providerKey(config.baseUrl) && strings.keyOrEnvironment(host);
   const optional = isLoopback(config.baseUrl) ? strings.keyOrNone(host) : fromEnvironment;
   const read = (answer: string): string => cleanKey(optional ? answer : required(answer), config);
-  return ask.valid(optional || strings.key(host), read, { secret: true });
+  return ask.input(optional || strings.key(host), read, { secret: true });
 }
 
 /** A typed name is remembered, and offered from then on. */
@@ -60,7 +59,7 @@ export async function askModel(
   const { pick } = await ask.choose(problem ?? strings.whichModel(config.name), choices);
   if (pick === "refresh") return askModel(ask, config, refresh, await refresh?.());
   if (pick !== "type") return pick.id;
-  const id = await ask.valid(strings.modelName, required);
+  const id = await ask.input(strings.modelName, required);
   const { typed = [], excluded = [] } = modelRecord(config);
   updateModelRecord(config, {
     typed: [...new Set([...typed, id])],

@@ -1,4 +1,4 @@
-import { Failure, failureMessage } from "../../../common/failure.ts";
+import { Failure, failureMessage, failureOf } from "../../../common/failure.ts";
 import { isJsonObject } from "../../../common/json.ts";
 import { baseUrlOf, isLoopback } from "../../../config/address.ts";
 import type { Entry } from "../../../config/layer.ts";
@@ -13,10 +13,16 @@ import { entryNamed, isSameName } from "../../../config/selection.ts";
 import { hasVariable, headerValue } from "../../../config/variables.ts";
 import type { Host } from "../../host.ts";
 import { endpointOf, NoKeyFailure, providerKey, secretName } from "../../models/endpoint.ts";
-import { chatModels, knownModels, offeredModels, tryRefresh } from "../../models/model-list.ts";
-import { modelRecord, updateModelRecord } from "../../models/model-record.ts";
+import {
+  chatModels,
+  knownModels,
+  modelRecord,
+  offeredModels,
+  tryRefresh,
+  updateModelRecord,
+} from "../../models/model-list.ts";
+import { fileSource } from "../../settings/config-file.ts";
 import { peekSettings } from "../../settings/load.ts";
-import { fileSource } from "../../settings/write.ts";
 import {
   createConfig,
   intendedType,
@@ -43,7 +49,7 @@ export function configViews(host: Host): Promise<ConfigView[]> {
       workspaceFile: entry.source.kind === "workspace" ? entry.source.label : undefined,
       keyPlace: config ? await keyPlace(host, config) : "none",
       models: config ? modelChoices(config) : [],
-      problem: config ? undefined : problemOf(entry),
+      problem: failureOf(() => readConfig(entry)),
     };
   };
   return Promise.all([...apiConfigs.values()].map(view));
@@ -84,7 +90,7 @@ function readDraft(
   const settings = peekSettings(host);
   const entry = draft.exists
     ? entryNamed(settings, draft.name)
-    : { name: unusedName(settings.apiConfigs)(draft.name.trim()), source: fileSource(), value: {} };
+    : { name: unusedName(settings.apiConfigs, draft.name.trim()), source: fileSource(), value: {} };
   const before = configIfReadable(entry);
   const address = draft.address.trim();
   // With no address the key would go to the official endpoint, which the person did not pick.
@@ -148,12 +154,4 @@ function modelChoices(config: NamedConfig): ModelChoice[] {
 function obviousModel(config: NamedConfig): string | undefined {
   const models = chatModels(offeredModels(config));
   return models.length === 1 || isLoopback(config.baseUrl) ? models[0]?.id : undefined;
-}
-
-function problemOf(entry: Entry): string | undefined {
-  try {
-    return void readConfig(entry);
-  } catch (error) {
-    return failureMessage(error);
-  }
 }

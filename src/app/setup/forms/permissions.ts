@@ -7,9 +7,9 @@ import { cellOf, permissionTable } from "../../../policy/table.ts";
 import { remembered } from "../../../storage/workspace-record.ts";
 import type { Host } from "../../host.ts";
 import { policyFor } from "../../permissions.ts";
-import { userLayers } from "../../settings/config-file.ts";
+import { fileSource, userLayers } from "../../settings/config-file.ts";
 import { peekSettings } from "../../settings/load.ts";
-import { fileSource, writeSetting } from "../../settings/write.ts";
+import { writeSetting } from "../../settings/write.ts";
 import type { PermissionsView } from "./views.ts";
 
 export async function permissionsView(host: Host): Promise<PermissionsView> {

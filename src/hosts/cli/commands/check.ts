@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import { findChats } from "../../../app/history/find.ts";
 import { checkFile, type FileFinding } from "../../../app/lint/check-file.ts";
 import { strings } from "../../../app/lint/strings.ts";
-import { entryFaults } from "../../../app/settings/faults.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { visible } from "../../../common/visible.ts";
+import { settingsProblems } from "../../../config/problems.ts";
 import { type Command, EXIT, printsJson, ROOT_FLAG, readArguments, type Usage } from "../command.ts";
 import { terminalHost } from "../host.ts";
 import { print, printJson, shownPath, tell } from "../output.ts";
@@ -27,7 +27,7 @@ export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const host = terminalHost(values.root);
   const settings = peekSettings(host);
-  for (const warning of [...settings.warnings, ...entryFaults(settings)]) tell(warning, "warning");
+  for (const warning of settingsProblems(settings)) tell(warning, "warning");
   const found =
     positionals.length > 0 ? await Promise.all(positionals.map(chatsAt)) : [await chatsIn(host.roots())];
   const files = [...new Set(found.flat())];

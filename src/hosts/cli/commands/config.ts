@@ -1,6 +1,5 @@
 import type { Host } from "../../../app/host.ts";
 import { configFilePath } from "../../../app/settings/config-file.ts";
-import { entryFaults } from "../../../app/settings/faults.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { addConfig } from "../../../app/setup/dialogs/add-config.ts";
 import { chooseModel, chooseThinkingDepth, excludeModels } from "../../../app/setup/dialogs/choose-model.ts";
@@ -9,6 +8,7 @@ import { reviewWorkspace } from "../../../app/setup/dialogs/review-workspace.ts"
 import { moveKeysToSecrets } from "../../../app/setup/keys.ts";
 import type { Entry } from "../../../config/layer.ts";
 import { configIfReadable, configuredModel } from "../../../config/named-config.ts";
+import { settingsProblems } from "../../../config/problems.ts";
 import { isSameName } from "../../../config/selection.ts";
 import {
   BadArgument,
@@ -67,7 +67,7 @@ export const command: Command = async (args) => {
   if (positionals[1] !== undefined) throw new BadArgument("stray", positionals[1]);
   if (flow) return runFlow(host, flow);
   const settings = peekSettings(host);
-  for (const warning of [...settings.warnings, ...entryFaults(settings)]) tell(warning, "warning");
+  for (const warning of settingsProblems(settings)) tell(warning, "warning");
   tell(configFilePath(), "dim");
   if (settings.apiConfigs.size === 0) tell(strings.noConfigs);
   printTable([...settings.apiConfigs.values()].map((entry) => rowOf(entry, settings.selectedConfig)));

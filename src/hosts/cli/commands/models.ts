@@ -1,4 +1,4 @@
-import { modelList } from "../../../app/models/profile.ts";
+import { modelList } from "../../../app/models/select-config.ts";
 import { loadSettings } from "../../../app/settings/load.ts";
 import { failureMessage } from "../../../common/failure.ts";
 import type { ModelInfo } from "../../../providers/model-info.ts";

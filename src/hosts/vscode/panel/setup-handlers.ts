@@ -1,5 +1,5 @@
 import { settingsOf } from "../../../app/chat-settings.ts";
-import { modelList } from "../../../app/models/profile.ts";
+import { modelList } from "../../../app/models/select-config.ts";
 import { keepPreset } from "../../../app/settings/chosen-preset.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { chooseModel, switchConfig } from "../../../app/setup/dialogs/choose-model.ts";

@@ -16,7 +16,7 @@ import { login } from "../../../src/app/setup/dialogs/login.ts";
 import { keysInSettings, moveKeysToSecrets } from "../../../src/app/setup/keys.ts";
 import { dataFolder } from "../../../src/storage/folders.ts";
 import { hangs, httpError, reply, says } from "../../support/model-server.ts";
-import { configs, envRef, modelServer, world } from "./world.ts";
+import { configs, envRef, modelServer, scratchHost } from "../../support/settings.ts";
 
 const keyless = { type: "openai", base_url: "https://example.com/v1", model_name: "m" };
 const remote = { ...keyless, apiKey: "sk-old" };
@@ -25,7 +25,7 @@ const storedSecrets = () => readdirSync(join(dataFolder(), "secrets"));
 describe("adding a config", () => {
   test("tests it, keeps the file's comments, and stores the key elsewhere", async () => {
     const server = await modelServer([reply(says("OK"), hangs())], { key: "sk-right" });
-    const { host, profile, configText } = world({
+    const { host, profile, configText } = scratchHost({
       file: '{\n  // mine\n  "chatmd.maxTokens":5 // why\n}\n',
       answers: ["Another OpenAI", "work", "http://example.com", server.url, " sk-right\n", "test-model"],
     });
@@ -41,7 +41,7 @@ describe("adding a config", () => {
       key: "sk-right-0123456789",
     });
     const attempt = [url, "sk-right-0123456789", "test-model"];
-    const { host, asked } = world({
+    const { host, asked } = scratchHost({
       answers: [
         "Another Anthropic",
         "a",
@@ -59,13 +59,13 @@ describe("adding a config", () => {
   });
 
   test("backing out saves nothing", async () => {
-    const { host, configText } = world({ answers: ["Anthropic", undefined] });
+    const { host, configText } = scratchHost({ answers: ["Anthropic", undefined] });
     expect(await addConfig(host)).toBeUndefined();
     expect(configText()).toBeUndefined();
   });
 
   test("a file that does not parse is left alone, before any question", async () => {
-    const { host, configText } = world({ file: "{oops", answers: [] });
+    const { host, configText } = scratchHost({ file: "{oops", answers: [] });
     await expect(addConfig(host)).rejects.toThrow("not valid JSON");
     expect(configText()).toBe("{oops");
   });
@@ -73,7 +73,7 @@ describe("adding a config", () => {
 
 describe("login", () => {
   test("with a piped key, it makes a ready-made config and keeps the key private", async () => {
-    const { host, profile, configText } = world();
+    const { host, profile, configText } = scratchHost();
     await login(host, { config: "DeepSeek", key: "sk-piped\r\n" });
     expect(await profile()).toMatchObject({ name: "deepseek", apiKey: "sk-piped", model: "deepseek-flash" });
     expect(configText()).not.toContain("sk-piped");
@@ -84,7 +84,7 @@ describe("login", () => {
   });
 
   test("a stored key does not follow its config to another origin", async () => {
-    const { host, profile, configPath } = world({
+    const { host, profile, configPath } = scratchHost({
       file: configs({ a: keyless }),
       answers: ["a", "sk-typed"],
     });
@@ -99,7 +99,7 @@ describe("login", () => {
   });
 
   test("says what is missing, and when a key in the settings comes first", async () => {
-    const { host } = world({ file: configs({ a: remote }) });
+    const { host } = scratchHost({ file: configs({ a: remote }) });
     await expect(login(host)).rejects.toThrow("No key was given");
     await expect(login(host, { key: "\n" })).rejects.toThrow("No key was given");
     await expect(login(host, { config: "sk-misplaced", key: "k" })).rejects.toThrow(
@@ -111,7 +111,7 @@ describe("login", () => {
 
 describe("editing a config", () => {
   test("a new key replaces the one in the settings", async () => {
-    const { host, user, profile } = world({
+    const { host, user, profile } = scratchHost({
       user: configs({ a: remote }),
       answers: ["a", "Change the key", "sk-new"],
     });
@@ -121,7 +121,7 @@ describe("editing a config", () => {
   });
 
   test("a new origin needs a new key, and mends a refused address", async () => {
-    const { host, profile, configText } = world({
+    const { host, profile, configText } = scratchHost({
       file: configs({ a: { ...remote, base_url: "http://example.com" } }),
       answers: [
         "a",
@@ -141,7 +141,7 @@ describe("editing a config", () => {
 });
 
 test("removing a config takes it from every layer, with its key and its selection", async () => {
-  const { host, load } = world({
+  const { host, load } = scratchHost({
     file: configs({ a: { type: "codex" }, b: remote }, "a"),
     user: configs({ a: keyless }, "a"),
     answers: ["a", false, "a", true],
@@ -156,7 +156,10 @@ test("removing a config takes it from every layer, with its key and its selectio
 
 describe("selecting a config", () => {
   test("by index writes where it takes effect", async () => {
-    const { host, load, configText } = world({ file: configs({ a: remote }), user: configs({ b: remote }) });
+    const { host, load, configText } = scratchHost({
+      file: configs({ a: remote }),
+      user: configs({ b: remote }),
+    });
     await selectConfig(host, { index: 1 });
     expect((await load()).selectedConfig).toBe("b");
     expect(configText()).not.toContain("selectedConfig");
@@ -166,7 +169,7 @@ describe("selecting a config", () => {
   });
 
   test("for one chat drops the old config's model", async () => {
-    const { host, load } = world({ file: configs({ a: remote, b: remote }, "a"), answers: ["b"] });
+    const { host, load } = scratchHost({ file: configs({ a: remote, b: remote }, "a"), answers: ["b"] });
     const preamble: Record<string, string> = {};
     const set = async (key: string, value: string) => void Object.assign(preamble, { [key]: value });
     await selectConfig(host, { chat: { settings: { model: "of-a" }, set } });
@@ -180,7 +183,7 @@ describe("selecting a config", () => {
   ])("changes one word of a linked %s file", async (_, encode) => {
     const text = (name: string) =>
       `\ufeff{\r\n// 注\r\n"chatmd.selectedConfig":"${name}","chatmd.apiConfigs":{"a":{},"b":{}},}`;
-    const { host, configPath } = world({ file: encode(text("a")) });
+    const { host, configPath } = scratchHost({ file: encode(text("a")) });
     renameSync(configPath, `${configPath}.real`);
     symlinkSync(`${configPath}.real`, configPath);
     await selectConfig(host, { index: 1 });
@@ -192,7 +195,7 @@ describe("selecting a config", () => {
 describe("moving keys out of the settings", () => {
   test("takes written keys from both layers, and leaves variables", async () => {
     const viaEnv = { ...remote, apiKey: envRef("KEY") };
-    const { host, user, profile, configText } = world({
+    const { host, user, profile, configText } = scratchHost({
       file: configs({ a: remote, viaEnv }),
       user: configs({ b: { ...remote, apiKey: "sk-b" } }),
     });
@@ -204,7 +207,7 @@ describe("moving keys out of the settings", () => {
   });
 
   test("leaves a key that the store did not keep", async () => {
-    const { host, configText } = world({ file: configs({ a: remote }) });
+    const { host, configText } = scratchHost({ file: configs({ a: remote }) });
     const secrets = { ...host.secrets, set: async () => {} };
     await expect(moveKeysToSecrets({ ...host, secrets })).rejects.toThrow("did not keep");
     expect(configText()).toContain("sk-old");
@@ -212,7 +215,7 @@ describe("moving keys out of the settings", () => {
 });
 
 test("a server is added from a command line or an address", async () => {
-  const { host, load } = world({
+  const { host, load } = scratchHost({
     answers: [
       '"C:\\My Tools\\x.exe" --dir="a b" -y',
       "my.tool",

@@ -10,7 +10,7 @@ import { createServer, deleteServer } from "../../../src/app/setup/mcp-servers.t
 import { dataFolder } from "../../../src/storage/folders.ts";
 import { says } from "../../support/model-server.ts";
 import { writeFiles } from "../../support/scratch.ts";
-import { configs, envRef, modelServer, world } from "./world.ts";
+import { configs, envRef, modelServer, scratchHost } from "../../support/settings.ts";
 
 const KEY = "sk-test-0123456789";
 const keyed = () => modelServer(() => says("OK"), { key: KEY, models: [{ id: "a-embed" }, { id: "b" }] });
@@ -30,7 +30,7 @@ const draftIn = async (host) => (await configViews(host))[0].draft;
 describe("a config's form", () => {
   test("a trial picks a model and saves nothing; saving keeps the key out of the file", async () => {
     const { url } = await keyed();
-    const { host, configText, profile } = world();
+    const { host, configText, profile } = scratchHost();
     expect((await tryDraft(host, fresh(url, { key: "wrong" }), true)).problem).toContain("401");
     const trial = await tryDraft(host, fresh(url, { key: ` "${KEY}"\n` }), true);
     expect(trial).toMatchObject({ model: "b", problem: undefined });
@@ -44,13 +44,15 @@ describe("a config's form", () => {
   });
 
   test("a hosted endpoint with no key asks for one, and is not contacted", async () => {
-    const trial = tryDraft(world().host, fresh("https://models.invalid"), true);
+    const trial = tryDraft(scratchHost().host, fresh("https://models.invalid"), true);
     await expect(trial).rejects.toThrow(/^Enter an API key for models\.invalid\.$/);
   });
 
   test("written keys are not shown, and survive an edit along with comments and other fields", async () => {
     const work = `{ "type": "anthropic", "apiKey": "${KEY}", /* mine */ "maxTokens": 9, "headers": { "X-Auth": "${KEY}" } }`;
-    const { host, configText, profile } = world({ file: `{ "chatmd.apiConfigs": { "work": ${work} } }` });
+    const { host, configText, profile } = scratchHost({
+      file: `{ "chatmd.apiConfigs": { "work": ${work} } }`,
+    });
     const draft = await draftIn(host);
     expect(JSON.stringify(await configViews(host))).not.toContain(KEY);
     await saveDraft(host, {
@@ -76,7 +78,7 @@ describe("a config's form", () => {
       model_name: "b",
       ...(place === "written" && { apiKey: KEY }),
     };
-    const { host, profile, configText } = world({ file: configs({ work }) });
+    const { host, profile, configText } = scratchHost({ file: configs({ work }) });
     if (place === "stored") await saveDraft(host, { ...(await draftIn(host)), key: KEY });
     expect((await tryDraft(host, await draftIn(host), true)).problem).toBeUndefined();
     expect((await tryDraft(host, { ...(await draftIn(host)), key: "" }, true)).problem).toContain("401");
@@ -99,14 +101,14 @@ describe("a config's form", () => {
     [{ key: "密钥" }, "apiKey"],
   ])("%j is refused, and nothing is written", async (change, message) => {
     const work = { type: "openai", base_url: "https://example.com/v1", headers: { "X-Auth": KEY } };
-    const { host, configText } = world({ file: configs({ work }) });
+    const { host, configText } = scratchHost({ file: configs({ work }) });
     const before = configText();
     await expect(saveDraft(host, { ...(await draftIn(host)), ...change })).rejects.toThrow(message);
     expect(configText()).toBe(before);
   });
 
   test("a broken config says why, and can be mended where it was written", async () => {
-    const { host, user } = world({
+    const { host, user } = scratchHost({
       user: configs({ work: { type: "openai", base_url: "http://example.com" } }),
     });
     expect((await configViews(host))[0].problem).toContain("plain HTTP");
@@ -119,7 +121,7 @@ describe("a config's form", () => {
 });
 
 test("rules are added and removed in the user's settings, but not in the workspace's", async () => {
-  const { host } = world({
+  const { host } = scratchHost({
     user: { "chatmd.rules": { allow: ["run:make"] } },
     workspace: { "chatmd.rules": { deny: ["read:*.log"] } },
   });
@@ -133,7 +135,7 @@ test("rules are added and removed in the user's settings, but not in the workspa
 });
 
 test("a server is removed only after a yes", async () => {
-  const { host, load } = world({ answers: [false, true] });
+  const { host, load } = scratchHost({ answers: [false, true] });
   await createServer(host, "docs", "https://example.com/mcp");
   await deleteServer(host, "docs");
   expect(Object.keys((await load()).mcpServers)).toEqual(["docs"]);
@@ -142,7 +144,7 @@ test("a server is removed only after a yes", async () => {
 });
 
 test("clearing the caches leaves everything else", async () => {
-  world();
+  scratchHost();
   const kept = ["chats/w/c/chat.chat.md", "models/a.json", "state/a/journal", "trash/a", "unheard-of/a"];
   writeFiles(
     dataFolder(),
@@ -156,7 +158,7 @@ test("clearing the caches leaves everything else", async () => {
 
 test("a selection whose accent is spelled apart marks its config, and goes with it", async () => {
   const config = { type: "openai", base_url: "http://localhost:1/v1" };
-  const { host, configText } = world({
+  const { host, configText } = scratchHost({
     file: configs({ "caf\u00e9": config, other: config }, "cafe\u0301"),
     answers: [true],
   });
@@ -166,7 +168,7 @@ test("a selection whose accent is spelled apart marks its config, and goes with 
 });
 
 test("saving a config whose type is misspelt keeps its protocol", async () => {
-  const { host, configText } = world({
+  const { host, configText } = scratchHost({
     file: configs({ mine: { type: "Anthropic ", base_url: "http://localhost:1" } }),
   });
   await saveDraft(host, (await configViews(host))[0].draft);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { keepPreset } from "../../src/app/settings/chosen-preset.ts";
-import { peekSettings } from "../../src/app/settings/load.ts";
-import { scratchFolder, scratchHome, writeFiles } from "../support/scratch.ts";
+import { keepPreset } from "../../../src/app/settings/chosen-preset.ts";
+import { peekSettings } from "../../../src/app/settings/load.ts";
+import { scratchFolder, scratchHome, writeFiles } from "../../support/scratch.ts";
 
 function workspace(settings?: object) {
   const root = scratchFolder(settings && { ".vscode/settings.json": JSON.stringify(settings) });

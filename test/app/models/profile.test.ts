@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { describeModel, modelList } from "../../../src/app/models/profile.ts";
-import { NoModelFailure } from "../../../src/app/models/select-config.ts";
+import { describeModel } from "../../../src/app/models/profile.ts";
+import { modelList, NoModelFailure } from "../../../src/app/models/select-config.ts";
 import { SettingsFailure } from "../../../src/common/failure.ts";
 import { httpError } from "../../support/model-server.ts";
-import { configs, envRef, modelServer, world } from "./world.ts";
+import { configs, envRef, modelServer, scratchHost } from "../../support/settings.ts";
 
 const remote = { type: "openai", base_url: "https://example.com/v1", apiKey: "key", model_name: "m" };
 
 test("the chat beats the named config, which beats the global settings", async () => {
-  const { profile } = world({
+  const { profile } = scratchHost({
     file: {
       ...configs({ a: { ...remote, maxTokens: 2, reasoningEffort: "low" }, b: remote }, "a"),
       ...{ "chatmd.maxTokens": 1, "chatmd.reasoningEffort": "high", "chatmd.openaiApi": "responses" },
@@ -49,7 +49,7 @@ test.each([
     "openai-chat",
   ],
 ])("the only config, %j, needs no selecting", async (config, model, protocol) => {
-  const { profile } = world({ user: configs({ mine: { apiKey: "key", ...config } }, "") });
+  const { profile } = scratchHost({ user: configs({ mine: { apiKey: "key", ...config } }, "") });
   expect(await profile()).toMatchObject({ name: "mine", model, protocol });
 });
 
@@ -71,7 +71,7 @@ test.each([
   [{ ...remote, apiKey: "" }, /no API key for example.com. Run: chatmd login bad/],
   [{ type: "openai", base_url: "api.groq.com", apiKey: "sk-secret" }, /Set model_name/],
 ])("%j fails only when it is used", async (bad, message) => {
-  const { profile } = world({ file: configs({ good: remote, bad }, "good") });
+  const { profile } = scratchHost({ file: configs({ good: remote, bad }, "good") });
   expect((await profile()).name).toBe("good");
   const failure = await profile({ profile: "bad" }).catch((error) => error);
   expect(failure).toBeInstanceOf(SettingsFailure);
@@ -82,19 +82,21 @@ test.each([
 
 test("an unknown or open choice lists the configs; a person is asked once", async () => {
   const file = configs({ a: remote, b: remote });
-  await expect(world({ file }).profile({ profile: "constructor" })).rejects.toThrow(/"constructor".*a, b/);
-  await expect(world({ file }).profile()).rejects.toThrow(/No config is selected.*a, b/);
-  const { profile } = world({ file, answers: ["b"] });
+  await expect(scratchHost({ file }).profile({ profile: "constructor" })).rejects.toThrow(
+    /"constructor".*a, b/,
+  );
+  await expect(scratchHost({ file }).profile()).rejects.toThrow(/No config is selected.*a, b/);
+  const { profile } = scratchHost({ file, answers: ["b"] });
   expect([(await profile()).name, (await profile()).name]).toEqual(["b", "b"]);
 });
 
 test("a name is found however its accents are encoded", async () => {
-  const { profile } = world({ file: configs({ "caf\u00e9": remote }, "cafe\u0301") });
+  const { profile } = scratchHost({ file: configs({ "caf\u00e9": remote }, "cafe\u0301") });
   expect((await profile()).name).toBe("caf\u00e9");
 });
 
 test("variables fill keys and headers; loopback, a header or offline needs no key", async () => {
-  const { profile } = world({
+  const { profile } = scratchHost({
     env: { KEY: " value\n" },
     file: configs({
       filled: { ...remote, apiKey: envRef("KEY") },
@@ -114,37 +116,42 @@ test("variables fill keys and headers; loopback, a header or offline needs no ke
 
 test("a provider's variable goes to that provider alone", async () => {
   const file = configs({ own: { type: "openai" }, other: { ...remote, apiKey: "" } });
-  const { profile } = world({ file, env: { OPENAI_API_KEY: "key" } });
+  const { profile } = scratchHost({ file, env: { OPENAI_API_KEY: "key" } });
   expect((await profile({ profile: "own" })).apiKey).toBe("key");
   await expect(profile({ profile: "other" })).rejects.toThrow("no API key");
-  const gateway = world({ file, env: { OPENAI_API_KEY: "key", OPENAI_BASE_URL: "https://example.com" } });
+  const gateway = scratchHost({
+    file,
+    env: { OPENAI_API_KEY: "key", OPENAI_BASE_URL: "https://example.com" },
+  });
   await expect(gateway.profile({ profile: "own" })).rejects.toThrow("no API key");
 });
 
 test("with nothing configured, the terminal uses a key in the environment and says which", async () => {
-  const { profile, notices, configText } = world({ env: { DEEPSEEK_API_KEY: "sk-found" } });
+  const { profile, notices, configText } = scratchHost({ env: { DEEPSEEK_API_KEY: "sk-found" } });
   expect(await profile()).toMatchObject({ apiKey: "sk-found", model: "deepseek-flash" });
   expect(notices).toEqual([expect.stringMatching(/deepseek-flash.*DEEPSEEK_API_KEY/)]);
   expect(configText()).toBeUndefined();
-  const gateway = world({ env: { ANTHROPIC_API_KEY: "key", ANTHROPIC_BASE_URL: "https://example.com" } });
+  const gateway = scratchHost({
+    env: { ANTHROPIC_API_KEY: "key", ANTHROPIC_BASE_URL: "https://example.com" },
+  });
   expect((await gateway.profile()).baseUrl).toBe("https://example.com/v1");
-  await expect(world().profile({ offline: true })).rejects.toBeInstanceOf(NoModelFailure);
+  await expect(scratchHost().profile({ offline: true })).rejects.toBeInstanceOf(NoModelFailure);
 });
 
 test("the editor offers it once, and saves a reference to the variable", async () => {
   const env = { GEMINI_API_KEY: "sk-found", OPENROUTER_API_KEY: "sk-other" };
-  const yes = world({ env, user: {}, answers: [true] });
+  const yes = scratchHost({ env, user: {}, answers: [true] });
   expect([(await yes.profile()).apiKey, (await yes.profile()).apiKey]).toEqual(["sk-found", "sk-found"]);
   expect(yes.configText()).toContain(envRef("GEMINI_API_KEY"));
   expect(yes.configText() + yes.asked.join()).not.toContain("sk-found");
-  const no = world({ env, user: {}, answers: [false] });
+  const no = scratchHost({ env, user: {}, answers: [false] });
   await expect(no.profile()).rejects.toBeInstanceOf(NoModelFailure);
   await expect(no.profile()).rejects.toBeInstanceOf(NoModelFailure);
 });
 
 test("a local server's first chat model answers when none is named", async () => {
   const { url } = await modelServer([], { models: [{ id: "nomic-embed-text" }, { id: "qwen3" }] });
-  const { profile, load } = world({ file: configs({ local: { type: "openai", base_url: url } }) });
+  const { profile, load } = scratchHost({ file: configs({ local: { type: "openai", base_url: url } }) });
   expect(describeModel(await load(), {})).toEqual({ config: "local" });
   expect((await profile()).model).toBe("qwen3");
   expect(describeModel(await load(), { reasoningEffort: "low" })).toMatchObject({
@@ -164,7 +171,9 @@ test("the list is kept, and supplies the limits and prices that the config lacks
   ];
   const { url } = await modelServer([], { models });
   const config = { ...remote, base_url: url };
-  const { host, load, profile } = world({ file: configs({ a: config, b: { ...config, contextWindow: 5 } }) });
+  const { host, load, profile } = scratchHost({
+    file: configs({ a: config, b: { ...config, contextWindow: 5 } }),
+  });
   const ids = async (name: string, refresh?: boolean) =>
     (await modelList(host, await load(), name, { refresh })).map(({ id }) => id);
   expect([await ids("a"), await ids("b")]).toEqual([["m"], ["m"]]);
@@ -180,12 +189,12 @@ test("the list is kept, and supplies the limits and prices that the config lacks
 
 test("a list that cannot be fetched is a failure that says why", async () => {
   const { url } = await modelServer([], { models: () => httpError(403, "No listing here.") });
-  const { host, load } = world({ file: configs({ a: { ...remote, base_url: url } }) });
+  const { host, load } = scratchHost({ file: configs({ a: { ...remote, base_url: url } }) });
   await expect(modelList(host, await load(), undefined)).rejects.toThrow("No listing here.");
 });
 
 test("before its first refresh, DeepSeek offers its two models", async () => {
-  const { host, load } = world({
+  const { host, load } = scratchHost({
     file: configs({ d: { type: "openai", base_url: "https://api.deepseek.com" } }),
   });
   const models = await modelList(host, await load(), "d", { offline: true });

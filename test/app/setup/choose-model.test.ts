@@ -1,16 +1,19 @@
 import { expect, test } from "vitest";
-import { modelList } from "../../../src/app/models/profile.ts";
+import { modelList } from "../../../src/app/models/select-config.ts";
 import {
   chooseModel,
   chooseThinkingDepth,
   excludeModels,
 } from "../../../src/app/setup/dialogs/choose-model.ts";
 import { httpError, type ModelServerOptions } from "../../support/model-server.ts";
-import { configs, modelServer, world } from "./world.ts";
+import { configs, modelServer, scratchHost } from "../../support/settings.ts";
 
 async function withModels(models: ModelServerOptions["models"], answers: string[]) {
   const { url } = await modelServer([], { models });
-  const made = world({ answers, file: configs({ a: { type: "openai", base_url: url, model_name: "one" } }) });
+  const made = scratchHost({
+    answers,
+    file: configs({ a: { type: "openai", base_url: url, model_name: "one" } }),
+  });
   const ids = async (refresh: boolean) =>
     (await modelList(made.host, await made.load(), "a", { refresh })).map(({ id }) => id);
   return { ...made, ids };

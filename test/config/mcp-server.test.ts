@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the settings' own variables.
 import { sep } from "node:path";
 import { expect, test } from "vitest";
-import { readServer } from "../../src/config/server-entry.ts";
+import { readServer } from "../../src/config/mcp-server.ts";
 
 const url = "https://mcp.example.com/mcp";
 const source = { kind: "mcp-json", label: ".mcp.json", root: "/work/web" };

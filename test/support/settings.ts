@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import type { Host } from "../../../src/app/host.ts";
-import { type ProfileChoice, resolveProfile } from "../../../src/app/models/profile.ts";
-import { loadSettings } from "../../../src/app/settings/load.ts";
-import { setLanguage } from "../../../src/common/language.ts";
-import type { Choice } from "../../../src/common/person.ts";
-import { PROVIDERS } from "../../../src/config/providers.ts";
-import { secretFile } from "../../../src/storage/secrets.ts";
-import { startModelServer } from "../../support/model-server.ts";
-import { scratchFolder, scratchHome } from "../../support/scratch.ts";
+import type { Host } from "../../src/app/host.ts";
+import { type ProfileChoice, resolveProfile } from "../../src/app/models/profile.ts";
+import { loadSettings } from "../../src/app/settings/load.ts";
+import { setLanguage } from "../../src/common/language.ts";
+import type { Choice } from "../../src/common/person.ts";
+import { PROVIDERS } from "../../src/config/providers.ts";
+import { secretFile } from "../../src/storage/secrets.ts";
+import { startModelServer } from "./model-server.ts";
+import { scratchFolder, scratchHome } from "./scratch.ts";
 
 /** Text is typed, or picks the choice whose label starts with it. `undefined` is Esc. */
 type Answer = string | boolean | undefined;
@@ -29,7 +29,7 @@ interface Options {
 }
 
 /** A scratch home and workspace, and a host with a scripted person. */
-export function world(options: Options = {}) {
+export function scratchHost(options: Options = {}) {
   const { file, answers, env = {} } = options;
   const content = typeof file === "string" || Buffer.isBuffer(file) ? file : JSON.stringify(file, null, 2);
   const home = scratchHome(file === undefined ? {} : { ".config/chatmd/config.json": content });
