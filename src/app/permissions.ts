@@ -36,9 +36,9 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     get grants(): ReadonlySet<string> {
       return new Set(Object.keys(approvals.all()));
     },
-    sandboxed: async () => (await import("../tools/sandbox/sandbox.ts")).sandboxAvailable(host.roots()),
+    sandboxed: async () => (await import("../tools/sandbox/backend.ts")).sandboxAvailable(host.roots()),
     hasGitHooks: async (folder) =>
-      (await import("../tools/sandbox/git-view.ts")).hasGitHooks(folder, host.roots()),
+      (await import("../tools/sandbox/git.ts")).hasGitHooks(folder, host.roots()),
     usesBash: () => shellName() === "bash",
     realPath,
     listFolder: (path) => readdirSync(path),

@@ -14,7 +14,7 @@ import { describe, expect, test } from "vitest";
 import { userBlock } from "../../src/chat/blocks.ts";
 import { formatCall } from "../../src/chat/calls.ts";
 import { formatResult } from "../../src/chat/results.ts";
-import { sandboxAvailable } from "../../src/tools/sandbox/sandbox.ts";
+import { sandboxAvailable } from "../../src/tools/sandbox/backend.ts";
 import { cliProject } from "../support/cli.ts";
 import { calls, reply, says } from "../support/model-server.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { createOwnChat } from "../../src/app/own-chats.ts";
 import { skillsRead } from "../../src/app/skills/skills-read.ts";
 import { parseChat } from "../../src/chat/parse.ts";
-import { sandboxAvailable } from "../../src/tools/sandbox/sandbox.ts";
+import { sandboxAvailable } from "../../src/tools/sandbox/backend.ts";
 import { cliProject } from "../support/cli.ts";
 import { engineProject } from "../support/engine.ts";
 import { calls, reply, says } from "../support/model-server.ts";

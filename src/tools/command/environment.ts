@@ -1,6 +1,6 @@
 import { tmpdir } from "node:os";
 import { scrubEnvironment } from "../../policy/environment.ts";
-import { servesAsTmpdir } from "../sandbox/temp-name.ts";
+import { servesAsTmpdir } from "../sandbox/tmpdir.ts";
 
 const PAGERS = ["PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER", "BAT_PAGER"];
 

@@ -3,7 +3,7 @@ import type { Stage } from "../../policy/effect.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { type Confinement, type ConfinementRequest, confine } from "../sandbox/confine.ts";
 import { resolved } from "../sandbox/files.ts";
-import { excludesFile, excludesVariables } from "../sandbox/git-view.ts";
+import { excludesFile, excludesVariables } from "../sandbox/git-excludes.ts";
 import { commandEnvironment } from "./environment.ts";
 import { type CommandProcess, startProcess } from "./process.ts";
 

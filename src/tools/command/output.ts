@@ -36,14 +36,14 @@ export function createOutput(folder: string): Output {
       tail = tail.length > 2 * SHOWN_BYTES ? tail.slice(-SHOWN_BYTES) + text : tail + text;
     },
     close(): string {
-      const whereabouts = log?.close() ?? "";
+      const logAdvice = log?.close() ?? "";
       const binary = looksBinary(head);
       const room = binary ? SHOWN_BINARY_BYTES : SHOWN_BYTES;
       if (bytes <= room) return head;
       const start = firstBytes(head, Math.floor(room * HEAD_SHARE));
       const end = lastBytes(tail, room - Buffer.byteLength(start));
       const cut = bytes - Buffer.byteLength(start + end);
-      const advice = binary ? "This is binary data, or not UTF-8: try file, xxd or iconv." : whereabouts;
+      const advice = binary ? "This is binary data, or not UTF-8: try file, xxd or iconv." : logAdvice;
       return `${start.trimEnd()}\n[${cut.toLocaleString("en")} bytes cut. ${advice}]\n${end}`;
     },
   };

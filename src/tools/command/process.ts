@@ -32,7 +32,7 @@ export async function startProcess(
 ): Promise<CommandProcess> {
   const windows = process.platform === "win32";
   const { argv, env } = windows ? superviseOnWindows(launch) : superviseOnPosix(launch);
-  const child = await spawned(argv, launch.cwd, { ...launch.env, ...env });
+  const child = await spawnSupervisor(argv, launch.cwd, { ...launch.env, ...env });
   let exitCode = KILLED;
   let stopping = false;
   let linger: NodeJS.Timeout | undefined;
@@ -80,7 +80,7 @@ function superviseOnWindows({ command }: Launch): ShellCall {
   };
 }
 
-async function spawned(
+async function spawnSupervisor(
   [program = "", ...args]: readonly string[],
   cwd: string,
   env: Record<string, string>,

@@ -1,7 +1,7 @@
 import { Failure } from "../../common/failure.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { type ConfinementRequest, warmUp } from "../sandbox/confine.ts";
-import type { Remedy } from "../sandbox/review.ts";
+import type { Remedy } from "../sandbox/new-protected.ts";
 import { type CallContext, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Job, startJob } from "./job.ts";

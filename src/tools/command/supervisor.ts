@@ -8,7 +8,7 @@
  * Prints the descendants of the process group `group` that have left it. Parents come first, since a shell
  * that outlives its child by a moment would start its next command.
  */
-const STRAYS = `
+const LIST_STRAYS = `
   { parent[$1] = $2; member[$1] = ($3 == group) }
   END {
     for (pid in parent) if (!member[pid]) {
@@ -28,7 +28,7 @@ trap '' TERM
 exec 3<&0 4>&2 </dev/null 2>/dev/null
 {
   read -r _ <&3
-  strays=$(ps -A -o pid= -o ppid= -o pgid= | awk -v group=$$ '${STRAYS}')
+  strays=$(ps -A -o pid= -o ppid= -o pgid= | awk -v group=$$ '${LIST_STRAYS}')
   kill -TERM 0 $strays
   sleep 1
   kill -KILL $strays 0

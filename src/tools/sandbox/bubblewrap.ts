@@ -24,7 +24,7 @@ export function bubblewrap(program: string): Backend {
       ...(layout.network === "none" ? ["--unshare-net"] : []),
       ...["--ro-bind", "/", "/", "--dev", "/dev", "--bind", layout.tempFolder, "/tmp"],
       ...emptied.flatMap((folder) => ["--tmpfs", folder]),
-      ...stillNeeded(layout, replaced).flatMap((path) => ["--ro-bind-try", resolved(path), path]),
+      ...neededInReplaced(layout, replaced).flatMap((path) => ["--ro-bind-try", resolved(path), path]),
       ...layout.rules.flatMap((rule) => mount(rule, layout.pinned)),
       ...hostSockets(layout, replaced).flatMap((path) => mount({ kind: "hideFile", path }, [])),
       ...pathsOf(layout, "hideFolder").flatMap((folder) => ["--remount-ro", folder]),
@@ -64,7 +64,7 @@ function withoutAbstractSockets(layout: Layout): string[] {
 }
 
 /** What lies in a replaced folder but must be there: name servers, and tools from fnm or NixOS. */
-function stillNeeded(layout: Layout, replaced: readonly string[]): string[] {
+function neededInReplaced(layout: Layout, replaced: readonly string[]): string[] {
   const tools = trustedPath(pathsOf(layout, "write")).map((folder) =>
     basename(folder) === "bin" && !replaced.includes(dirname(folder)) ? dirname(folder) : folder,
   );
@@ -73,7 +73,7 @@ function stillNeeded(layout: Layout, replaced: readonly string[]): string[] {
   );
 }
 
-/** Those that lie elsewhere, such as Docker Desktop's and 1Password's under home. */
+/** The sockets outside the replaced folders, such as Docker Desktop's and 1Password's under home. */
 function hostSockets(layout: Layout, replaced: readonly string[]): string[] {
   const listed = readFileSync("/proc/net/unix", "utf8").match(/(?<=\d )\/.*/g) ?? [];
   const named = [process.env.SSH_AUTH_SOCK, process.env.DOCKER_HOST?.replace("unix://", "")];

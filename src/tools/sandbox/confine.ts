@@ -3,20 +3,20 @@ import { join } from "node:path";
 import type { Clearance } from "../../policy/effect.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import type { Workspace } from "../workspace.ts";
-import { explain, type Outcome } from "./explain.ts";
+import { findBackend } from "./backend.ts";
+import { failureNotes, type Outcome } from "./failure-notes.ts";
 import { ensureFolder, resolved } from "./files.ts";
-import { excludesVariables, ownExcludes } from "./git-view.ts";
+import { excludesVariables, userExcludes } from "./git-excludes.ts";
 import { arrange, type Layout } from "./layout.ts";
 import { joinLoopback } from "./loopback.ts";
+import { type Watch, watchProtected } from "./new-protected.ts";
 import { liftedPaths, opened } from "./openings.ts";
 import { planRules } from "./plan.ts";
 import { repositoryFolder } from "./repositories.ts";
-import { type Watch, watchProtected } from "./review.ts";
-import { findBackend } from "./sandbox.ts";
 import { seatbeltVariables } from "./seatbelt.ts";
 import { findSecrets } from "./secrets.ts";
 import { surveyRoots } from "./survey.ts";
-import { tempName } from "./temp-name.ts";
+import { tmpdirFor } from "./tmpdir.ts";
 
 type Environment = Readonly<Record<string, string>>;
 
@@ -47,7 +47,7 @@ export function warmUp(workspace: Workspace): void {
   if (findBackend(workspace.roots) === undefined) return;
   setImmediate(async () => {
     const roots = workspace.roots.map(resolved);
-    void ownExcludes(roots);
+    void userExcludes(roots);
     await findSecrets(roots, await surveyRoots(roots), resolved(homedir()), [], workspace.skillPaths);
   });
 }
@@ -64,17 +64,17 @@ export async function confine(
   const home = resolved(homedir());
   const roots = workspace.roots.map(resolved);
   const tempFolder = resolved(workspace.tempFolder);
-  const territory = {
+  const project = {
     roots,
     home,
     repositories: roots.flatMap((root) => repositoryFolder(root, home) ?? []),
   };
   // Only what exists can be guarded, and these lie where an empty folder is in nobody's way.
-  const hooks = territory.repositories.map((folder) => join(folder, "hooks"));
+  const hooks = project.repositories.map((folder) => join(folder, "hooks"));
   for (const folder of [configFolder(), dataFolder(), ...hooks]) ensureFolder(folder);
   const listings = await surveyRoots(roots);
   const lifted = liftedPaths(openings, home);
-  const { guarded, review } = watchProtected(listings, territory, lifted);
+  const { guarded, review } = watchProtected(listings, project, lifted);
   const secrets = await findSecrets(
     roots,
     listings,
@@ -82,13 +82,13 @@ export async function confine(
     opened(openings, "read", "write"),
     workspace.skillPaths,
   );
-  const plan = await planRules({ ...territory, command, workspace, guarded, secrets, openings, lifted });
+  const plan = await planRules({ ...project, command, workspace, guarded, secrets, openings, lifted });
 
   const online = reach === "network";
   const loopback = online ? undefined : await joinLoopback(backend, roots, request.background === true);
   const network = online ? "host" : loopback ? "shared" : "none";
   const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd: resolved(request.cwd), network };
-  const temp = tempName(tempFolder);
+  const temp = tmpdirFor(tempFolder);
   return {
     launch: {
       prefix: (loopback?.backend ?? backend)(layout),
@@ -106,7 +106,7 @@ export async function confine(
       },
     },
     review,
-    explain: (outcome) => explain(command, layout, outcome),
+    explain: (outcome) => failureNotes(command, layout, outcome),
     release(): void {
       loopback?.release();
       temp.release();

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
+import { confines } from "./backend.ts";
 import type { Backend } from "./layout.ts";
 import { findProgram } from "./programs.ts";
-import { confines } from "./sandbox.ts";
 
 interface Loopback {
   /** The sandbox, started inside the shared network namespace. */

@@ -6,19 +6,20 @@ import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { statsAt } from "../../storage/stats.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved } from "./files.ts";
-import { excludesFile, hideFromGit } from "./git-view.ts";
-import type { Guarded, Territory } from "./guarded.ts";
+import { excludesFile } from "./git-excludes.ts";
 import type { Rule } from "./layout.ts";
 import { isLifted, opened } from "./openings.ts";
 import { cacheRules, registryRules } from "./packages.ts";
 import { trustedPath } from "./programs.ts";
+import type { Project, ProtectedPath } from "./protected-paths.ts";
 import { checkoutOf } from "./repositories.ts";
 import type { Secrets } from "./secrets.ts";
+import { hideFromGit } from "./tracked-secrets.ts";
 
-interface Situation extends Territory {
+interface PlanInput extends Project {
   readonly command: string;
   readonly workspace: Workspace;
-  readonly guarded: readonly Guarded[];
+  readonly guarded: readonly ProtectedPath[];
   readonly secrets: Secrets;
   readonly openings: readonly Opening[];
   readonly lifted: readonly string[];
@@ -30,8 +31,8 @@ interface Plan {
 }
 
 /** Every rule for one command. */
-export async function planRules(situation: Situation): Promise<Plan> {
-  const { command, workspace, roots, repositories, home, guarded, secrets, openings, lifted } = situation;
+export async function planRules(input: PlanInput): Promise<Plan> {
+  const { command, workspace, roots, repositories, home, guarded, secrets, openings, lifted } = input;
   const revealed = opened(openings, "sensitive");
   const hides = (path: string): boolean => !isInsideAny(revealed, path);
   const files = secrets.files.filter(hides);
@@ -40,7 +41,10 @@ export async function planRules(situation: Situation): Promise<Plan> {
   const seenByGit = files.filter((file) => isInsideAny(checkouts, file));
   const elsewhere = files.filter((file) => !isInsideAny(checkouts, file));
   const hiddenFromGit = await hideFromGit(seenByGit, roots);
-  const excludes = await excludesFile(hiddenFromGit, workspace);
+  const excludes = await excludesFile(
+    hiddenFromGit.map(({ path }) => path),
+    workspace,
+  );
   const registries = registryRules(roots, home).filter(({ path }) => hides(path));
   const standIns = registries.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const writable = opened(openings, "write");
@@ -58,21 +62,21 @@ export async function planRules(situation: Situation): Promise<Plan> {
   const assets = join(resolved(dirname(workspace.assetsFolder)), basename(workspace.assetsFolder));
   const skills = skillPaths.filter(
     (path) =>
-      !isInsideAny(roots, path) && (isReplaced(path) || isInsideAny([resolved(configFolder())], path)),
+      !isInsideAny(roots, path) && (isInSystemTemp(path) || isInsideAny([resolved(configFolder())], path)),
   );
   return {
     excludes,
     rules: [
       ...(workspace.scratch?.shown ?? []).map((path): Rule => ({ kind: "show", path })),
-      ...each("show", opened(openings, "read").filter(isReplaced)),
-      ...each("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
+      ...rulesFor("show", opened(openings, "read").filter(isInSystemTemp)),
+      ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
       ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
-      ...each("protect", readOnly),
-      ...each("hideFolder", [...folders, ...(workspace.scratch?.hidden ?? [])]),
-      ...each("hideFile", elsewhere),
+      ...rulesFor("protect", readOnly),
+      ...rulesFor("hideFolder", [...folders, ...(workspace.scratch?.hidden ?? [])]),
+      ...rulesFor("hideFile", elsewhere),
       ...hiddenFromGit,
       ...registries,
-      ...each("show", [assets, ...skills, excludes, ...standIns, ...revealedToRead]),
+      ...rulesFor("show", [assets, ...skills, excludes, ...standIns, ...revealedToRead]),
     ],
   };
 }
@@ -87,11 +91,11 @@ function tempRules(openings: readonly Opening[]): Rule[] {
 }
 
 /** On Linux the sandbox has temp folders of its own. All the rest of the disk can be read as it is. */
-function isReplaced(path: string): boolean {
+function isInSystemTemp(path: string): boolean {
   return /^(\/var)?\/tmp\/./.test(path);
 }
 
 /** Only what exists and is no link can be mounted. */
-function each(kind: Rule["kind"], paths: readonly (string | undefined)[]): Rule[] {
+function rulesFor(kind: Rule["kind"], paths: readonly (string | undefined)[]): Rule[] {
   return paths.flatMap((path) => (path && statsAt(path)?.isSymbolicLink() === false ? [{ kind, path }] : []));
 }

@@ -27,7 +27,7 @@ export async function findSecrets(
 ): Promise<Secrets> {
   const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home, opened, skills))];
   const paths = [
-    ...listings.flatMap((listing) => secretsOf(listing, roots, home).sensitive),
+    ...listings.flatMap((listing) => findingsIn(listing, roots, home).sensitive),
     ...SENSITIVE_HOME_PATHS.map((path) => join(home, path))
       .filter(statsAt)
       .map(resolved),
@@ -51,49 +51,53 @@ async function surveyOutside(
     const enters = (path: string): boolean => !roots.includes(path) && !path.endsWith("/node_modules");
     listings.push(...(await survey(top, { budget, enters })));
   };
-  const exits = new Set([...opened, ...inRoots.flatMap((listing) => secretsOf(listing, roots, home).exits)]);
-  for (const exit of exits) await walk(exit, Math.ceil(BUDGET.linked / exits.size));
+  const outsideTargets = new Set([
+    ...opened,
+    ...inRoots.flatMap((listing) => findingsIn(listing, roots, home).outsideTargets),
+  ]);
+  for (const target of outsideTargets) await walk(target, Math.ceil(BUDGET.linked / outsideTargets.size));
   for (const folder of skills) await walk(folder, BUDGET.skills);
   // Under home, Seatbelt matches names by itself, and listing Documents or Desktop would raise a privacy prompt.
-  const isMatched = (folder: string): boolean =>
+  const seatbeltCovers = (folder: string): boolean =>
     process.platform === "darwin" && (isInside(home, folder) || isInside(folder, home));
-  if (!isMatched(home)) await walk(home, BUDGET.home);
+  if (!seatbeltCovers(home)) await walk(home, BUDGET.home);
   for (const parent of new Set(roots.map((root) => dirname(root))))
-    if (parent !== home && !isMatched(parent)) await walk(parent, BUDGET.besideRoot);
+    if (parent !== home && !seatbeltCovers(parent)) await walk(parent, BUDGET.besideRoot);
   return listings;
 }
 
 interface Findings {
-  readonly view: string;
+  /** The home and roots that they were found for. */
+  readonly key: string;
   readonly sensitive: readonly string[];
   /** Where links lead out of the workspace. */
-  readonly exits: readonly string[];
+  readonly outsideTargets: readonly string[];
 }
 
-const NOTHING: Findings = { view: "", sensitive: [], exits: [] };
-const judged = new WeakMap<Listing, Findings>();
+const NOTHING: Findings = { key: "", sensitive: [], outsideTargets: [] };
+const findingsCache = new WeakMap<Listing, Findings>();
 
-function secretsOf(listing: Listing, roots: readonly string[], home: string): Findings {
-  const { suspects, links, locked } = listing;
-  if (suspects.length + links.length === 0 && !locked) return NOTHING;
-  const view = [home, ...roots].join("\0");
-  const known = judged.get(listing);
-  if (known?.view === view) return known;
+function findingsIn(listing: Listing, roots: readonly string[], home: string): Findings {
+  const { maybeSensitive, links, locked } = listing;
+  if (maybeSensitive.length + links.length === 0 && !locked) return NOTHING;
+  const key = [home, ...roots].join("\0");
+  const known = findingsCache.get(listing);
+  if (known?.key === key) return known;
   const sensitive = (path: string): boolean =>
     isSensitive(path, { home, privateFolders: [], readableFolders: [] });
   const linked = links.filter(
     ({ path, target }) => (sensitive(path) || sensitive(target)) && !statsAt(target)?.isDirectory(),
   );
   const findings = {
-    view,
+    key,
     sensitive: [
-      ...suspects.filter(sensitive),
+      ...maybeSensitive.filter(sensitive),
       ...linked.map(({ target }) => target),
       ...(locked ? [listing.path] : []),
     ],
-    exits: links.map(({ target }) => target).filter((target) => !isInsideAny(roots, target)),
+    outsideTargets: links.map(({ target }) => target).filter((target) => !isInsideAny(roots, target)),
   };
-  judged.set(listing, findings);
+  findingsCache.set(listing, findings);
   return findings;
 }
 

@@ -16,10 +16,10 @@ interface Link {
 export interface Listing {
   readonly path: string;
   /** Files that may be sensitive. */
-  readonly suspects: readonly string[];
+  readonly maybeSensitive: readonly string[];
   readonly links: readonly Link[];
   /** Entries such as `.git` and `.vscode`, which a protected path starts with. */
-  readonly marks: readonly string[];
+  readonly protectedNames: readonly string[];
   /** The user's own, but not readable as it stands. A command could change that. */
   readonly locked: boolean;
 }
@@ -32,14 +32,14 @@ interface Folder {
   children: readonly Folder[];
 }
 
-interface Reach {
+interface SurveyLimits {
   /** The most folders to look at, nearest first. */
   readonly budget: number;
   enters(folder: string): boolean;
 }
 
-const SUSPECT = new RegExp(`^(${SENSITIVE_NAMES.map(globToRegex).join("|")})$`, "i");
-const MARKS = new Set(PROTECTED_PATHS.map((path) => path.split("/")[0]));
+const SENSITIVE_NAME = new RegExp(`^(${SENSITIVE_NAMES.map(globToRegex).join("|")})$`, "i");
+const PROTECTED_NAMES = new Set(PROTECTED_PATHS.map((path) => path.split("/")[0]));
 const FOLDERS_PER_TURN = 1000;
 const OWNER_CAN_LIST = 0o500;
 
@@ -49,7 +49,7 @@ const trees = new Map<string, Folder>();
  * Lists the tree under `top` as it is now. Adding, removing or renaming an entry moves its folder's change
  * time, which no command can set, so after the first survey an unchanged folder costs one `lstat`.
  */
-export async function survey(top: string, reach: Reach): Promise<Listing[]> {
+export async function survey(top: string, limits: SurveyLimits): Promise<Listing[]> {
   const tree = trees.get(top) ?? { path: top, children: [] };
   trees.set(top, tree);
   const queue = [tree];
@@ -60,7 +60,7 @@ export async function survey(top: string, reach: Reach): Promise<Listing[]> {
     if (!folder.listing || folder.stamp !== stat.ctimeMs) folder.listing = list(folder, stat);
     listings.push(folder.listing);
     for (const child of folder.children)
-      if (queue.length < reach.budget && reach.enters(child.path)) queue.push(child);
+      if (queue.length < limits.budget && limits.enters(child.path)) queue.push(child);
     if (listings.length % FOLDERS_PER_TURN === 0) await yieldToHost();
   }
   return listings;
@@ -68,7 +68,7 @@ export async function survey(top: string, reach: Reach): Promise<Listing[]> {
 
 export async function surveyRoots(
   roots: readonly string[],
-  enters: Reach["enters"] = () => true,
+  enters: SurveyLimits["enters"] = () => true,
 ): Promise<Listing[]> {
   const listings = await Promise.all(roots.map((root) => survey(root, { budget: Infinity, enters })));
   return listings.flat();
@@ -79,26 +79,27 @@ function list(folder: Folder, stat: Stats): Listing {
   const tick = stat.ctimeMs % 1000 === 0 ? 2100 : 20;
   folder.stamp = Date.now() - stat.ctimeMs > tick ? stat.ctimeMs : undefined;
   const locked = stat.uid === process.getuid?.() && (stat.mode & OWNER_CAN_LIST) !== OWNER_CAN_LIST;
-  const allSuspect = folder.path
+  const inSensitiveFolder = folder.path
     .toLowerCase()
     .split("/")
     .some((name) => SENSITIVE_FOLDER_NAMES.includes(name));
   const known = new Map(folder.children.map((child) => [child.path, child]));
   const children: Folder[] = [];
-  const suspects: string[] = [];
+  const maybeSensitive: string[] = [];
   const links: Link[] = [];
-  const marks: string[] = [];
+  const protectedNames: string[] = [];
   for (const entry of entriesOf(folder.path) ?? []) {
     const { name } = entry;
-    if (MARKS.has(name.toLowerCase()) || name.endsWith(".code-workspace")) marks.push(name);
+    if (PROTECTED_NAMES.has(name.toLowerCase()) || name.endsWith(".code-workspace"))
+      protectedNames.push(name);
     if (entry.isDirectory()) {
       const path = join(folder.path, name);
       if (name !== ".git") children.push(known.get(path) ?? { path, children: [] });
     } else if (entry.isSymbolicLink()) {
       const path = join(folder.path, name);
       links.push({ path, target: resolved(path) });
-    } else if (allSuspect || SUSPECT.test(name)) suspects.push(join(folder.path, name));
+    } else if (inSensitiveFolder || SENSITIVE_NAME.test(name)) maybeSensitive.push(join(folder.path, name));
   }
   folder.children = children;
-  return { path: folder.path, suspects, links, marks, locked };
+  return { path: folder.path, maybeSensitive, links, protectedNames, locked };
 }

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { createCommands } from "../../../src/tools/command/commands.ts";
-import { sandboxAvailable } from "../../../src/tools/sandbox/sandbox.ts";
+import { sandboxAvailable } from "../../../src/tools/sandbox/backend.ts";
 import { scratchHome, writeFiles } from "../../support/scratch.ts";
 
 export const hasSandbox = await sandboxAvailable();

@@ -3,10 +3,10 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { foldersAbove } from "../../../src/common/paths.ts";
 import { isSensitive } from "../../../src/policy/sensitive.ts";
-import { explain } from "../../../src/tools/sandbox/explain.ts";
+import { plainSettings } from "../../../src/tools/sandbox/disarm.ts";
+import { failureNotes } from "../../../src/tools/sandbox/failure-notes.ts";
 import { arrange } from "../../../src/tools/sandbox/layout.ts";
 import { seatbelt } from "../../../src/tools/sandbox/seatbelt.ts";
-import { plainSettings } from "../../../src/tools/sandbox/undo.ts";
 
 const ancestry = (path) => [path, ...foldersAbove(path)];
 const layout = (rules, network = "none") => ({
@@ -146,7 +146,10 @@ describe("a Seatbelt profile", () => {
 
 describe("a failure's note", () => {
   const notes = (output, command = "make", state = "failed") =>
-    explain(command, layout([{ kind: "hideFile", path: "/Users/me/app/.env" }]), { output, state }).join();
+    failureNotes(command, layout([{ kind: "hideFile", path: "/Users/me/app/.env" }]), {
+      output,
+      state,
+    }).join();
 
   test.for([
     ["curl: (6) Could not resolve host: example.com", "network: true"],

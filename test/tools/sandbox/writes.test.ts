@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { sandboxAvailable } from "../../../src/tools/sandbox/sandbox.ts";
+import { sandboxAvailable } from "../../../src/tools/sandbox/backend.ts";
 import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 import { hasSandbox, project } from "../command/harness.ts";
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 
-interface TempName {
+interface Tmpdir {
   readonly path: string;
   release(): void;
 }
@@ -12,7 +12,7 @@ export function servesAsTmpdir(folder: string): boolean {
 }
 
 /** A path to the chat's temp folder that a sandboxed command can use as TMPDIR. */
-export function tempName(folder: string): TempName {
+export function tmpdirFor(folder: string): Tmpdir {
   if (servesAsTmpdir(folder)) return { path: folder, release: () => {} };
   // bubblewrap mounts it there.
   if (process.platform === "linux") return { path: "/tmp", release: () => {} };

@@ -9,7 +9,7 @@ import { arrange, type Backend, type Layout } from "./layout.ts";
 import { findProgram } from "./programs.ts";
 import { seatbelt } from "./seatbelt.ts";
 
-const TRIAL = `echo > made; echo > ../outside/made; read -r line < secret; echo "read:$line"`;
+const PROBE_SCRIPT = `echo > made; echo > ../outside/made; read -r line < secret; echo "read:$line"`;
 
 const probed = new Map<string, Promise<Backend | undefined>>();
 
@@ -47,7 +47,7 @@ export async function confines(backend: Backend, network: Layout["network"] = "n
       { kind: "hideFile", path: join(cwd, "secret") },
     ]);
     const [program = "", ...args] = backend({ ...rules, home, cwd, tempFolder: cwd, network });
-    const { stdout } = await promisify(execFile)(program, [...args, "/bin/sh", "-c", TRIAL], {
+    const { stdout } = await promisify(execFile)(program, [...args, "/bin/sh", "-c", PROBE_SCRIPT], {
       cwd,
       timeout: 10_000,
     });

@@ -7,9 +7,9 @@ import { gitFolderOf, gitFoldersUnder } from "./repositories.ts";
 import type { Listing } from "./survey.ts";
 
 /** A protected path that exists. */
-export interface Guarded {
+export interface ProtectedPath {
   readonly path: string;
-  /** `git` lies in a git folder. `pointer` is a `.git` file or link; a `stray` one leads out of the territory. */
+  /** `git` lies in a git folder. `pointer` is a `.git` file or link; a `stray` one leads out of the project. */
   readonly kind: "project" | "git" | "pointer" | "stray";
   /** The project folder or git folder that it belongs to. */
   readonly owner: string;
@@ -17,7 +17,7 @@ export interface Guarded {
   readonly identity: string;
 }
 
-export interface Territory {
+export interface Project {
   readonly roots: readonly string[];
   /** The git folders of the roots, which may lie outside them. */
   readonly repositories: readonly string[];
@@ -39,21 +39,26 @@ export function isInstalled(folder: string, roots: readonly string[]): boolean {
   );
 }
 
-export function findGuarded(
+export function findProtected(
   listings: readonly Listing[],
-  { roots, repositories, home }: Territory,
-): Guarded[] {
-  const marked = listings.filter(({ path, marks }) => marks.length > 0 && !isInstalled(path, roots));
-  const checkouts = marked
-    .filter(({ marks }) => marks.some((mark) => mark.toLowerCase() === ".git"))
+  { roots, repositories, home }: Project,
+): ProtectedPath[] {
+  const holders = listings.filter(
+    ({ path, protectedNames }) => protectedNames.length > 0 && !isInstalled(path, roots),
+  );
+  const checkouts = holders
+    .filter(({ protectedNames }) => protectedNames.some((name) => name.toLowerCase() === ".git"))
     .map(({ path }) => path);
   const isOurs = (folder: string): boolean => isInsideAny([...roots, ...repositories], folder);
   const gitFolders = new Set(
     [...repositories, ...checkouts.map(gitFolderOf)].filter(isOurs).flatMap(gitFoldersUnder),
   );
   return [
-    ...marked.flatMap(({ path, marks }) =>
-      present("project", path, [...IN_PROJECT, ...marks.filter((mark) => mark.endsWith(".code-workspace"))]),
+    ...holders.flatMap(({ path, protectedNames }) =>
+      present("project", path, [
+        ...IN_PROJECT,
+        ...protectedNames.filter((name) => name.endsWith(".code-workspace")),
+      ]),
     ),
     ...present("project", home, PROTECTED_HOME_PATHS).filter(({ path }) => isInsideAny(roots, path)),
     ...checkouts
@@ -63,7 +68,7 @@ export function findGuarded(
   ];
 }
 
-function present(kind: Guarded["kind"], owner: string, routes: readonly string[]): Guarded[] {
+function present(kind: ProtectedPath["kind"], owner: string, routes: readonly string[]): ProtectedPath[] {
   return routes
     .map((route) => join(owner, route))
     .filter(statsAt)

@@ -22,12 +22,12 @@ const SERVICE =
 const UNAUTHORIZED =
   /\b(E401|E403|ENEEDAUTH|401 Unauthorized)\b|Permission denied \(publickey|could not read Username/;
 const UNSET = /environment variable|\benv(ironment)?\b.*\b(missing|not set|required|undefined)/i;
-const CONFIG_UNTIDY = /could not write config file.*\n.*\nDeleted branch /;
+const BRANCH_DELETED_ANYWAY = /could not write config file.*\n.*\nDeleted branch /;
 const LOOPBACK = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1?\]/;
 
 /** Says what the sandbox has to do with a command's failure, and which argument gets past it. */
-export function explain(command: string, layout: Layout, { output, state }: Outcome): string[] {
-  if (state === "exited" && CONFIG_UNTIDY.test(output))
+export function failureNotes(command: string, layout: Layout, { output, state }: Outcome): string[] {
+  if (state === "exited" && BRANCH_DELETED_ANYWAY.test(output))
     return ["Sandbox: The branch is deleted. Git's config is read-only, which does no harm here."];
   // A pipe or a list hides the exit code of all but its last part.
   if (state === "exited" && !/[|;\n]/.test(command)) return [];

@@ -3,11 +3,11 @@ import { basename, dirname } from "node:path";
 import { statsAt } from "../../storage/stats.ts";
 import { placeInTrash } from "../builtin/trash.ts";
 import { resolved, smallFile } from "./files.ts";
-import type { Guarded } from "./guarded.ts";
+import type { ProtectedPath } from "./protected-paths.ts";
 import { hooksIn, isWorktreeFolder } from "./repositories.ts";
 
 /** What must go for a new protected path to be harmless. `keep` is what may stay of a config file. */
-export interface Offence {
+export interface Hazard {
   readonly path: string;
   readonly keep?: string;
 }
@@ -21,7 +21,7 @@ const PLAIN_SETTINGS = [
 ];
 
 /** A mount can guard only what exists, so what a command newly made is judged afterwards. */
-export function offencesOf({ kind, path, owner }: Guarded): Offence[] {
+export function hazardsOf({ kind, path, owner }: ProtectedPath): Hazard[] {
   // The folder that a pointer leads to is judged by itself.
   if (kind === "pointer") return [];
   if (kind === "stray") return [{ path }];
@@ -49,7 +49,7 @@ export function plainSettings(config: string): string {
 }
 
 /** Moves rather than deletes, since it may have been a person who made it. Returns where it went. */
-export function undo({ path, keep }: Offence): string {
+export function disarm({ path, keep }: Hazard): string {
   const destination = placeInTrash(path);
   try {
     renameSync(path, destination);
