@@ -1,27 +1,16 @@
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Client, Transport } from "@modelcontextprotocol/client";
-import { Failure } from "../../common/failure.ts";
-import type { Person } from "../../common/person.ts";
+import type { Client } from "@modelcontextprotocol/client";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
-import type { SecretStore } from "../../storage/secrets.ts";
 import type { Dialect } from "./catalog.ts";
 import { type Channel, Connection } from "./connection.ts";
 import { answerElicitation } from "./elicitation.ts";
-import { httpChannel } from "./http.ts";
-import { LenientClient } from "./lenient.ts";
+import { Refused } from "./faults.ts";
+import { httpChannel } from "./http/channel.ts";
+import { LenientClient } from "./lenient-client.ts";
 import type { ServerLog } from "./log.ts";
-import { StdioTransport } from "./stdio.ts";
-
-/** One server, and what the host lends it. */
-export interface Target {
-  readonly name: string;
-  readonly config: McpServerConfig;
-  readonly roots: readonly string[];
-  readonly secrets: SecretStore;
-  readonly person?: Person;
-  readonly version: string;
-}
+import type { Target } from "./server.ts";
+import { stdioChannel } from "./stdio/channel.ts";
 
 interface ConnectOptions {
   readonly log: ServerLog;
@@ -54,45 +43,40 @@ const DIALECTS: Record<McpServerConfig["transport"], readonly Dialect[]> = {
 };
 
 export async function connect(target: Target, options: ConnectOptions): Promise<Connection> {
+  const { config } = target;
   const known = ({ transport, greeting }: Dialect): number =>
     Number(transport === options.dialect?.transport && greeting === options.dialect.greeting);
   let refusal: unknown;
-  for (const dialect of DIALECTS[target.config.transport].toSorted((a, b) => known(b) - known(a))) {
+  for (const dialect of DIALECTS[config.transport].toSorted((a, b) => known(b) - known(a))) {
     options.signal.throwIfAborted();
-    const channel = openChannel(target, dialect, options.log);
-    const client = createClient(target, dialect, channel.transport, options);
+    const channel =
+      config.transport === "stdio"
+        ? stdioChannel(config, target.roots, options.log)
+        : httpChannel(target, config, dialect.transport);
+    const client = createClient(target, dialect, channel, options);
     const connection = new Connection(target, client, channel);
     try {
       await connection.open(options.signal);
       return connection;
     } catch (error) {
       await connection.close();
-      if (!(error instanceof Failure && error.cause)) throw error;
+      if (!(error instanceof Refused)) throw error;
       refusal ??= error;
     }
   }
   throw refusal;
 }
 
-function openChannel(target: Target, dialect: Dialect, log: ServerLog): Channel {
-  const { config, roots } = target;
-  if (config.transport !== "stdio") return httpChannel(target, config, dialect.transport);
-  log.clear();
-  const transport = new StdioTransport(config, roots, log);
-  return { kind: "stdio", transport, ending: () => transport.ending };
-}
-
 function createClient(
   target: Target,
   dialect: Dialect,
-  transport: Transport,
+  { takesRoots }: Channel,
   options: ConnectOptions,
 ): Client {
-  const offersRoots = transport instanceof StdioTransport && transport.takesRoots;
   const client = new LenientClient(
     { name: "chatmd-agent", title: "ChatMD Agent", version: target.version },
     {
-      capabilities: { elicitation: { form: {}, url: {} }, ...(offersRoots && { roots: {} }) },
+      capabilities: { elicitation: { form: {}, url: {} }, ...(takesRoots && { roots: {} }) },
       versionNegotiation: {
         mode: dialect.greeting === "discover" ? "auto" : "legacy",
         probe: dialect.transport === "stdio" ? {} : { timeoutMs: HTTP_DISCOVER_MS },
@@ -104,7 +88,7 @@ function createClient(
   client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) =>
     answerElicitation(target, params, mcpReq.signal),
   );
-  if (offersRoots) {
+  if (takesRoots) {
     client.setRequestHandler("roots/list", () => ({
       roots: target.roots.map((root) => ({ uri: pathToFileURL(root).href, name: basename(root) })),
     }));

@@ -2,31 +2,33 @@ import type { Client, Tool as ServerTool, Transport } from "@modelcontextprotoco
 import { Failure, messageOf } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
 import type { Catalog, Dialect, ListedTool } from "./catalog.ts";
-import type { Target } from "./connect.ts";
 import { answerElicitation } from "./elicitation.ts";
-import { ConnectionLost } from "./faults.ts";
+import { ConnectionLost, Refused } from "./faults.ts";
 import { SdkHttpError, SseError, UrlElicitationRequiredError } from "./sdk.ts";
+import type { Target } from "./server.ts";
 import { strings } from "./strings.ts";
 import { failAfter, unlessAborted } from "./waiting.ts";
 
 /** A first `npx` or `uvx` start downloads the server. */
 const START_LIMIT_S = 120;
 
+/** A transport of the library's, and what we know about it beyond that. */
 export interface Channel {
   readonly kind: Dialect["transport"];
   readonly transport: Transport;
+  /** Whether the server is told the workspace's folders. */
+  readonly takesRoots?: boolean;
   /** Why the other end is gone, where that is known. */
-  ending?(): string | undefined;
-  /** Takes leave of the server. */
-  leave?(): Promise<void>;
+  closeReason?(): string | undefined;
+  endSession?(): Promise<void>;
   /** A better error than the library's, where the transport knows one. */
   explain?(error: unknown): Failure | undefined;
 }
 
 /** One conversation with a server, whose every fault is a `Failure`. */
 export class Connection {
-  /** Why it is over. Undefined while it lasts. */
-  ending: string | undefined;
+  /** Undefined while it is open. */
+  closeReason: string | undefined;
   readonly #target: Target;
   readonly #client: Client;
   readonly #channel: Channel;
@@ -36,7 +38,7 @@ export class Connection {
     this.#client = client;
     this.#channel = channel;
     client.onclose = () => {
-      this.ending ??= channel.ending?.() ?? strings.connectionLost;
+      this.closeReason ??= channel.closeReason?.() ?? strings.connectionLost;
     };
   }
 
@@ -85,33 +87,32 @@ export class Connection {
   }
 
   async close(): Promise<void> {
-    if (this.ending === undefined) {
-      this.ending = strings.stopped;
-      await this.#channel.leave?.();
+    if (this.closeReason === undefined) {
+      this.closeReason = strings.stopped;
+      await this.#channel.endSession?.();
     }
     await this.#channel.transport.close();
   }
 
   #drop(): void {
-    this.ending ??= strings.connectionLost;
+    this.closeReason ??= strings.connectionLost;
     void this.close();
   }
 
-  /** Only a failure that another dialect might avoid keeps its `cause`. */
   #explain(error: unknown): Failure {
-    const forgotten = this.#channel.transport.sessionId !== undefined && isUnknownSession(error);
-    if (forgotten) this.#drop();
+    const sessionExpired = this.#channel.transport.sessionId !== undefined && isUnknownSession(error);
+    if (sessionExpired) this.#drop();
     const known = causes(error).find((cause) => cause instanceof Failure) ?? this.#channel.explain?.(error);
-    if (known && !forgotten) return known;
-    // A refused greeting closes the connection too, and then the refusal is the news.
-    const ending = this.revision === undefined ? this.#channel.ending?.() : this.ending;
-    if (ending) return new ConnectionLost(ending);
-    return new Failure(isMisshapen(error) ? strings.unreadableAnswer : messageOf(error), { cause: error });
+    if (known && !sessionExpired) return known;
+    // A refused greeting closes the connection too, but the refusal says more.
+    const closeReason = this.revision === undefined ? this.#channel.closeReason?.() : this.closeReason;
+    if (closeReason) return new ConnectionLost(closeReason);
+    return new Refused(isSchemaError(error) ? strings.unreadableAnswer : messageOf(error));
   }
 }
 
 /** The library's words for this are pages of schema paths, and do not say that the server did answer. */
-function isMisshapen(error: unknown): boolean {
+function isSchemaError(error: unknown): boolean {
   return (
     error instanceof Error && (error.name === "ZodError" || error.message.startsWith("Invalid result for"))
   );

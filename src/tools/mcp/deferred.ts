@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Failure } from "../../common/failure.ts";
+import { memoized } from "../../common/memo.ts";
 import { defineTool } from "../define-tool.ts";
 import { type Tool, textOutput } from "../tool.ts";
 
@@ -10,21 +11,18 @@ const MOST_TOOLS = 40;
 const MOST_CHARACTERS = 40_000;
 
 /** Kept by list, since the answer is needed before every request. */
-const loaders = new WeakMap<readonly Tool[], Tool | undefined>();
+const loaderIfTooMany = memoized((tools: readonly Tool[]) =>
+  tools.length > MOST_TOOLS || JSON.stringify(tools).length > MOST_CHARACTERS ? loaderOf(tools) : undefined,
+);
 
 /**
  * The tools to put in a request: all of them while they are few, and otherwise `load_tools` and the tools
  * that it has loaded. Those keep the order of `loadedNames`, so the list grows only at its end.
  */
 export function offerTools(mcpTools: readonly Tool[], loadedNames: Iterable<string>): readonly Tool[] {
-  if (!loaders.has(mcpTools)) loaders.set(mcpTools, isTooMuch(mcpTools) ? loaderOf(mcpTools) : undefined);
-  const loader = loaders.get(mcpTools);
+  const loader = loaderIfTooMany(mcpTools);
   if (!loader) return mcpTools;
   return [loader, ...new Set([...loadedNames].flatMap((name) => toolNamed(mcpTools, name) ?? []))];
-}
-
-function isTooMuch(tools: readonly Tool[]): boolean {
-  return tools.length > MOST_TOOLS || JSON.stringify(tools).length > MOST_CHARACTERS;
 }
 
 function toolNamed(tools: readonly Tool[], name: string): Tool | undefined {

@@ -1,11 +1,15 @@
 import type { ElicitRequestParams, ElicitResult } from "@modelcontextprotocol/client";
+import { memoized } from "../../common/memo.ts";
+import { oneAtATime } from "../../common/one-at-a-time.ts";
 import type { Person } from "../../common/person.ts";
 import { safeUrl } from "../../config/address.ts";
-import type { Target } from "./connect.ts";
 import { askField, DISMISSED } from "./form-field.ts";
 import { plainText } from "./log.ts";
+import type { Target } from "./server.ts";
 import { strings } from "./strings.ts";
-import { inTurn } from "./waiting.ts";
+
+/** Calls run side by side, but a person takes one question at a time. */
+export const questionQueue = memoized((_: Person) => oneAtATime());
 
 /** A server's question to the person. Nothing is sent or opened without a yes. */
 export async function answerElicitation(
@@ -14,10 +18,10 @@ export async function answerElicitation(
   signal?: AbortSignal,
 ): Promise<ElicitResult> {
   if (!person) return { action: "decline" };
-  return inTurn(person, async () => {
+  return questionQueue(person)(async () => {
     if (signal?.aborted) return { action: "cancel" };
     const message = plainText(request.message);
-    if (request.mode === "url") return visit(person, name, message, request.url);
+    if (request.mode === "url") return offerPage(person, name, message, request.url);
     if (!(await person.confirm(strings.answerServer(name), message))) return { action: "decline" };
     const { properties, required = [] } = request.requestedSchema;
     const content: NonNullable<ElicitResult["content"]> = {};
@@ -30,7 +34,7 @@ export async function answerElicitation(
   });
 }
 
-async function visit(
+async function offerPage(
   person: Person,
   server: string,
   message: string,

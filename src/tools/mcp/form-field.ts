@@ -49,7 +49,7 @@ export function askField(
     { value: false, label: strings.no },
   ];
   const options = field.type === "boolean" ? yesOrNo : optionsOf(field);
-  if (options.length === 0) return type(person, question, field, required);
+  if (options.length === 0) return askText(person, question, field, required);
   const isDefault = ({ value }: Option<unknown>): number => Number(value === field.default);
   const sorted = options.toSorted((a, b) => isDefault(b) - isDefault(a));
   return choose<string | boolean | undefined>(
@@ -101,7 +101,7 @@ async function chooseMany(
   }
 }
 
-async function type(
+async function askText(
   person: Person,
   question: string,
   field: Field,

@@ -1,26 +1,20 @@
 import type { ResultContent } from "../../common/content.ts";
-import type { Person } from "../../common/person.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
-import type { SecretStore } from "../../storage/secrets.ts";
 import type { Tool } from "../tool.ts";
 import type { Catalog } from "./catalog.ts";
 import { type McpStatus, statusOf } from "./diagnostics.ts";
 import { getPrompt, listPrompts, type McpPrompt, type PromptMessage } from "./prompts.ts";
 import { Readiness, type Reporter } from "./readiness.ts";
 import { listResources, type McpResource, readResource, resourceTools } from "./resources.ts";
-import { identityOf, McpServer, serverNamed } from "./server.ts";
+import { identityOf, McpServer, serverNamed, type Target } from "./server.ts";
 import { serverTool } from "./server-tools.ts";
-import { unlessAborted, within } from "./waiting.ts";
+import { unlessAborted, waitAtMost } from "./waiting.ts";
 
 const LISTING_WAIT_MS = 5000;
 const REFRESH_WAIT_MS = 30_000;
 
-interface McpPoolOptions {
+interface McpPoolOptions extends Pick<Target, "secrets" | "person" | "version"> {
   roots(): readonly string[];
-  readonly secrets: SecretStore;
-  readonly person?: Person;
-  /** The product's, which servers are told. */
-  readonly version: string;
 }
 
 interface ToolsOptions extends Reporter {
@@ -46,32 +40,28 @@ export interface McpPool {
   dispose(): Promise<void>;
 }
 
-interface Member {
-  readonly identity: string;
-  readonly server: McpServer;
-  readonly readiness: Readiness;
-}
-
+/** The tools that these catalogs gave. */
 interface Offer {
   readonly catalogs: readonly (Catalog | undefined)[];
   readonly tools: readonly Tool[];
 }
 
 export function createMcpPool({ roots, secrets, person, version }: McpPoolOptions): McpPool {
-  let members = new Map<string, Member>();
+  let members = new Map<string, Readiness>();
   /** By what is switched off. */
   const offers = new Map<string, Offer>();
   let stopping: Promise<unknown> = Promise.resolve();
   const servers = (): McpServer[] => [...members.values()].map(({ server }) => server);
 
   function configure(configs: Readonly<Record<string, McpServerConfig>>): void {
-    const next = new Map<string, Member>();
+    const next = new Map<string, Readiness>();
     for (const [name, config] of Object.entries(configs).sort(([a], [b]) => (a < b ? -1 : 1))) {
       const target = { name, config, roots: roots(), secrets, person, version };
-      const identity = identityOf(target);
       const kept = members.get(name);
-      const server = kept?.identity === identity ? kept.server : new McpServer(target);
-      next.set(name, server === kept?.server ? kept : { identity, server, readiness: new Readiness(server) });
+      next.set(
+        name,
+        kept?.server.identity === identityOf(target) ? kept : new Readiness(new McpServer(target)),
+      );
     }
     const dropped = [...members].filter(([name, member]) => next.get(name) !== member);
     if (dropped.length === 0 && next.size === members.size) return;
@@ -102,7 +92,7 @@ export function createMcpPool({ roots, secrets, person, version }: McpPoolOption
     list: (server: McpServer) => Promise<T[]>,
   ): Promise<T[]> {
     const likely = servers().filter(({ catalog }) => catalog?.[feature] !== false);
-    const lists = await Promise.all(likely.map((server) => within(LISTING_WAIT_MS, list(server))));
+    const lists = await Promise.all(likely.map((server) => waitAtMost(LISTING_WAIT_MS, list(server))));
     return lists.flatMap((items) => items ?? []);
   }
 
@@ -110,7 +100,7 @@ export function createMcpPool({ roots, secrets, person, version }: McpPoolOption
     configure,
     async tools(options): Promise<readonly Tool[]> {
       const { off = [], signal } = options;
-      const active = [...members].flatMap(([name, { readiness }]) => (off.includes(name) ? [] : readiness));
+      const active = [...members].flatMap(([name, readiness]) => (off.includes(name) ? [] : readiness));
       const waits = active.flatMap((readiness) => readiness.prepare(options) ?? []);
       if (waits.length > 0) await unlessAborted(Promise.all(waits), signal);
       for (const readiness of active) readiness.warn(options);
@@ -124,7 +114,7 @@ export function createMcpPool({ roots, secrets, person, version }: McpPoolOption
       await stopping;
       await Promise.all(
         servers().map(async (server) => {
-          await within(REFRESH_WAIT_MS, unlessAborted(server.sync(), signal));
+          await waitAtMost(REFRESH_WAIT_MS, unlessAborted(server.sync(), signal));
           if (server.state === "signed-out") await server.signIn(signal);
         }),
       );

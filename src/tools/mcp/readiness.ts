@@ -1,12 +1,12 @@
-import { recallSlowness, rememberSlowness } from "./catalog.ts";
+import { writeCache } from "./catalog.ts";
 import type { McpServer } from "./server.ts";
 import { strings } from "./strings.ts";
-import { unlessAborted, within } from "./waiting.ts";
+import { unlessAborted, waitAtMost } from "./waiting.ts";
 
 const FIRST_WAIT_MS = 5000;
 const RELIST_WAIT_MS = 1000;
 /** Loading the library and spawning would otherwise compete with the request that is being built. */
-const HEAD_START_MS = 250;
+const START_DELAY_MS = 250;
 const RETRY_AFTER_MS = 30_000;
 const WARNING_LINES = 5;
 
@@ -17,39 +17,38 @@ export interface Reporter {
   onWarning(message: string): void;
 }
 
-/** Decides how long a request waits for one server's tools, and tells of its trouble once. */
+/** Decides how long a request waits for one server's tools, and warns once of its trouble. */
 export class Readiness {
-  readonly #server: McpServer;
+  readonly server: McpServer;
   /** The sync that a request has set off. All requests share its one time-limited wait. */
-  #underWay: { readonly wait: Promise<unknown> | undefined } | undefined;
+  #pendingSync: { readonly wait: Promise<unknown> | undefined } | undefined;
   #retryAt = 0;
   #listsSlowly = false;
-  #met = false;
+  #isKnown = false;
   #warning: "failed" | "slow" | undefined;
 
   constructor(server: McpServer) {
-    this.#server = server;
+    this.server = server;
   }
 
   /** Undefined when there is nothing to wait for. */
   prepare(reporter: Reporter): Promise<unknown> | undefined {
-    const server = this.#server;
-    this.#met ||=
-      server.catalog !== undefined || server.lastError !== undefined || recallSlowness(server.key);
+    const { server } = this;
+    this.#isKnown ||= server.wasSeenBefore || server.catalog !== undefined || server.lastError !== undefined;
     if (server.isFresh) return undefined;
-    if (!this.#met) return this.#meet(reporter);
-    if (this.#underWay) return this.#underWay.wait;
+    if (!this.#isKnown) return this.#waitForFirstStart(reporter);
+    if (this.#pendingSync) return this.#pendingSync.wait;
     if (server.state === "running") return this.#sync(this.#listsSlowly ? 0 : RELIST_WAIT_MS);
     if (server.state === "idle" || Date.now() >= this.#retryAt) {
-      this.#underWay = { wait: undefined };
-      setTimeout(() => this.#sync(0), HEAD_START_MS).unref();
+      this.#pendingSync = { wait: undefined };
+      setTimeout(() => this.#sync(0), START_DELAY_MS).unref();
     }
     return undefined;
   }
 
   warn(reporter: Reporter): void {
-    const { state, catalog, target, lastError = "", log } = this.#server;
-    if (this.#server.isStopped) return;
+    const { state, catalog, target, lastError = "", log } = this.server;
+    if (this.server.isStopped) return;
     if (state === "running") this.#warning = undefined;
     const trouble = state === "failed" || state === "signed-out" ? "failed" : catalog ? undefined : "slow";
     if (!trouble || trouble === this.#warning || this.#warning === "failed") return;
@@ -61,30 +60,30 @@ export class Readiness {
   }
 
   /** Only here, when a server has just been added, may a request stop to ask for a sign-in. */
-  async #meet({ signal, onStatus }: Reporter): Promise<void> {
-    const server = this.#server;
+  async #waitForFirstStart({ signal, onStatus }: Reporter): Promise<void> {
+    const { server } = this;
     onStatus(strings.waitingFor(server.target.name));
-    await unlessAborted(Promise.resolve(this.#underWay?.wait ?? this.#sync(FIRST_WAIT_MS)), signal);
-    this.#met = true;
+    await unlessAborted(Promise.resolve(this.#pendingSync?.wait ?? this.#sync(FIRST_WAIT_MS)), signal);
+    this.#isKnown = true;
     // In the terminal every run is a new host, and each would wait again.
-    if (server.state === "starting" && !server.catalog) rememberSlowness(server.key);
+    if (server.state === "starting" && !server.catalog) writeCache(server.identity, "slow");
     if (server.state !== "signed-out" || !server.target.person) return;
     onStatus(strings.waitingForSignIn(server.target.name));
     await server.signIn(signal);
   }
 
-  #sync(patienceMs: number): Promise<unknown> | undefined {
-    const relisting = this.#server.state === "running";
+  #sync(waitMs: number): Promise<unknown> | undefined {
+    const relisting = this.server.state === "running";
     const began = Date.now();
-    const done = this.#server
+    const done = this.server
       .sync()
       .catch(() => {})
       .then(() => {
-        this.#underWay = undefined;
+        this.#pendingSync = undefined;
         this.#listsSlowly = relisting && Date.now() - began > RELIST_WAIT_MS;
         this.#retryAt = Date.now() + RETRY_AFTER_MS;
       });
-    this.#underWay = { wait: patienceMs ? within(patienceMs, done) : undefined };
-    return this.#underWay.wait;
+    this.#pendingSync = { wait: waitMs ? waitAtMost(waitMs, done) : undefined };
+    return this.#pendingSync.wait;
   }
 }

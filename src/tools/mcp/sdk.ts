@@ -5,6 +5,7 @@ export {
   computeScopeUnion,
   deserializeMessage,
   extractWWWAuthenticateParams,
+  INTERNAL_ERROR,
   InsufficientScopeError,
   ProtocolError,
   SdkHttpError,

@@ -63,9 +63,9 @@ async function call(
       gone && sent
         ? ["The call may or may not have taken effect, and was not repeated. The next call reconnects."]
         : [];
-    const lastWords = gone ? server.log.tail().slice(-5) : [];
+    const stderr = gone ? server.log.tail().slice(-5) : [];
     throw new Failure(
-      [`MCP server "${server.target.name}": ${error.message}`, ...outcome, ...lastWords].join("\n"),
+      [`MCP server "${server.target.name}": ${error.message}`, ...outcome, ...stderr].join("\n"),
     );
   }
 }

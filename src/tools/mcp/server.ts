@@ -1,14 +1,14 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { Failure, messageOf } from "../../common/failure.ts";
-import { sha256 } from "../../common/hash.ts";
 import type { Person } from "../../common/person.ts";
-import { type Catalog, recallCatalog, rememberCatalog } from "./catalog.ts";
-import type { Target } from "./connect.ts";
+import type { McpServerConfig } from "../../config/mcp-server.ts";
+import type { SecretStore } from "../../storage/secrets.ts";
+import { type Catalog, readCache, writeCache } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { ConnectionLost, SignInNeeded } from "./faults.ts";
 import { createServerLog, plainText, type ServerLog } from "./log.ts";
 import { strings } from "./strings.ts";
-import { shared, unlessAborted } from "./waiting.ts";
+import { singleFlight, unlessAborted } from "./waiting.ts";
 
 const FRESH_FOR_MS = 5000;
 /** The first may be an old one that was still under way. The second is asked for after the call began. */
@@ -16,6 +16,17 @@ const MOST_LISTINGS_PER_CALL = 2;
 /** One to get in, and one for a wider scope. */
 const MOST_SIGN_INS = 2;
 const LONGEST_ERROR = 4000;
+
+/** One server, and what it needs from the host. */
+export interface Target {
+  readonly name: string;
+  readonly config: McpServerConfig;
+  readonly roots: readonly string[];
+  readonly secrets: SecretStore;
+  readonly person?: Person;
+  /** The product's, which servers are told. */
+  readonly version: string;
+}
 
 type Phase =
   | { readonly name: "idle" | "starting" | "signed-out" | "failed" }
@@ -33,23 +44,26 @@ export interface UseOptions {
 export class McpServer {
   readonly target: Target;
   readonly log: ServerLog;
-  /** Names its record in the data folder. */
-  readonly key: string;
+  readonly identity: string;
+  /** Whether an earlier host has waited for it. */
+  readonly wasSeenBefore: boolean;
   /** Kept after a restart, for diagnostics. */
   lastError: string | undefined;
   /** The same object for as long as its content is the same. */
   catalog: Catalog | undefined;
-  readonly #life = new AbortController();
+  readonly #lifetime = new AbortController();
   #phase: Phase = { name: "idle" };
   #listedAt = Number.NEGATIVE_INFINITY;
-  #notices = 0;
+  #expiries = 0;
   #starting: Promise<Connection> | undefined;
 
   constructor(target: Target) {
     this.target = target;
     this.log = createServerLog(target.config);
-    this.key = sha256(identityOf(target));
-    this.catalog = recallCatalog(this.key);
+    this.identity = identityOf(target);
+    const cached = readCache(this.identity);
+    this.wasSeenBefore = cached !== undefined;
+    this.catalog = cached === "slow" ? undefined : cached;
   }
 
   get state(): ServerState {
@@ -62,7 +76,7 @@ export class McpServer {
   }
 
   get isStopped(): boolean {
-    return this.#life.signal.aborted;
+    return this.#lifetime.signal.aborted;
   }
 
   get isFresh(): boolean {
@@ -70,12 +84,12 @@ export class McpServer {
   }
 
   /** Starts the server if need be, and lists its tools. */
-  readonly sync = shared(async (): Promise<Connection> => {
+  readonly sync = singleFlight(async (): Promise<Connection> => {
     const running = this.#connection();
     try {
       if (running) return await this.#list(running);
     } catch (error) {
-      if (!(error instanceof ConnectionLost || error instanceof SignInNeeded)) throw this.#noted(error);
+      if (!(error instanceof ConnectionLost || error instanceof SignInNeeded)) throw this.#recordError(error);
       await running?.close();
     }
     this.#starting = this.#start();
@@ -91,7 +105,7 @@ export class McpServer {
         signal?.throwIfAborted();
         if (error instanceof ConnectionLost) this.#expire();
         const person = interactive && signIns < MOST_SIGN_INS ? this.target.person : undefined;
-        if (!(error instanceof SignInNeeded && person)) throw this.#noted(error);
+        if (!(error instanceof SignInNeeded && person)) throw this.#recordError(error);
         await this.#authorize(error, person, signal);
       }
     }
@@ -102,9 +116,9 @@ export class McpServer {
     await this.use(async () => {}, { signal, interactive: true }).catch(() => {});
   }
 
-  /** For good. */
+  /** It is not started again. */
   async stop(): Promise<void> {
-    this.#life.abort(new Failure(strings.stopped));
+    this.#lifetime.abort(new Failure(strings.stopped));
     await this.#connection()?.close();
     await this.#starting?.catch(() => {});
   }
@@ -121,24 +135,24 @@ export class McpServer {
 
   async #authorize(need: SignInNeeded, person: Person, signal: AbortSignal | undefined): Promise<void> {
     try {
-      await need.signIn(person, AbortSignal.any([this.#life.signal, ...(signal ? [signal] : [])]));
+      await need.signIn(person, AbortSignal.any([this.#lifetime.signal, ...(signal ? [signal] : [])]));
     } catch (error) {
       signal?.throwIfAborted();
-      throw this.#noted(error);
+      throw this.#recordError(error);
     }
   }
 
   #connection(): Connection | undefined {
     if (this.#phase.name !== "running") return undefined;
     const { connection } = this.#phase;
-    if (connection.ending === undefined) return connection;
-    this.lastError = connection.ending;
+    if (connection.closeReason === undefined) return connection;
+    this.lastError = connection.closeReason;
     this.#phase = { name: "idle" };
     return undefined;
   }
 
   async #start(): Promise<Connection> {
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     const wasSignedOut = this.#phase.name === "signed-out";
     this.#phase = { name: "starting" };
     let connection: Connection | undefined;
@@ -159,32 +173,32 @@ export class McpServer {
       await connection?.close();
       this.#phase = { name: error instanceof SignInNeeded ? "signed-out" : "failed" };
       if (this.#phase.name === "failed" && !signal.aborted) this.#setCatalog(undefined);
-      throw this.#noted(error);
+      throw this.#recordError(error);
     }
   }
 
   async #list(connection: Connection): Promise<Connection> {
-    const notices = this.#notices;
+    const expiries = this.#expiries;
     // A slow answer may be as old as its question.
     const askedAt = Date.now();
     this.#setCatalog(await connection.catalog());
     // A notice that came meanwhile may be about a later change.
-    if (notices === this.#notices) this.#listedAt = askedAt;
+    if (expiries === this.#expiries) this.#listedAt = askedAt;
     return connection;
   }
 
   #expire(): void {
-    this.#notices++;
+    this.#expiries++;
     this.#listedAt = Number.NEGATIVE_INFINITY;
   }
 
   #setCatalog(catalog: Catalog | undefined): void {
     if (JSON.stringify(catalog) === JSON.stringify(this.catalog)) return;
     this.catalog = catalog;
-    rememberCatalog(this.key, catalog);
+    writeCache(this.identity, catalog);
   }
 
-  #noted(error: unknown): Failure {
+  #recordError(error: unknown): Failure {
     const failure = error instanceof Failure ? error : new Failure(messageOf(error));
     failure.message = plainText(this.log.redact(failure.message)).slice(0, LONGEST_ERROR);
     this.lastError = failure.message;
@@ -192,8 +206,8 @@ export class McpServer {
   }
 }
 
-/** A program's tools may depend on the folders that it works in. */
-export function identityOf({ config, roots }: Pick<Target, "config" | "roots">): string {
+/** Equal for two targets that are the same server. A program's tools may depend on its folders. */
+export function identityOf({ config, roots }: Target): string {
   return JSON.stringify([config, config.transport === "stdio" && roots]);
 }
 

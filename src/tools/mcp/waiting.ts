@@ -1,5 +1,4 @@
 import { Failure } from "../../common/failure.ts";
-import type { Person } from "../../common/person.ts";
 
 /** Stops waiting when the signal fires. The work itself goes on, for whoever else awaits it. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
@@ -19,12 +18,12 @@ export function failAfter<T>(ms: number, work: Promise<T>, message: string): Pro
 }
 
 /** Undefined when the work fails, or is not done in time. */
-export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+export function waitAtMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   return failAfter(ms, work, "").catch(() => undefined);
 }
 
 /** Callers that come while `work` is under way share its outcome. */
-export function shared<Input extends unknown[], T>(
+export function singleFlight<Input extends unknown[], T>(
   work: (...input: Input) => Promise<T>,
 ): (...input: Input) => Promise<T> {
   let underWay: Promise<T> | undefined;
@@ -38,12 +37,3 @@ export function shared<Input extends unknown[], T>(
 
 /** The longest delay that a timer takes, about 25 days. */
 export const UNTIL_CANCELLED = 2 ** 31 - 1;
-
-const queues = new WeakMap<Person, Promise<unknown>>();
-
-/** Calls run side by side, but a person takes one question at a time. */
-export function inTurn<T>(person: Person, ask: () => Promise<T>): Promise<T> {
-  const answer = (queues.get(person) ?? Promise.resolve()).then(ask, ask);
-  queues.set(person, answer);
-  return answer;
-}

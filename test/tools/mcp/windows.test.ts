@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { stopTree } from "../../../src/tools/mcp/process-tree.ts";
-import { windowsLaunch } from "../../../src/tools/mcp/windows-launch.ts";
+import { stopTree } from "../../../src/tools/mcp/stdio/process-tree.ts";
+import { windowsLaunch } from "../../../src/tools/mcp/stdio/windows-launch.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 const FILES = [

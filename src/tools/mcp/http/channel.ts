@@ -1,12 +1,9 @@
 import type { JSONRPCMessage, StreamableHTTPClientTransportOptions } from "@modelcontextprotocol/client";
-import { Failure } from "../../common/failure.ts";
-import { safeUrl } from "../../config/address.ts";
-import type { McpServerConfig } from "../../config/mcp-server.ts";
-import type { Target } from "./connect.ts";
-import type { Channel } from "./connection.ts";
-import { ConnectionLost } from "./faults.ts";
-import { serverFetch } from "./fetch.ts";
-import { OAuthSession } from "./oauth.ts";
+import { Failure } from "../../../common/failure.ts";
+import { safeUrl } from "../../../config/address.ts";
+import type { McpServerConfig } from "../../../config/mcp-server.ts";
+import type { Channel } from "../connection.ts";
+import { ConnectionLost, Refused } from "../faults.ts";
 import {
   InsufficientScopeError,
   ProtocolError,
@@ -14,13 +11,16 @@ import {
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
-} from "./sdk.ts";
-import { strings } from "./strings.ts";
-import { within } from "./waiting.ts";
+} from "../sdk.ts";
+import type { Target } from "../server.ts";
+import { strings } from "../strings.ts";
+import { waitAtMost } from "../waiting.ts";
+import { serverFetch } from "./fetch.ts";
+import { OAuthSession } from "./oauth.ts";
 
 type HttpConfig = Exclude<McpServerConfig, { transport: "stdio" }>;
 
-const LEAVE_WAIT_MS = 300;
+const END_SESSION_WAIT_MS = 300;
 /** Marks the error that stands in for a result which can no longer come. */
 const STREAM_ENDED = "chatmd/stream-ended";
 
@@ -32,8 +32,13 @@ export function httpChannel(target: Target, config: HttpConfig, kind: Channel["k
   const options: StreamableHTTPClientTransportOptions = { fetch, authProvider: oauth };
   const explain = (error: unknown): Failure | undefined => explainHttp(error, oauth);
   if (kind === "sse") return { kind, transport: new SSEClientTransport(url, options), explain };
-  const transport = new WatchfulTransport(url, options);
-  return { kind, transport, explain, leave: () => within(LEAVE_WAIT_MS, transport.terminateSession()) };
+  const transport = new FailOnStreamEndTransport(url, options);
+  return {
+    kind,
+    transport,
+    explain,
+    endSession: () => waitAtMost(END_SESSION_WAIT_MS, transport.terminateSession()),
+  };
 }
 
 function explainHttp(error: unknown, oauth: OAuthSession | undefined): Failure | undefined {
@@ -52,13 +57,13 @@ function explainHttp(error: unknown, oauth: OAuthSession | undefined): Failure |
   // The library's words about a redirect say where it led.
   if (status === undefined || status < 400) return undefined;
   const body = error instanceof SseError ? "" : String(error.data.text ?? "").trim();
-  return new Failure(strings.httpError(status, body.startsWith("<") ? "" : body).trim(), { cause: error });
+  return new Refused(strings.httpError(status, body.startsWith("<") ? "" : body).trim());
 }
 
 type SendOptions = Parameters<StreamableHTTPClientTransport["send"]>[1];
 
 /** The library leaves a call whose stream has ended to its time limit, and calls here have none. */
-class WatchfulTransport extends StreamableHTTPClientTransport {
+class FailOnStreamEndTransport extends StreamableHTTPClientTransport {
   override send(message: JSONRPCMessage, options?: SendOptions): Promise<void> {
     if (!("method" in message && "id" in message)) return super.send(message, options);
     // If the result did arrive, the client ignores this second answer.

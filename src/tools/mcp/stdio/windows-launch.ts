@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import { statsAt } from "../../storage/stats.ts";
+import { statsAt } from "../../../storage/stats.ts";
 
 type Environment = Readonly<Record<string, string>>;
 

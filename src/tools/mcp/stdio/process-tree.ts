@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { systemProgram } from "../command/shell.ts";
-import { within } from "./waiting.ts";
+import { systemProgram } from "../../command/shell.ts";
+import { waitAtMost } from "../waiting.ts";
 
 const GRACE_MS = 300;
 const TASKKILL_MS = 5000;
@@ -13,14 +13,14 @@ export async function stopTree(
   platform = process.platform,
 ): Promise<void> {
   child.stdin?.end();
-  await within(GRACE_MS, closed);
+  await waitAtMost(GRACE_MS, closed);
   if (platform === "win32") await killWindowsTree(child);
   else {
     signalGroup(child, "SIGTERM");
-    await within(GRACE_MS, closed);
+    await waitAtMost(GRACE_MS, closed);
     signalGroup(child, "SIGKILL");
   }
-  await within(GRACE_MS, closed);
+  await waitAtMost(GRACE_MS, closed);
   // Something that has left the tree may still hold the pipes, and so keep the host alive.
   for (const pipe of child.stdio) pipe?.destroy();
 }
@@ -30,7 +30,7 @@ async function killWindowsTree({ pid, exitCode, signalCode }: ChildProcess): Pro
   // Windows soon gives the id of an ended process to another.
   if (pid === undefined || exitCode !== null || signalCode !== null) return;
   const taskkill = systemProgram("taskkill.exe", process.env);
-  await within(
+  await waitAtMost(
     TASKKILL_MS,
     promisify(execFile)(taskkill, ["/pid", `${pid}`, "/t", "/f"], { windowsHide: true }),
   );

@@ -7,18 +7,19 @@ import type {
   StoredOAuthClientInformation,
   StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
-import { Failure } from "../../common/failure.ts";
-import { sha256 } from "../../common/hash.ts";
-import { isJsonObject, parseJson } from "../../common/json.ts";
-import type { Person } from "../../common/person.ts";
-import { safeUrl } from "../../config/address.ts";
-import type { OAuthClient } from "../../config/mcp-server.ts";
-import type { Target } from "./connect.ts";
-import { SignInNeeded } from "./faults.ts";
+import { Failure } from "../../../common/failure.ts";
+import { sha256 } from "../../../common/hash.ts";
+import { isJsonObject, parseJson } from "../../../common/json.ts";
+import type { Person } from "../../../common/person.ts";
+import { safeUrl } from "../../../config/address.ts";
+import type { OAuthClient } from "../../../config/mcp-server.ts";
+import { questionQueue } from "../elicitation.ts";
+import { SignInNeeded } from "../faults.ts";
+import { auth, computeScopeUnion, extractWWWAuthenticateParams } from "../sdk.ts";
+import type { Target } from "../server.ts";
+import { strings } from "../strings.ts";
+import { failAfter, singleFlight, unlessAborted } from "../waiting.ts";
 import { listenForRedirect } from "./oauth-redirect.ts";
-import { auth, computeScopeUnion, extractWWWAuthenticateParams } from "./sdk.ts";
-import { strings } from "./strings.ts";
-import { failAfter, inTurn, shared, unlessAborted } from "./waiting.ts";
 
 const SIGN_IN_LIMIT_MS = 5 * 60_000;
 
@@ -67,8 +68,8 @@ export class OAuthSession implements AuthProvider {
     return this.#lastToken;
   }
 
-  /** Shared, because a refresh token may be good for one use. */
-  readonly onUnauthorized = shared(async ({ response }: { response: Response }): Promise<void> => {
+  /** One renewal at a time, because a refresh token may be good for one use. */
+  readonly onUnauthorized = singleFlight(async ({ response }: { response: Response }): Promise<void> => {
     const { tokens, redirectUrl } = await this.#load();
     if (tokens && tokens.access_token !== this.#lastToken) return;
     const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);
@@ -85,12 +86,12 @@ export class OAuthSession implements AuthProvider {
     );
   }
 
-  readonly #signIn = shared(
+  readonly #signIn = singleFlight(
     async (challenge: Challenge, person: Person, signal: AbortSignal): Promise<void> => {
       const { name } = this.#target;
       const detail = strings.signInDetail(this.#serverUrl.host, challenge.scope ?? "");
       const agreed = await unlessAborted(
-        inTurn(person, () => person.confirm(strings.signIn(name), detail)),
+        questionQueue(person)(() => person.confirm(strings.signIn(name), detail)),
         signal,
       );
       if (!agreed) throw new Failure(strings.signInNeeded);

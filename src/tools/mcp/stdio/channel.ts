@@ -4,27 +4,36 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
-import { codeOf, Failure } from "../../common/failure.ts";
-import { expandHome } from "../../common/paths.ts";
-import type { McpServerConfig } from "../../config/mcp-server.ts";
-import { scrubEnvironment } from "../../policy/environment.ts";
-import { readMessage } from "./lenient.ts";
-import type { ServerLog } from "./log.ts";
+import { codeOf, Failure } from "../../../common/failure.ts";
+import { expandHome } from "../../../common/paths.ts";
+import type { McpServerConfig } from "../../../config/mcp-server.ts";
+import { scrubEnvironment } from "../../../policy/environment.ts";
+import type { Channel } from "../connection.ts";
+import type { ServerLog } from "../log.ts";
+import { serializeMessage, spawn } from "../sdk.ts";
+import { strings } from "../strings.ts";
 import { stopTree } from "./process-tree.ts";
-import { serializeMessage, spawn } from "./sdk.ts";
-import { strings } from "./strings.ts";
+import { readMessage } from "./read-message.ts";
 import { type Launch, windowsLaunch } from "./windows-launch.ts";
 
 type StdioConfig = Extract<McpServerConfig, { transport: "stdio" }>;
 
 const LONGEST_MESSAGE_MB = 100;
 
+export function stdioChannel(config: StdioConfig, roots: readonly string[], log: ServerLog): Channel {
+  log.clear();
+  const folder = resolve(roots[0] ?? homedir(), config.cwd ?? ".");
+  const transport = new StdioTransport(config, folder, log);
+  // A file server that is told the workspace's roots drops the folders that it was given, in their favour.
+  const takesRoots = !config.args.some((arg) => isFolder(resolve(folder, expandHome(arg, homedir()))));
+  return { kind: "stdio", transport, takesRoots, closeReason: () => transport.closeReason };
+}
+
 /** The library's own transport ends only the child, and so leaves running what `npx` or `uvx` started. */
-export class StdioTransport implements Transport {
+class StdioTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  /** Why the server is gone. */
-  ending: string | undefined;
+  closeReason: string | undefined;
   readonly #config: StdioConfig;
   readonly #folder: string;
   readonly #log: ServerLog;
@@ -32,15 +41,10 @@ export class StdioTransport implements Transport {
   #partialLine = "";
   #stopping: Promise<void> | undefined;
 
-  constructor(config: StdioConfig, roots: readonly string[], log: ServerLog) {
+  constructor(config: StdioConfig, folder: string, log: ServerLog) {
     this.#config = config;
-    this.#folder = resolve(roots[0] ?? homedir(), config.cwd ?? ".");
+    this.#folder = folder;
     this.#log = log;
-  }
-
-  /** A file server that is told the workspace's roots drops the folders that it was given, in their favour. */
-  get takesRoots(): boolean {
-    return !this.#config.args.some((arg) => isFolder(resolve(this.#folder, expandHome(arg, homedir()))));
   }
 
   async start(): Promise<void> {
@@ -63,8 +67,8 @@ export class StdioTransport implements Transport {
     child.stdin.on("error", () => {});
     // A server that has closed its output can never answer. Its exit, if that follows, says more.
     child.stdout.on("end", () => void this.close());
-    readInTurn(child.stderr, (text) => this.#log.add(text));
-    readInTurn(child.stdout, (text) => this.#receive(text));
+    readYielding(child.stderr, (text) => this.#log.add(text));
+    readYielding(child.stdout, (text) => this.#receive(text));
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
@@ -78,7 +82,7 @@ export class StdioTransport implements Transport {
   }
 
   #end(reason: string): void {
-    this.ending ??= reason;
+    this.closeReason ??= reason;
     void this.close();
   }
 
@@ -107,7 +111,7 @@ function launchOf({ command, env }: StdioConfig): Launch {
 }
 
 /** One chunk for each turn of the event loop, so that a flood holds up nothing else. */
-function readInTurn(stream: Readable, read: (text: string) => void): void {
+function readYielding(stream: Readable, read: (text: string) => void): void {
   stream.setEncoding("utf8").on("data", (text: string) => {
     read(text);
     stream.pause();

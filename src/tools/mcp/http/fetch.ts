@@ -2,11 +2,11 @@ import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { Readable } from "node:stream";
 import type { FetchLike } from "@modelcontextprotocol/client";
-import { codeOf, messageOf } from "../../common/failure.ts";
-import { safeUrl } from "../../config/address.ts";
-import { proxyFor } from "../../net/proxy.ts";
-import { ConnectionLost } from "./faults.ts";
-import { strings } from "./strings.ts";
+import { codeOf, messageOf } from "../../../common/failure.ts";
+import { safeUrl } from "../../../config/address.ts";
+import { proxyFor } from "../../../net/proxy.ts";
+import { ConnectionLost } from "../faults.ts";
+import { strings } from "../strings.ts";
 
 const WITHOUT_BODY = [204, 205, 304];
 

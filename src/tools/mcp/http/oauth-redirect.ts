@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { Failure } from "../../common/failure.ts";
-import { strings } from "./strings.ts";
+import { Failure } from "../../../common/failure.ts";
+import { strings } from "../strings.ts";
 
 export interface Redirect {
   readonly url: string;
