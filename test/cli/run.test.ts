@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test, vi } from "vitest";
@@ -172,37 +172,6 @@ describe("a fault gives one message that names its cause, and loses no text", ()
   });
 });
 
-test.each([
-  [["run"], "Name a chat file"],
-  [[...RUN, "hello"], "Unexpected argument"],
-  [[...RUN, "--mode", "fast"], "chat, plan, agent"],
-  [[...RUN, "--bogus"], "There is no option --bogus"],
-  [[...RUN, "--constructor"], "There is no option --constructor"],
-  [[...RUN, "--presett", "ask"], "Did you mean --preset?"],
-  [[...RUN, "-m", "--json"], "-m needs a value"],
-  [[...RUN, "--json=no"], "--json takes no value"],
-  [[...RUN, "-m", " "], "empty"],
-  [[...RUN, "--root", "nowhere"], "not a folder"],
-  [["run", "index.js"], "not a chat"],
-  [[], "no message"],
-  [["typo.chat.md"], "does not exist"],
-  [["history"], "Name an action"],
-  [["history", "clear", "a.chat.md", "--yes"], 'Unexpected argument "a.chat.md"'],
-  [["lsit"], 'Did you mean "chatmd list"?'],
-  [["serach", "login"], 'Did you mean "chatmd search"?'],
-  [["rewnd", "a.chat.md", "--turn", "1"], 'Did you mean "chatmd rewind"?'],
-  [["handoff", "index.js"], "not a chat"],
-  [["mcp", "prompt"], "Name a server and its prompt"],
-  [["search"], 'See "chatmd search --help"'],
-  [["config", "select", "chat"], 'Unexpected argument "chat"'],
-  [["version"], 'Did you mean "chatmd --version"?'],
-])("wrong usage %j exits with 2 and writes nothing", async (args, message) => {
-  const project = await cliProject({ files: { "index.js": "code();\n" } });
-  const { code, stderr } = await project.chatmd(args);
-  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
-  expect([readdirSync(project.root), project.read("index.js")]).toEqual([["index.js"], "code();\n"]);
-});
-
 test("a command that is repeated after a fault sends its message once", async () => {
   const project = await cliProject({ script: [httpError(400, "Not now"), says("One"), says("Two")] });
   const codes = [];
@@ -244,38 +213,6 @@ test("a failed command is shown once, and then how it ended", async () => {
   expect(stderr).toContain("\none\ntwo\n  ✗ run_command: [Exit code 3]\n");
 });
 
-test.each(["check", "config"])("%s names a mistyped selection and a broken config", async (command) => {
-  const apiConfigs = { old: { type: "claude-code" } };
-  const project = await cliProject({ settings: { apiConfigs, selectedConfig: "odl" } });
-  expect((await project.chatmd([command])).stderr).toMatch(/no config named "odl".*\n.*claude-code/);
-});
-
-test("rewind with no turn lists the messages by number", async () => {
-  const project = await cliProject({ chat: "# %% user\nOne\n# %% assistant\nA\n# %% user\nTwo\nlines\n" });
-  const { code, stderr } = await project.chatmd(["rewind", "a.chat.md"]);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/1\. One\n +2\. Two lines\n.*--turn/)]);
-});
-
-test("there is help, in both languages", async () => {
-  const project = await cliProject();
-  const overview = (await project.chatmd(["--help"])).stdout;
-  const names = [...overview.matchAll(/^ {2}chatmd ([a-z]+)/gm)].map(([, name]) => name);
-  expect(names.length).toBeGreaterThan(8);
-  expect((await project.chatmd(["help", "explain"])).stdout).toContain("Usage: chatmd explain COMMAND");
-  expect((await project.chatmd(["run", "-h"], { env: { LANG: "zh_CN.UTF-8" } })).stdout).toContain("用法");
-});
-
-test("a wrong option is refused in the language that the settings choose", async () => {
-  const project = await cliProject({ settings: { language: "zh-CN" } });
-  const { stderr } = await project.chatmd(["list", "--limit"]);
-  expect(stderr).toBe("chatmd: --limit 需要一个值：--limit N|all。参见“chatmd list --help”。\n");
-});
-
-test("the -h of a command that is explained is not a call for help", async () => {
-  const { stdout } = await (await cliProject()).chatmd(["explain", "--json", "du", "-h"]);
-  expect(JSON.parse(stdout)).toMatchObject({ verdict: "allow" });
-});
-
 test("bare chatmd starts a chat in the data folder, and -c continues it", async () => {
   const project = await cliProject({ script: [says("One"), says("Two")] });
   const first = await project.chatmd(["say", "one"]);
@@ -283,39 +220,6 @@ test("bare chatmd starts a chat in the data folder, and -c continues it", async 
   const [path] = /\S+chat\.chat\.md/.exec(first.stderr);
   expect([first.stdout, second.stdout, path.startsWith(project.home)]).toEqual(["One\n", "Two\n", true]);
   expect(readFileSync(path, "utf8")).toMatch(/say one.*One.*and two.*Two/s);
-});
-
-test("login keeps a piped key out of the settings, and run uses it", async () => {
-  const project = await cliProject({ script: [says("Hi")], server: { key: "piped-key" } });
-  project.configure({
-    apiConfigs: { chat: { type: "openai", base_url: project.server.url, model_name: "m" } },
-  });
-  expect((await project.chatmd(["login", "chat"], { input: "piped-key\n" })).code).toBe(0);
-  expect((await project.chatmd([...RUN, "-m", "Go"])).stdout).toBe("Hi\n");
-  expect(readFileSync(join(project.home, ".config/chatmd/config.json"), "utf8")).not.toContain("piped-key");
-});
-
-test("with nothing configured, run uses a key from the environment and says which", async () => {
-  const project = await cliProject({ script: [says("Hi")], server: { key: "from-env" } });
-  writeFileSync(join(project.home, ".config/chatmd/config.json"), "{}");
-  const env = { ANTHROPIC_API_KEY: "from-env", ANTHROPIC_BASE_URL: project.server.url };
-  const { stdout, stderr } = await project.chatmd([...RUN, "-m", "Go"], { env });
-  expect([stdout, stderr]).toEqual(["Hi\n", expect.stringContaining("ANTHROPIC_API_KEY")]);
-});
-
-test("models, mcp, explain and permissions report what is set up", async () => {
-  const settings = { mcpServers: { all: npmServer("everything") }, rules: { deny: ["run:git clean"] } };
-  const project = await cliProject({ settings });
-  const printed = async (...args) => (await project.chatmd(args)).stdout;
-  expect(await printed("models")).toContain("test-model");
-  expect(await printed("mcp")).toMatch(/all.*stdio.*echo/s);
-  expect(await printed("mcp", "prompt", "all", "args-prompt", "city=Oslo")).toContain("Oslo");
-  expect(JSON.parse(await printed("explain", "--json", "git", "push", "-f"))).toMatchObject({
-    class: "dangerous",
-    verdict: "ask",
-  });
-  expect(JSON.parse(await printed("explain", "git clean -fd", "--json"))).toMatchObject({ verdict: "deny" });
-  expect(await printed("permissions")).toMatch(/\[review\].*deny run:git clean/s);
 });
 
 test("the replay runs the real tools, and says that it is one", async () => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { typedPath } from "../../src/hosts/cli/typed-path.ts";
+import { typedPath } from "../../src/hosts/cli/attachments.ts";
 import { scratchHome } from "../support/scratch.ts";
 
 test("a path is read as terminals drop it, and a missing one is refused", () => {

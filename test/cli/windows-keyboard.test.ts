@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readLine } from "../../src/hosts/cli/keyboard.ts";
+import { readLine } from "../../src/hosts/cli/terminal/keyboard.ts";
 
 test.each([false, true])("on Windows, raw mode ends once, after reading has (fresh: %s)", async (fresh) => {
   const keyboard = new PassThrough();

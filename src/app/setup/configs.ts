@@ -3,8 +3,7 @@
 import { SettingsFailure } from "../../common/failure.ts";
 import { asObject, type Entry } from "../../config/layer.ts";
 import { configIfReadable, readConfig } from "../../config/named-config.ts";
-import type { Provider } from "../../config/providers.ts";
-import { PROVIDERS } from "../../config/providers.ts";
+import { PROVIDERS, type Provider } from "../../config/providers.ts";
 import type { ApiConfig } from "../../config/schema.ts";
 import { isSameName } from "../../config/selection.ts";
 import type { ModelInfo } from "../../providers/model-info.ts";

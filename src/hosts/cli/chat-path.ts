@@ -9,7 +9,8 @@ import { stateFolder } from "../../storage/chat-folders.ts";
 import { forgetCheckpoints } from "../../storage/checkpoints/ledger.ts";
 import { readChatText } from "../../storage/disk-file.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { WrongUsage } from "./command.ts";
+import { strings as storageStrings } from "../../storage/strings.ts";
+import { onlyFile, WrongUsage } from "./command.ts";
 import { strings } from "./strings.ts";
 
 /** A slip of the hand must not turn a source file into a chat. */
@@ -32,4 +33,11 @@ export function ensureChat(path: string, roots: readonly string[], text = blockM
   } catch (error) {
     throw new Failure(strings.cannotCreate(path, messageOf(error)));
   }
+}
+
+/** The real path of the one file named. */
+export function existingChat(positionals: readonly string[]): string {
+  const path = onlyFile(positionals);
+  if (!existsSync(path)) throw new Failure(storageStrings.chatGone(path));
+  return realPath(path);
 }

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import { SettingsFailure } from "../../common/failure.ts";
-import { PRESETS } from "../../common/modes.ts";
 import { strings } from "./strings.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, cancelled: 130 } as const;
@@ -10,11 +9,11 @@ export const EXIT = { done: 0, failed: 1, usage: 2, cancelled: 130 } as const;
 export type Command = (args: string[]) => Promise<number>;
 
 /** Help is written in place, so that no option can lack it in either language. */
-export type Words = readonly [en: string, zhCN: string];
+export type Translation = readonly [en: string, zhCN: string];
 
 /** One with neither `value` nor `choices` is a switch. */
 export interface Option {
-  readonly help: Words;
+  readonly help: Translation;
   readonly short?: string;
   /** What help calls its value. */
   readonly value?: string;
@@ -26,9 +25,9 @@ export interface Option {
 export interface Usage {
   /** Absent when it takes none. */
   readonly operands?: string;
-  readonly summary: Words;
-  readonly details?: Words;
-  readonly actions?: Readonly<Record<string, Words>>;
+  readonly summary: Translation;
+  readonly details?: Translation;
+  readonly actions?: Readonly<Record<string, Translation>>;
   readonly options: Readonly<Record<string, Option>>;
   readonly examples?: readonly string[];
 }
@@ -42,22 +41,6 @@ export type Values<Options> = {
         ? string
         : boolean;
 };
-
-export const ROOT_FLAG = {
-  root: {
-    value: "DIR",
-    multiple: true,
-    help: ["A folder of the workspace, in place of the current one", "工作区文件夹，用来代替当前文件夹"],
-  },
-} as const;
-
-export const PRESET_FLAG = {
-  preset: { choices: PRESETS, help: ["What may run without asking", "哪些操作无需询问"] },
-} as const;
-
-export function printsJson(shape: string): { help: Words } {
-  return { help: [`Print ${shape}`, `打印 ${shape}`] };
-}
 
 /** It is worded later, in the language that the settings choose. `--help` comes as an unknown option. */
 export class BadArgument extends Error {
@@ -109,18 +92,8 @@ export function onlyFile(positionals: readonly string[]): string {
   return resolve(file);
 }
 
-export function oneOf<T extends string>(what: string, value: string, choices: readonly T[]): T;
-export function oneOf<T extends string>(
-  what: string,
-  value: string | undefined,
-  choices: readonly T[],
-): T | undefined;
-export function oneOf<T extends string>(
-  what: string,
-  value: string | undefined,
-  choices: readonly T[],
-): T | undefined {
+export function oneOf<T extends string>(what: string, value: string, choices: readonly T[]): T {
   const choice = choices.find((it) => it === value);
-  if (value !== undefined && !choice) throw new WrongUsage(strings.notOneOf(what, value, choices.join(", ")));
+  if (!choice) throw new WrongUsage(strings.notOneOf(what, value, choices.join(", ")));
   return choice;
 }

@@ -6,27 +6,30 @@ import { handOff } from "../../app/long-work/handoff.ts";
 import { NoModelFailure } from "../../app/models/select-config.ts";
 import { createOwnChat } from "../../app/own-chats.ts";
 import { peekSettings } from "../../app/settings/load.ts";
-import type { OpenChat } from "../../app/setup/dialogs/choose-model.ts";
-import { chooseModel, chooseThinkingDepth, switchConfig } from "../../app/setup/dialogs/choose-model.ts";
+import {
+  chooseModel,
+  chooseThinkingDepth,
+  type OpenChat,
+  switchConfig,
+} from "../../app/setup/dialogs/choose-model.ts";
 import { selectConfig } from "../../app/setup/dialogs/edit-config.ts";
 import { login } from "../../app/setup/dialogs/login.ts";
 import { listSkills } from "../../app/skills/selection.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import { setPreambleValue } from "../../chat/preamble.ts";
-import { Failure } from "../../common/failure.ts";
+import { Failure, failureMessage, messageOf } from "../../common/failure.ts";
 import { MODES, PRESETS } from "../../common/modes.ts";
-import { editOnDisk, readChatText } from "../../storage/disk-file.ts";
+import { diskChatFile, editOnDisk, readChatText } from "../../storage/disk-file.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { skillNamed } from "../../tools/skills/skill.ts";
+import { attachable, messageWith, typedPath } from "./attachments.ts";
 import { BadArgument, EXIT, oneOf } from "./command.ts";
 import { helpStrings } from "./help-strings.ts";
-import { readLine } from "./keyboard.ts";
-import { shownPath, tell } from "./output.ts";
-import { changeQueue } from "./queue.ts";
-import { attachable, messageWith, runTurn, type Turn } from "./session.ts";
-import { isTalkCommand, QUEUE_COMMANDS, slashCommandIn, type TalkCommand } from "./slash-commands.ts";
+import { QUEUE_COMMANDS, runQueueCommand } from "./queue-commands.ts";
 import { strings } from "./strings.ts";
-import { typedPath } from "./typed-path.ts";
+import { onTyped, readLine } from "./terminal/keyboard.ts";
+import { shownPath, tell } from "./terminal/output.ts";
+import { runTurn, type Turn } from "./turn.ts";
 
 interface Conversation {
   readonly host: Host;
@@ -42,7 +45,8 @@ interface Conversation {
 /** It may give a line to show. */
 type Action = (talk: Conversation, argument: string) => unknown;
 
-const ACTIONS: Readonly<Record<Exclude<TalkCommand, "/exit">, Action>> = {
+/** These work only between runs. */
+const ACTIONS: Readonly<Record<string, Action>> = {
   "/help": () => helpStrings.conversation,
   "/attach"({ attachments }, typed): string {
     const path = attachable(typedPath(typed));
@@ -58,19 +62,19 @@ const ACTIONS: Readonly<Record<Exclude<TalkCommand, "/exit">, Action>> = {
     return strings.fromNowOn("preset", preset);
   },
   "/run-plan"(talk): Promise<void> {
-    begunChat(talk);
+    startedChat(talk);
     talk.turn = { ...talk.turn, mode: undefined };
-    return take(talk, { executePlan: true });
+    return takeTurn(talk, { executePlan: true });
   },
-  "/resume": (talk) => take(talk, { resume: true }),
-  "/changes": (talk, words) => onChat("changes", talk, words),
-  "/rewind": (talk, words) => onChat("rewind", talk, words),
+  "/resume": (talk) => takeTurn(talk, { resume: true }),
+  "/changes": (talk, words) => runOnChat("changes", talk, words),
+  "/rewind": (talk, words) => runOnChat("rewind", talk, words),
   "/config": (talk) => selectConfig(talk.host, { chat: openChat(talk) }),
   "/model": (talk) => chooseModel(talk.host, openChat(talk)),
   "/thinking": (talk) => chooseThinkingDepth(talk.host, openChat(talk)),
-  "/compact": (talk, focus) => take(talk, { compact: { focus } }),
+  "/compact": (talk, focus) => takeTurn(talk, { compact: { focus } }),
   "/handoff"(talk): string {
-    talk.path = handOff(talk.host.roots(), begunChat(talk), readChatText(begunChat(talk)));
+    talk.path = handOff(talk.host.roots(), startedChat(talk), readChatText(startedChat(talk)));
     return strings.savedIn(talk.path);
   },
 };
@@ -84,23 +88,45 @@ export async function converse(talk: Conversation, opening: string): Promise<num
     input !== undefined;
     input = await readLine("› ", { history })
   ) {
-    const { name, argument } = slashCommandIn(input);
-    if (name === "/exit") break;
-    try {
-      if (QUEUE_COMMANDS.includes(name)) await changeQueue(talk.engine, chatOf(talk), input);
-      else if (isTalkCommand(name) && name !== "/exit") {
-        const outcome = await ACTIONS[name](talk, argument);
-        if (typeof outcome === "string") tell(outcome);
-      } else if (name && !skillNamed(listSkills(talk.host).skills, name.slice(1)))
-        throw new Failure(strings.noSuchCommand(name));
-      else if (input.trim() !== "")
-        await take(talk, { message: messageWith(input, talk.attachments.splice(0)) });
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      tell(error.message, "warning");
-    }
+    if (slashCommandIn(input).name === "/exit") break;
+    await respond(talk, input).catch((error) => tell(failureMessage(error), "warning"));
   }
   return EXIT.done;
+}
+
+async function respond(talk: Conversation, input: string): Promise<void> {
+  const { name, argument } = slashCommandIn(input);
+  const action = ACTIONS[name];
+  if (action) {
+    const outcome = await action(talk, argument);
+    if (typeof outcome === "string") tell(outcome);
+  } else if (QUEUE_COMMANDS.includes(name)) await runQueueCommand(talk.engine, chatOf(talk), name, argument);
+  else if (name && !skillNamed(listSkills(talk.host).skills, name.slice(1)))
+    throw new Failure(strings.noSuchCommand(name));
+  else if (input.trim() !== "")
+    await takeTurn(talk, { message: messageWith(input, talk.attachments.splice(0)) });
+}
+
+function listenForMessages(engine: Engine, path: string): () => Promise<boolean> {
+  const changes: Promise<unknown>[] = [];
+  const stop = onTyped((input) => {
+    const { name, argument } = slashCommandIn(input);
+    if (name in ACTIONS || name === "/exit") return tell(strings.notDuringRun(name), "warning");
+    const change = QUEUE_COMMANDS.includes(name)
+      ? runQueueCommand(engine, path, name, argument)
+      : engine.changeQueue(diskChatFile(path), { kind: "add", text: input });
+    changes.push(change.catch((error) => tell(messageOf(error), "warning")));
+  });
+  return async () => {
+    stop();
+    return (await Promise.all(changes)).includes("paused");
+  };
+}
+
+/** The name is empty for a message, also one that begins with a path. */
+function slashCommandIn(input: string): { name: string; argument: string } {
+  const [, name = "", argument = ""] = /^(\/[\w-]+)(?:\s+(.*))?$/s.exec(input.trim()) ?? [];
+  return { name, argument };
 }
 
 /** Its file, which is made now if there is none. */
@@ -111,36 +137,36 @@ export function chatOf(talk: Conversation): string {
   return talk.path;
 }
 
-function begunChat({ path }: Conversation): string {
+function startedChat({ path }: Conversation): string {
   if (!path) throw new Failure(strings.nothingSaidYet);
   return path;
 }
 
 /** With no model yet, it helps to set one up, and then sends the message that is already in the chat. */
-async function take(talk: Conversation, input: Turn): Promise<void> {
-  const path = input.message ? chatOf(talk) : begunChat(talk);
-  const run = (): Promise<number> => runTurn(talk.engine, path, { ...talk.turn, ...input, listens: true });
+async function takeTurn(talk: Conversation, input: Turn): Promise<void> {
+  const path = input.message ? chatOf(talk) : startedChat(talk);
+  const turn: Turn = { ...talk.turn, ...input, listen: () => listenForMessages(talk.engine, path) };
   try {
-    await run();
+    await runTurn(talk.engine, path, turn);
   } catch (error) {
     if (!(error instanceof NoModelFailure)) throw error;
     tell(strings.setUpFirst);
     const outcome = await login(talk.host);
     if (!outcome) throw error;
     tell(outcome);
-    await run();
+    await runTurn(talk.engine, path, turn);
   }
   tell("");
 }
 
 /** Runs one of chatmd's own commands with this chat as its FILE. */
-async function onChat(name: "changes" | "rewind", talk: Conversation, typed: string): Promise<void> {
+async function runOnChat(name: "changes" | "rewind", talk: Conversation, typed: string): Promise<void> {
   const words = Array.from(typed.matchAll(/(["'])(.*?)\1|\S+/g), ([word, , quoted]) => quoted ?? word);
   const { command } = await (name === "changes"
     ? import("./commands/changes.ts")
     : import("./commands/rewind.ts"));
   try {
-    await command([begunChat(talk), ...words]);
+    await command([startedChat(talk), ...words]);
   } catch (error) {
     if (!(error instanceof BadArgument)) throw error;
     tell(

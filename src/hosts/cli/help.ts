@@ -1,22 +1,22 @@
 import { nearestName } from "../../chat/lint/spelling.ts";
 import { SettingsFailure } from "../../common/failure.ts";
 import { currentLanguage } from "../../common/language.ts";
-import { BadArgument, EXIT, type Option, type Usage, type Words, type WrongUsage } from "./command.ts";
+import { BadArgument, EXIT, type Option, type Translation, type Usage, type WrongUsage } from "./command.ts";
 import { COMMANDS, type CommandName, isCommand } from "./commands.ts";
 import { helpStrings as strings } from "./help-strings.ts";
-import { speakChosenLanguage } from "./language.ts";
-import { print } from "./output.ts";
+import { tryChosenLanguage } from "./host.ts";
 import { strings as cliStrings } from "./strings.ts";
+import { print } from "./terminal/output.ts";
 
 type Row = readonly [term: string, meaning: string];
 
 const TERM_WIDTH = 28;
 
 export async function helpOrRefuse(name: CommandName, bad: BadArgument | WrongUsage): Promise<number> {
-  const refusal = (said: string[]): SettingsFailure =>
-    new SettingsFailure(strings.sentences([...said, strings.see(spelled(name))]));
+  const refusal = (sentences: string[]): SettingsFailure =>
+    new SettingsFailure(strings.sentences([...sentences, strings.see(commandLine(name))]));
   if (!(bad instanceof BadArgument)) throw refusal([bad.message]);
-  speakChosenLanguage();
+  tryChosenLanguage();
   if (bad.argument !== "--help" && bad.argument !== "-h")
     throw refusal(complaint(bad, (await COMMANDS[name]()).usage));
   print(`${await helpOf(name)}\n`);
@@ -24,11 +24,11 @@ export async function helpOrRefuse(name: CommandName, bad: BadArgument | WrongUs
 }
 
 /** A mistyped command must not go to a model as a question. */
-export function refuseSlip(words: readonly string[]): void {
+export function refuseMistypedCommand(words: readonly string[]): void {
   const names = [...Object.keys(COMMANDS).filter(isCommand), "--help", "--version"];
   const meant = nearestName(words[0] ?? "", names);
   if (!meant) return;
-  speakChosenLanguage();
+  tryChosenLanguage();
   throw new SettingsFailure(strings.noCommand(words.join(" "), meant));
 }
 
@@ -36,7 +36,7 @@ export function refuseSlip(words: readonly string[]): void {
 export async function helpOf(name: CommandName): Promise<string> {
   const usage: Usage = (await COMMANDS[name]()).usage;
   const options = Object.entries(usage.options).map(optionRow);
-  const actions = Object.entries(usage.actions ?? {}).map(([term, words]): Row => [term, said(words)]);
+  const actions = Object.entries(usage.actions ?? {}).map(([term, words]): Row => [term, inLanguage(words)]);
   const parts =
     name === "talk"
       ? [
@@ -46,9 +46,9 @@ export async function helpOf(name: CommandName): Promise<string> {
           strings.closing,
         ]
       : [
-          strings.usage(`${spelled(name, usage)} ${strings.anyOptions}`),
-          said(usage.summary),
-          usage.details && said(usage.details),
+          strings.usage(`${commandLine(name, usage)} ${strings.anyOptions}`),
+          inLanguage(usage.summary),
+          usage.details && inLanguage(usage.details),
           section(strings.actions, actions),
           section(strings.options, options),
           usage.examples && [strings.examples, ...usage.examples].join("\n  "),
@@ -78,21 +78,21 @@ function commandRows(): Promise<Row[]> {
   return Promise.all(
     Object.entries(COMMANDS).map(async ([name, load]): Promise<Row> => {
       const { usage } = await load();
-      return [spelled(name, usage), said(usage.summary)];
+      return [commandLine(name, usage), inLanguage(usage.summary)];
     }),
   );
 }
 
 function optionRow([name, option]: [string, Option]): Row {
   const term = `${option.short ? `-${option.short}, ` : ""}--${name} ${valueName(option)}`;
-  return [term.trimEnd(), said(option.help) + (option.multiple ? strings.repeatable : "")];
+  return [term.trimEnd(), inLanguage(option.help) + (option.multiple ? strings.repeatable : "")];
 }
 
 function valueName(option: Option | undefined): string {
   return option?.choices?.join("|") ?? option?.value ?? "";
 }
 
-function spelled(name: string, usage?: Usage): string {
+function commandLine(name: string, usage?: Usage): string {
   return ["chatmd", name !== "talk" && name, usage?.operands].filter(Boolean).join(" ");
 }
 
@@ -105,6 +105,6 @@ function section(heading: string, rows: readonly Row[]): string {
   return rows.length > 0 ? [heading, ...lines].join("\n  ") : "";
 }
 
-function said([en, zhCN]: Words): string {
+function inLanguage([en, zhCN]: Translation): string {
   return currentLanguage() === "en" ? en : zhCN;
 }

@@ -1,11 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Host } from "../../app/host.ts";
+import { peekSettings } from "../../app/settings/load.ts";
+import { failureOf } from "../../common/failure.ts";
 import { secretFile } from "../../storage/secrets.ts";
 import { WrongUsage } from "./command.ts";
-import { hasTerminal } from "./keyboard.ts";
-import { terminalPerson } from "./person.ts";
 import { strings } from "./strings.ts";
+import { hasTerminal } from "./terminal/keyboard.ts";
+import { terminalPerson } from "./terminal/person.ts";
 
 export function terminalLocale(): string {
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;
@@ -27,4 +29,16 @@ export function terminalHost(folders: readonly string[] = ["."]): Host {
     secrets: secretFile(),
     person: hasTerminal() ? terminalPerson : undefined,
   };
+}
+
+/** For a command that reads no setting itself, but speaks the language that they choose. */
+export function localizedHost(folders?: readonly string[]): Host {
+  const host = terminalHost(folders);
+  peekSettings(host);
+  return host;
+}
+
+/** For a command that must work even while the settings are broken. */
+export function tryChosenLanguage(): void {
+  failureOf(localizedHost);
 }

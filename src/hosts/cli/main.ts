@@ -10,7 +10,7 @@ import { terminalLocale } from "./host.ts";
 /** Resolves to the exit code. */
 export function main(args: string[]): Promise<number> {
   setLanguage(terminalLocale());
-  return dispatch(args).catch(explain);
+  return dispatch(args).catch(reportFailure);
 }
 
 async function dispatch(args: string[]): Promise<number> {
@@ -21,7 +21,7 @@ async function dispatch(args: string[]): Promise<number> {
   }
   if (first === "help" && (rest.length === 0 || isCommand(rest[0]))) return dispatch([...rest, "--help"]);
   const name = isCommand(first) ? first : "talk";
-  if (name === "talk" && looksLikeCommand(args)) (await import("./help.ts")).refuseSlip(args);
+  if (name === "talk" && looksLikeCommand(args)) (await import("./help.ts")).refuseMistypedCommand(args);
   try {
     return await (await COMMANDS[name]()).command(name === "talk" ? args : rest);
   } catch (error) {
@@ -35,7 +35,7 @@ function looksLikeCommand([first = "", second = "", ...more]: readonly string[])
   return /^[a-z]+$/.test(first) && (more.length === 0 || isChatPath(second));
 }
 
-function explain(error: unknown): number {
+function reportFailure(error: unknown): number {
   const expected = error instanceof Failure;
   const text = expected ? error.message : `${error instanceof Error ? error.stack : error}`;
   process.stderr.write(`chatmd: ${visible(text)}\n`);

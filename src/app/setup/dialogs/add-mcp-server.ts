@@ -1,8 +1,7 @@
 import type { Host } from "../../host.ts";
 import { createServer, serverFrom, serverName } from "../mcp-servers.ts";
 import { strings } from "../strings.ts";
-import type { DialogResult } from "./dialog.ts";
-import { runDialog } from "./dialog.ts";
+import { type DialogResult, runDialog } from "./dialog.ts";
 
 export function addServer(host: Host): DialogResult {
   return runDialog(host, async (ask) => {

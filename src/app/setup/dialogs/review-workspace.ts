@@ -1,8 +1,7 @@
 import type { Host } from "../../host.ts";
 import { forgetConsents } from "../../settings/consent.ts";
 import { strings } from "../strings.ts";
-import type { DialogResult } from "./dialog.ts";
-import { runDialog } from "./dialog.ts";
+import { type DialogResult, runDialog } from "./dialog.ts";
 
 /** Forgets every answer about this workspace's settings and servers, and asks again. */
 export function reviewWorkspace(host: Host): DialogResult {

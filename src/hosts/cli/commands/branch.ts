@@ -11,18 +11,11 @@ import { failureMessage } from "../../../common/failure.ts";
 import { diskChatFile, readChatText } from "../../../storage/disk-file.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { refuseUnlessChat } from "../chat-path.ts";
-import {
-  type Command,
-  EXIT,
-  onlyFile,
-  ROOT_FLAG,
-  readArguments,
-  type Usage,
-  WrongUsage,
-} from "../command.ts";
+import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { isOrdinal, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { print, printJson, printTable, tell } from "../output.ts";
-import { untilInterrupted, withEngine } from "../session.ts";
+import { print, printJson, printTable, tell } from "../terminal/output.ts";
+import { untilInterrupted, withEngine } from "../turn.ts";
 
 interface Opinion {
   readonly config: string;
@@ -68,7 +61,7 @@ export const command: Command = async (args) => {
   const host = terminalHost(values.root);
   const settings = await loadSettings(host);
   if (values.turn === undefined && configs.length === 0) return listLinks(source, values.json);
-  if (!/^[1-9]\d*$/.test(values.turn ?? "")) throw new WrongUsage(strings.needsTurn);
+  if (!isOrdinal(values.turn)) throw new WrongUsage(strings.needsTurn);
   const point = pointAfterMessage(Number(values.turn));
   if (configs.length === 0) {
     const path = await branchChat(diskChatFile(source), point);

@@ -4,14 +4,14 @@ import { bytesOf, type Lines } from "../../../app/review/lines.ts";
 import { lineCounts, textChange } from "../../../app/review/pending.ts";
 import { type ChangedFile, changedFiles, keep, undo } from "../../../app/review/review.ts";
 import { strings as shared } from "../../../app/review/strings.ts";
-import { peekSettings } from "../../../app/settings/load.ts";
 import { Failure } from "../../../common/failure.ts";
 import { readChatText } from "../../../storage/disk-file.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
-import { terminalHost } from "../host.ts";
-import { print, printJson, printTable, shownPath, tell } from "../output.ts";
+import { isOrdinal } from "../flags.ts";
+import { localizedHost } from "../host.ts";
 import { reviewStrings as strings } from "../review-strings.ts";
+import { print, printJson, printTable, shownPath, tell } from "../terminal/output.ts";
 
 const CONTEXT_LINES = 3;
 
@@ -50,12 +50,10 @@ export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const path = onlyFile(positionals.slice(0, 1));
   const named = positionals.slice(1);
-  const host = terminalHost();
-  // For the language that they choose.
-  peekSettings(host);
+  const host = localizedHost();
   if ([values.json, values.diff, values.keep, values.undo].filter(Boolean).length > 1)
     throw new WrongUsage(strings.onlyOne("--json, --diff, --keep, --undo"));
-  const isHunk = /^[1-9]\d*$/.test(values.hunk ?? "") && named.length === 1 && (values.keep || values.undo);
+  const isHunk = isOrdinal(values.hunk) && named.length === 1 && (values.keep || values.undo);
   if (values.hunk !== undefined && !isHunk) throw new WrongUsage(strings.hunkNeedsFile);
   // A mistyped name must not pass for a chat with no changes.
   readChatText(path);

@@ -6,9 +6,10 @@ import { strings } from "../../../app/lint/strings.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { visible } from "../../../common/visible.ts";
 import { settingsProblems } from "../../../config/problems.ts";
-import { type Command, EXIT, printsJson, ROOT_FLAG, readArguments, type Usage } from "../command.ts";
+import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
+import { printsJson, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { print, printJson, shownPath, tell } from "../output.ts";
+import { print, printJson, shownPath, tell } from "../terminal/output.ts";
 
 export const usage = {
   operands: "[FILE...]",

@@ -1,7 +1,8 @@
 import { refuseUnlessChat } from "../chat-path.ts";
 import { type Command, onlyFile, readArguments, type Usage } from "../command.ts";
+import { CHAT_FLAGS, EVENTS_FLAG, overridesOf } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { CHAT_FLAGS, EVENTS_FLAG, overridesOf, runTurn, withEngine } from "../session.ts";
+import { runTurn, withEngine } from "../turn.ts";
 
 export const usage = {
   operands: "FILE",

@@ -1,4 +1,3 @@
-import type { Host } from "../../../app/host.ts";
 import { configFilePath } from "../../../app/settings/config-file.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { addConfig } from "../../../app/setup/dialogs/add-config.ts";
@@ -10,23 +9,14 @@ import type { Entry } from "../../../config/layer.ts";
 import { configIfReadable, configuredModel } from "../../../config/named-config.ts";
 import { settingsProblems } from "../../../config/problems.ts";
 import { isSameName } from "../../../config/selection.ts";
-import {
-  BadArgument,
-  type Command,
-  EXIT,
-  oneOf,
-  ROOT_FLAG,
-  readArguments,
-  type Usage,
-  WrongUsage,
-} from "../command.ts";
+import { BadArgument, type Command, EXIT, oneOf, readArguments, type Usage } from "../command.ts";
+import { type Dialog, runInTerminal } from "../dialog.ts";
+import { ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { printTable, tell } from "../output.ts";
 import { strings } from "../strings.ts";
+import { printTable, tell } from "../terminal/output.ts";
 
-type Flow = (host: Host) => Promise<string | undefined>;
-
-const FLOWS: Readonly<Record<string, Flow>> = {
+const DIALOGS: Readonly<Record<string, Dialog>> = {
   add: addConfig,
   edit: editConfig,
   remove: removeConfig,
@@ -63,9 +53,10 @@ export const usage = {
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const host = terminalHost(values.root);
-  const flow = FLOWS[oneOf("config", positionals[0], Object.keys(FLOWS)) ?? ""];
-  if (positionals[1] !== undefined) throw new BadArgument("stray", positionals[1]);
-  if (flow) return runFlow(host, flow);
+  const [action, extra] = positionals;
+  const dialog = action === undefined ? undefined : DIALOGS[oneOf("config", action, Object.keys(DIALOGS))];
+  if (extra !== undefined) throw new BadArgument("stray", extra);
+  if (dialog) return runInTerminal(host, dialog);
   const settings = peekSettings(host);
   for (const warning of settingsProblems(settings)) tell(warning, "warning");
   tell(configFilePath(), "dim");
@@ -83,15 +74,4 @@ function rowOf(entry: Entry, selected: string | undefined): string[] {
     config ? new URL(config.baseUrl).host : "",
     entry.source.label === configFilePath() ? "" : entry.source.label,
   ];
-}
-
-export async function runFlow(host: Host, flow: Flow): Promise<number> {
-  if (!host.person) throw new WrongUsage(strings.needsTerminal(configFilePath()));
-  return reportFlow(await flow(host));
-}
-
-export function reportFlow(message: string | undefined): number {
-  if (message === undefined) return EXIT.cancelled;
-  tell(message);
-  return EXIT.done;
 }

@@ -10,9 +10,9 @@ import { readChatText } from "../../../storage/disk-file.ts";
 import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
 import { converse } from "../conversation.ts";
 import { terminalHost } from "../host.ts";
-import { tell } from "../output.ts";
-import { runTurn, withEngine } from "../session.ts";
 import { strings } from "../strings.ts";
+import { tell } from "../terminal/output.ts";
+import { runTurn, withEngine } from "../turn.ts";
 
 const WORD_MS = 25;
 

@@ -1,19 +1,11 @@
 import { policyFor } from "../../../app/permissions.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { explainCommand } from "../../../policy/explain.ts";
-import {
-  type Command,
-  EXIT,
-  PRESET_FLAG,
-  printsJson,
-  ROOT_FLAG,
-  readArguments,
-  type Usage,
-  WrongUsage,
-} from "../command.ts";
+import { type Command, EXIT, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { PRESET_FLAG, printsJson, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { printJson, printTable } from "../output.ts";
 import { strings } from "../strings.ts";
+import { printJson, printTable } from "../terminal/output.ts";
 
 const OWN_FLAG = /^--(?:json|preset|root)(?:=|$)/;
 

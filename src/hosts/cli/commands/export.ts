@@ -3,11 +3,12 @@ import { resolve } from "node:path";
 import { EXPORT_FORMATS, exportChat, formatOf, saveExport } from "../../../app/history/export.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { realPath } from "../../../storage/real-path.ts";
-import { type Command, EXIT, ROOT_FLAG, readArguments, type Usage } from "../command.ts";
-import { existingChat } from "../history.ts";
+import { existingChat } from "../chat-path.ts";
+import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
+import { ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { flush, print } from "../output.ts";
-import { wholeText } from "../whole-text.ts";
+import { recoveredText } from "../recovered-text.ts";
+import { flush, print } from "../terminal/output.ts";
 
 export const usage = {
   operands: "FILE",
@@ -31,7 +32,7 @@ export const command: Command = async (args) => {
   const { assetsPath } = peekSettings(terminalHost(values.root));
   const format = values.format ?? formatOf(values.output ?? "") ?? "md";
   const path = existingChat(positionals);
-  const pieces = await exportChat({ path, text: await wholeText(path), assetsPath }, format);
+  const pieces = await exportChat({ path, text: await recoveredText(path), assetsPath }, format);
   if (values.output) await saveExport(pieces, realPath(resolve(values.output)));
   else await printAll(pieces);
   return EXIT.done;

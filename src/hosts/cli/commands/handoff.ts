@@ -1,10 +1,10 @@
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { readChatText } from "../../../storage/disk-file.ts";
 import { refuseUnlessChat } from "../chat-path.ts";
-import { type Command, EXIT, onlyFile, ROOT_FLAG, readArguments, type Usage } from "../command.ts";
-import { terminalHost } from "../host.ts";
-import { speakChosenLanguage } from "../language.ts";
-import { print } from "../output.ts";
+import { type Command, EXIT, onlyFile, readArguments, type Usage } from "../command.ts";
+import { ROOT_FLAG } from "../flags.ts";
+import { terminalHost, tryChosenLanguage } from "../host.ts";
+import { print } from "../terminal/output.ts";
 
 export const usage = {
   operands: "FILE",
@@ -18,7 +18,7 @@ export const usage = {
 
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
-  speakChosenLanguage();
+  tryChosenLanguage();
   const source = onlyFile(positionals);
   refuseUnlessChat(source);
   print(`${handOff(terminalHost(values.root).roots(), source, readChatText(source))}\n`);

@@ -13,23 +13,16 @@ import { clip } from "../../../common/clip.ts";
 import { Failure } from "../../../common/failure.ts";
 import type { Person } from "../../../common/person.ts";
 import { editOnDisk } from "../../../storage/disk-file.ts";
-import {
-  BadArgument,
-  type Command,
-  EXIT,
-  oneOf,
-  ROOT_FLAG,
-  readArguments,
-  type Usage,
-  WrongUsage,
-} from "../command.ts";
-import { existingChat, rootsOf } from "../history.ts";
-import { hasTerminal } from "../keyboard.ts";
-import { print, printTable, tell } from "../output.ts";
-import { terminalPerson } from "../person.ts";
+import { existingChat } from "../chat-path.ts";
+import { BadArgument, type Command, EXIT, oneOf, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { ROOT_FLAG } from "../flags.ts";
+import { localizedHost } from "../host.ts";
 import { strings as cliStrings } from "../strings.ts";
+import { hasTerminal } from "../terminal/keyboard.ts";
+import { print, printTable, tell } from "../terminal/output.ts";
+import { terminalPerson } from "../terminal/person.ts";
 
-interface Given {
+interface ActionInput {
   readonly words: readonly string[];
   readonly roots: readonly string[];
   readonly budget?: string;
@@ -37,7 +30,7 @@ interface Given {
   readonly confirm: Person["confirm"];
 }
 
-/** Each resolves to false when the person has said no. */
+/** Each resolves to false when the person has inLanguage no. */
 const ACTIONS = {
   pin: ({ words }) => label(words, { pinned: true }),
   unpin: ({ words }) => label(words, { pinned: false }),
@@ -74,7 +67,7 @@ const ACTIONS = {
     return true;
   },
   clear: ({ roots, confirm }) => clearAllData(roots, confirm),
-} satisfies Record<string, (given: Given) => Promise<unknown>>;
+} satisfies Record<string, (input: ActionInput) => Promise<unknown>>;
 
 const WITHOUT_WORDS = ["trash", "empty-trash", "limit", "clear"];
 
@@ -115,13 +108,13 @@ export const usage = {
 
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
-  const roots = rootsOf(values.root);
+  const roots = localizedHost(values.root).roots();
   const [name, ...words] = positionals;
   if (name === undefined) throw new WrongUsage(strings.needsAction(Object.keys(ACTIONS).join(", ")));
   const action = ACTIONS[oneOf("history", name, Object.keys(ACTIONS) as (keyof typeof ACTIONS)[])];
   // Whoever names one chat after `clear` does not mean all of them.
   if (words[0] !== undefined && WITHOUT_WORDS.includes(name)) throw new BadArgument("stray", words[0]);
-  const confirm: Given["confirm"] = async (question, detail) => {
+  const confirm: ActionInput["confirm"] = async (question, detail) => {
     if (!values.yes && hasTerminal()) return terminalPerson.confirm(question, detail);
     tell(`${question}\n${detail}`);
     if (!values.yes) throw new Failure(strings.needsYes);

@@ -4,10 +4,11 @@ import { listChats } from "../../../app/history/list.ts";
 import { strings } from "../../../app/history/strings.ts";
 import type { ListedChat } from "../../../app/history/view.ts";
 import { clip } from "../../../common/clip.ts";
-import { type Command, EXIT, printsJson, readArguments, type Usage } from "../command.ts";
-import { FINDING_FLAGS, limitOf, rootsOf } from "../history.ts";
-import { printJson, printTable, tell } from "../output.ts";
+import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
+import { LIST_FLAGS, limitOf, printsJson } from "../flags.ts";
+import { localizedHost } from "../host.ts";
 import { strings as cliStrings } from "../strings.ts";
+import { printJson, printTable, tell } from "../terminal/output.ts";
 
 export const usage = {
   summary: [
@@ -16,7 +17,7 @@ export const usage = {
   ],
   options: {
     archived: { help: ["List the archive instead", "改为列出已归档的对话"] },
-    ...FINDING_FLAGS,
+    ...LIST_FLAGS,
     json: printsJson(
       '{"chats":[{"path","own","title","changed","running","pinned","archived","usage"}],"total"}',
     ),
@@ -25,7 +26,7 @@ export const usage = {
 
 export const command: Command = async (args) => {
   const { values } = readArguments(args, usage);
-  const roots = rootsOf(values.root);
+  const roots = localizedHost(values.root).roots();
   const query = { archived: values.archived, limit: limitOf(values.limit) };
   const { chats, total } = await listChats(roots, query);
   if (values.json) printJson({ chats, total });

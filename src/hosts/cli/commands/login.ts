@@ -1,9 +1,9 @@
 import { login } from "../../../app/setup/dialogs/login.ts";
 import { type Command, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { reportDialog } from "../dialog.ts";
 import { terminalHost } from "../host.ts";
-import { readStandardInput } from "../keyboard.ts";
 import { strings } from "../strings.ts";
-import { reportFlow } from "./config.ts";
+import { readStandardInput } from "../terminal/keyboard.ts";
 
 export const usage = {
   operands: "[NAME]",
@@ -24,5 +24,5 @@ export const command: Command = async (args) => {
   if (positionals.length > 1) throw new WrongUsage(strings.keyOnCommandLine);
   const host = terminalHost();
   const key = host.person ? undefined : await readStandardInput();
-  return reportFlow(await login(host, { config: positionals[0] ?? values.profile, key }));
+  return reportDialog(await login(host, { config: positionals[0] ?? values.profile, key }));
 };

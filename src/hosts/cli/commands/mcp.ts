@@ -3,12 +3,13 @@ import { addServer } from "../../../app/setup/dialogs/add-mcp-server.ts";
 import type { ResultContent } from "../../../common/content.ts";
 import { renderDiagnostics } from "../../../tools/mcp/diagnostics.ts";
 import type { McpPool } from "../../../tools/mcp/pool.ts";
-import { type Command, EXIT, oneOf, ROOT_FLAG, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { type Command, EXIT, oneOf, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { runInTerminal } from "../dialog.ts";
+import { ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { print, printJson, printTable, tell } from "../output.ts";
-import { withEngine } from "../session.ts";
 import { strings } from "../strings.ts";
-import { runFlow } from "./config.ts";
+import { print, printJson, printTable, tell } from "../terminal/output.ts";
+import { withEngine } from "../turn.ts";
 
 const ACTIONS = ["status", "add", "prompts", "prompt", "resources", "resource"] as const;
 
@@ -44,7 +45,7 @@ export const command: Command = async (args) => {
   if ((action === "prompt" || action === "resource") && rest.length < 2)
     throw new WrongUsage(strings.needsMcpItem(action));
   const host = terminalHost(values.root);
-  if (action === "add") return runFlow(host, addServer);
+  if (action === "add") return runInTerminal(host, addServer);
   return withEngine(host, async (engine) => {
     const pool = await engine.mcp();
     const { warnings, mcpProblems } = peekSettings(host);

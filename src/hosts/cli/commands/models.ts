@@ -2,10 +2,11 @@ import { modelList } from "../../../app/models/select-config.ts";
 import { loadSettings } from "../../../app/settings/load.ts";
 import { failureMessage } from "../../../common/failure.ts";
 import type { ModelInfo } from "../../../providers/model-info.ts";
-import { type Command, EXIT, printsJson, ROOT_FLAG, readArguments, type Usage } from "../command.ts";
+import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
+import { printsJson, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { printJson, printTable, tell } from "../output.ts";
 import { strings } from "../strings.ts";
+import { printJson, printTable, tell } from "../terminal/output.ts";
 
 export const usage = {
   operands: "[NAME]",

@@ -3,10 +3,11 @@ import { peekSettings } from "../../../app/settings/load.ts";
 import { PRESETS } from "../../../common/modes.ts";
 import { permissionTable } from "../../../policy/table.ts";
 import { remembered } from "../../../storage/workspace-record.ts";
-import { type Command, EXIT, oneOf, ROOT_FLAG, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { type Command, EXIT, oneOf, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { print, printTable, tell } from "../output.ts";
 import { strings } from "../strings.ts";
+import { print, printTable, tell } from "../terminal/output.ts";
 
 export const usage = {
   operands: "[ACTION]",
@@ -29,7 +30,7 @@ export const command: Command = async (args) => {
   const approvals = remembered(host.roots(), "approvals");
   const given = Object.entries(approvals.all());
 
-  if (oneOf("permissions", action, ["revoke"])) {
+  if (action !== undefined && oneOf("permissions", action, ["revoke"])) {
     const chosen = given.filter((_, index) => which === "all" || which === `${index + 1}`);
     if (chosen.length === 0 && which !== "all") throw new WrongUsage(strings.noSuchApproval(which));
     for (const [id, label] of chosen) {

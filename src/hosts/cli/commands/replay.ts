@@ -1,20 +1,11 @@
 import { relative, resolve, win32 } from "node:path";
 import { type ReplayedCall, replayChat } from "../../../app/replay/replay.ts";
 import { strings } from "../../../app/replay/strings.ts";
-import {
-  type Command,
-  EXIT,
-  onlyFile,
-  PRESET_FLAG,
-  printsJson,
-  ROOT_FLAG,
-  readArguments,
-  type Usage,
-  WrongUsage,
-} from "../command.ts";
+import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { PRESET_FLAG, printsJson, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { print, printJson, tell } from "../output.ts";
-import { untilInterrupted } from "../session.ts";
+import { print, printJson, tell } from "../terminal/output.ts";
+import { untilInterrupted } from "../turn.ts";
 
 export const usage = {
   operands: "FILE",

@@ -1,9 +1,10 @@
 import { readChatText } from "../../../storage/disk-file.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage } from "../command.ts";
+import { CHAT_FLAGS, overridesOf } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { print } from "../output.ts";
-import { plainReport } from "../report.ts";
-import { CHAT_FLAGS, overridesOf, withEngine } from "../session.ts";
+import { print } from "../terminal/output.ts";
+import { plainReport } from "../terminal/report.ts";
+import { withEngine } from "../turn.ts";
 
 export const usage = {
   operands: "FILE",

@@ -3,17 +3,17 @@ import type { Host } from "../../../app/host.ts";
 import { isIdle, outcomeLines, type Proposal, proposalText } from "../../../app/review/describe.ts";
 import { type Decide, rewind, undoRewind } from "../../../app/review/rewind.ts";
 import { userTurns } from "../../../app/review/user-turns.ts";
-import { peekSettings } from "../../../app/settings/load.ts";
 import { readProse } from "../../../chat/body.ts";
 import { clip } from "../../../common/clip.ts";
 import { Failure } from "../../../common/failure.ts";
 import { readChatText } from "../../../storage/disk-file.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
-import { terminalHost } from "../host.ts";
-import { shownPath, tell } from "../output.ts";
-import { listChoices } from "../person.ts";
+import { isOrdinal } from "../flags.ts";
+import { localizedHost } from "../host.ts";
 import { reviewStrings as strings } from "../review-strings.ts";
 import { strings as cliStrings } from "../strings.ts";
+import { shownPath, tell } from "../terminal/output.ts";
+import { listChoices } from "../terminal/person.ts";
 
 export const usage = {
   operands: "FILE",
@@ -48,10 +48,8 @@ export const usage = {
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const path = onlyFile(positionals);
-  const host = terminalHost();
-  // For the language that they choose.
-  peekSettings(host);
-  if (values.turn !== undefined && (values.undo || !/^[1-9]\d*$/.test(values.turn)))
+  const host = localizedHost();
+  if (values.turn !== undefined && (values.undo || !isOrdinal(values.turn)))
     throw new WrongUsage(strings.needsTurn);
   if ([values.files, values.chat, values.undo].filter(Boolean).length > 1)
     throw new WrongUsage(strings.onlyOne("--files, --chat, --undo"));

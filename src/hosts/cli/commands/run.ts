@@ -1,10 +1,12 @@
+import { messageWith } from "../attachments.ts";
 import { ensureChat } from "../chat-path.ts";
 import { type Command, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { overridesOf, RUN_FLAGS } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { readStandardInput, warnIfPiped } from "../keyboard.ts";
-import { tell } from "../output.ts";
-import { messageWith, overridesOf, RUN_FLAGS, runTurn, withEngine } from "../session.ts";
 import { strings } from "../strings.ts";
+import { readStandardInput, warnIfPiped } from "../terminal/keyboard.ts";
+import { tell } from "../terminal/output.ts";
+import { runTurn, withEngine } from "../turn.ts";
 
 export const usage = {
   operands: "FILE",

@@ -1,12 +1,10 @@
-import { relative } from "node:path";
 import { searchChats } from "../../../app/history/search.ts";
 import { strings } from "../../../app/history/strings.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
-import { isInside } from "../../../common/paths.ts";
-import { type Command, EXIT, printsJson, readArguments, type Usage, WrongUsage } from "../command.ts";
-import { FINDING_FLAGS, limitOf } from "../history.ts";
+import { type Command, EXIT, readArguments, type Usage, WrongUsage } from "../command.ts";
+import { LIST_FLAGS, limitOf, printsJson } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { print, printJson, tell } from "../output.ts";
+import { print, printJson, shownPath, tell } from "../terminal/output.ts";
 
 export const usage = {
   operands: "WORDS",
@@ -15,7 +13,7 @@ export const usage = {
     "对包含全部关键词的每一轮，打印 FILE:LINE",
   ],
   options: {
-    ...FINDING_FLAGS,
+    ...LIST_FLAGS,
     json: printsJson('{"hits":[{"path","title","turn","line","role","excerpt":[before,match,after]}]}'),
   },
 } as const satisfies Usage;
@@ -29,9 +27,7 @@ export const command: Command = async (args) => {
   const limit = limitOf(values.limit);
   const hits = await searchChats({ roots: host.roots(), assetsPath }, query, limit);
   if (values.json) printJson({ hits });
-  else
-    for (const { path, line, excerpt } of hits)
-      print(`${isInside(process.cwd(), path) ? relative(".", path) : path}:${line}: ${excerpt.join("")}\n`);
+  else for (const { path, line, excerpt } of hits) print(`${shownPath(path)}:${line}: ${excerpt.join("")}\n`);
   if (hits.length === 0) tell(strings.noHits, "dim");
   if (hits.length === limit) tell(strings.moreHits, "dim");
   return EXIT.done;

@@ -5,10 +5,11 @@ import { splitQueue } from "../../../chat/queue.ts";
 import { type ShownBlock, showBlock } from "../../../chat/show.ts";
 import { isLocked } from "../../../storage/lock.ts";
 import { realPath } from "../../../storage/real-path.ts";
-import { type Command, EXIT, onlyFile, printsJson, readArguments, type Usage } from "../command.ts";
-import { speakChosenLanguage } from "../language.ts";
-import { print, printJson } from "../output.ts";
-import { wholeText } from "../whole-text.ts";
+import { type Command, EXIT, onlyFile, readArguments, type Usage } from "../command.ts";
+import { printsJson } from "../flags.ts";
+import { tryChosenLanguage } from "../host.ts";
+import { recoveredText } from "../recovered-text.ts";
+import { print, printJson } from "../terminal/output.ts";
 
 /** A holder may die, or write only to its journal, so no one file's changes would tell all. */
 const FOLLOW_MS = 200;
@@ -27,12 +28,12 @@ export const usage = {
 
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
-  speakChosenLanguage();
+  tryChosenLanguage();
   const path = onlyFile(positionals);
   if (values.follow && !values.json) return follow(path);
-  const blocks = readChat(await wholeText(path)).blocks.map(showBlock);
+  const blocks = readChat(await recoveredText(path)).blocks.map(showBlock);
   if (values.json) printJson({ blocks });
-  else print(blocks.flatMap(plainly).join("\n"));
+  else print(blocks.flatMap(blockText).join("\n"));
   return EXIT.done;
 };
 
@@ -41,8 +42,8 @@ async function follow(path: string): Promise<number> {
   let shown = "";
   for (let running = true; running; await setTimeout(running ? FOLLOW_MS : 0)) {
     running = isLocked(realPath(path));
-    const { blocks } = splitQueue(readChat(await wholeText(path))).active;
-    const text = blocks.map(showBlock).flatMap(plainly).join("\n").trimEnd();
+    const { blocks } = splitQueue(readChat(await recoveredText(path))).active;
+    const text = blocks.map(showBlock).flatMap(blockText).join("\n").trimEnd();
     // After an edit, it goes on from the start of the block that changed.
     const { from } = editBetween(shown, text);
     print(
@@ -56,7 +57,7 @@ async function follow(path: string): Promise<number> {
   return EXIT.done;
 }
 
-function plainly({ role, text, calls }: ShownBlock): string | [] {
+function blockText({ role, text, calls }: ShownBlock): string | [] {
   const lines = [text.trimEnd(), ...calls.map((call) => `→ ${call.name} ${JSON.stringify(call.arguments)}`)];
   const body = lines.filter((line) => line !== "").join("\n");
   return body === "" ? [] : `── ${role} ──\n${body}\n`;

@@ -1,10 +1,10 @@
-import { peekSettings } from "../../../app/settings/load.ts";
 import { listSkills } from "../../../app/skills/selection.ts";
 import { strings as skillStrings } from "../../../app/skills/strings.ts";
 import { userSkillsFolder } from "../../../tools/skills/places.ts";
-import { type Command, EXIT, printsJson, ROOT_FLAG, readArguments, type Usage } from "../command.ts";
-import { terminalHost } from "../host.ts";
-import { printJson, printTable, tell } from "../output.ts";
+import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
+import { printsJson, ROOT_FLAG } from "../flags.ts";
+import { localizedHost } from "../host.ts";
+import { printJson, printTable, tell } from "../terminal/output.ts";
 
 export const usage = {
   summary: ["List the skills, and say why any was skipped", "列出技能，并说明其他技能被跳过的原因"],
@@ -16,10 +16,7 @@ export const usage = {
 
 export const command: Command = async (args) => {
   const { values } = readArguments(args, usage);
-  const host = terminalHost(values.root);
-  // Reading the settings sets the language.
-  peekSettings(host);
-  const { skills, problems } = listSkills(host);
+  const { skills, problems } = listSkills(localizedHost(values.root));
   if (values.json) {
     printJson({ skills: skills.map(({ title, ...skill }) => skill), problems });
     return EXIT.done;

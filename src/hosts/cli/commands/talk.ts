@@ -4,13 +4,15 @@ import { latestOwnChat } from "../../../app/own-chats.ts";
 import { isChatPath } from "../../../chat/path.ts";
 import { Failure } from "../../../common/failure.ts";
 import { strings as storageStrings } from "../../../storage/strings.ts";
+import { attachable, messageWith } from "../attachments.ts";
 import { type Command, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { chatOf, converse } from "../conversation.ts";
+import { overridesOf, RUN_FLAGS } from "../flags.ts";
 import { terminalHost } from "../host.ts";
-import { readStandardInput, warnIfPiped } from "../keyboard.ts";
-import { tell } from "../output.ts";
-import { attachable, messageWith, overridesOf, RUN_FLAGS, runTurn, withEngine } from "../session.ts";
 import { strings } from "../strings.ts";
+import { readStandardInput, warnIfPiped } from "../terminal/keyboard.ts";
+import { tell } from "../terminal/output.ts";
+import { runTurn, withEngine } from "../turn.ts";
 
 export const usage = {
   operands: "[FILE] [TEXT]",

@@ -3,10 +3,10 @@ import * as vscode from "vscode";
 import { configFilePath } from "../../../app/settings/config-file.ts";
 import { addConfig } from "../../../app/setup/dialogs/add-config.ts";
 import { addServer } from "../../../app/setup/dialogs/add-mcp-server.ts";
-import type { OpenChat } from "../../../app/setup/dialogs/choose-model.ts";
 import {
   chooseThinkingDepth,
   excludeModels,
+  type OpenChat,
   chooseModel as pickModel,
 } from "../../../app/setup/dialogs/choose-model.ts";
 import { editConfig, removeConfig, selectConfig } from "../../../app/setup/dialogs/edit-config.ts";

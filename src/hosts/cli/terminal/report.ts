@@ -1,10 +1,10 @@
 import { stripVTControlCharacters } from "node:util";
-import type { RunEvent } from "../../agent/events.ts";
-import { formatTodos } from "../../agent/todos.ts";
-import { strings as reviewStrings } from "../../app/review/strings.ts";
-import { withLf } from "../../common/line-ends.ts";
+import type { RunEvent } from "../../../agent/events.ts";
+import { formatTodos } from "../../../agent/todos.ts";
+import { strings as reviewStrings } from "../../../app/review/strings.ts";
+import { withLf } from "../../../common/line-ends.ts";
+import { strings } from "../strings.ts";
 import { countDown, print, tell, tellPart } from "./output.ts";
-import { strings } from "./strings.ts";
 
 const SUMMARY_WIDTH = 200;
 

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import { codeOf } from "../../common/failure.ts";
-import { isInside } from "../../common/paths.ts";
-import { visible } from "../../common/visible.ts";
+import { codeOf } from "../../../common/failure.ts";
+import { isInside } from "../../../common/paths.ts";
+import { visible } from "../../../common/visible.ts";
 
 let pending = "";
 let guarded = false;

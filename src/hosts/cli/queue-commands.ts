@@ -2,46 +2,25 @@ import { readChat } from "../../app/chat-settings.ts";
 import type { Engine } from "../../app/engine.ts";
 import { type Queued, splitQueue } from "../../chat/queue.ts";
 import { nameIn, type QueueChange } from "../../chat/queue-edits.ts";
-import { Failure, messageOf } from "../../common/failure.ts";
+import { Failure } from "../../common/failure.ts";
 import { diskChatFile, readChatText } from "../../storage/disk-file.ts";
-import { onTyped } from "./keyboard.ts";
-import { tell } from "./output.ts";
-import { isTalkCommand, QUEUE_COMMANDS, slashCommandIn } from "./slash-commands.ts";
 import { strings } from "./strings.ts";
+import { tell } from "./terminal/output.ts";
 
-/** Sends what is typed during a run into that run. Returns what ends this, and tells if any came too late. */
-export function listenForMessages(engine: Engine, path: string): () => Promise<boolean> {
-  const changes: Promise<unknown>[] = [];
-  const stop = onTyped((input) => {
-    const { name } = slashCommandIn(input);
-    if (isTalkCommand(name)) return tell(strings.notDuringRun(name), "warning");
-    changes.push(changeQueue(engine, path, input).catch((error) => tell(messageOf(error), "warning")));
-  });
-  return async () => {
-    stop();
-    return (await Promise.all(changes)).includes("paused");
-  };
-}
+export const QUEUE_COMMANDS = ["/queue", "/steer", "/later", "/drop", "/move", "/edit"];
 
-/** `input` is one of `QUEUE_COMMANDS`, or a message to be sorted. */
-export async function changeQueue(
+/** Carries out one of `QUEUE_COMMANDS`, and lists the queue. */
+export async function runQueueCommand(
   engine: Engine,
   path: string,
-  input: string,
+  name: string,
+  argument: string,
 ): Promise<"running" | "paused" | undefined> {
-  const { name, argument } = slashCommandIn(input);
   const queued = (): readonly Queued[] => splitQueue(readChat(readChatText(path))).queue;
-  const change = QUEUE_COMMANDS.includes(name)
-    ? changeFor(name, argument, queued())
-    : ({ kind: "add", text: input } as const);
+  const change = changeFor(name, argument, queued());
   const state = change && (await engine.changeQueue(diskChatFile(path), change));
-  if (!QUEUE_COMMANDS.includes(name)) return state;
-  tell(
-    queued()
-      .map(({ lane, text }, index) => `${index + 1}. [${lane}] ${text}`)
-      .join("\n") || strings.emptyQueue,
-    "dim",
-  );
+  const lines = queued().map(({ lane, text }, index) => `${index + 1}. [${lane}] ${text}`);
+  tell(lines.join("\n") || strings.emptyQueue, "dim");
   return state;
 }
 

@@ -1,10 +1,10 @@
 import { fstatSync } from "node:fs";
-import { decodeUnicode } from "../../common/decode.ts";
-import { Failure } from "../../common/failure.ts";
-import { visible } from "../../common/visible.ts";
-import { checkChatSize } from "../../storage/chat-file.ts";
+import { decodeUnicode } from "../../../common/decode.ts";
+import { Failure } from "../../../common/failure.ts";
+import { visible } from "../../../common/visible.ts";
+import { checkChatSize } from "../../../storage/chat-file.ts";
+import { strings } from "../strings.ts";
 import { flush, tell } from "./output.ts";
-import { strings } from "./strings.ts";
 
 /** Lines that come closer together than this were pasted, or typed before the question was there. */
 const BURST_MS = 30;

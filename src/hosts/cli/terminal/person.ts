@@ -1,11 +1,11 @@
-import type { Approval, ApprovalRequest } from "../../agent/approval.ts";
-import type { Host } from "../../app/host.ts";
-import type { Question } from "../../app/long-work/ask-user.ts";
-import { oneAtATime } from "../../common/one-at-a-time.ts";
-import type { Choice } from "../../common/person.ts";
+import type { Approval, ApprovalRequest } from "../../../agent/approval.ts";
+import type { Host } from "../../../app/host.ts";
+import type { Question } from "../../../app/long-work/ask-user.ts";
+import { oneAtATime } from "../../../common/one-at-a-time.ts";
+import type { Choice } from "../../../common/person.ts";
+import { strings } from "../strings.ts";
 import { readLine } from "./keyboard.ts";
 import { tell } from "./output.ts";
-import { strings } from "./strings.ts";
 
 /** Sub-tasks run side by side, but there is one keyboard. */
 const inTurn = oneAtATime();
