@@ -16,31 +16,31 @@ export function programName(word: string): string {
     .replace(/\.(exe|cmd|bat|com)$/, "");
 }
 
-/** The narrow reading, for what allows: the command begins with just these words. */
-export function startsWith(pattern: Words, words: Words): boolean {
+/** For allow rules: the command begins with just these words. */
+export function matchesPrefix(pattern: Words, words: Words): boolean {
   return pattern.every((glob, index) => matchesName(glob, words[index] ?? ""));
 }
 
-/** The wide reading, for what forbids: from any folder, past other options, and with options in any order. */
-export function resembles([program = "", ...wanted]: Words, words: Words): boolean {
+/** For deny and ask rules: from any folder, past other options, and with options in any order. */
+export function matchesLoosely([program = "", ...wanted]: Words, words: Words): boolean {
   if (!matchesName(programName(program), programName(words[0] ?? ""))) return false;
   const args = words.slice(1);
   const operands = wanted.filter((word) => !isOption(word));
   return hasOperands(operands, args) && wanted.filter(isOption).every((option) => hasOption(option, args));
 }
 
-/** A table of patterns, read narrowly. */
-export function startingWith(lines: readonly string[]): (words: Words) => boolean {
+/** Whether a command matches one of these patterns, as it would an allow rule. */
+export function prefixMatcher(lines: readonly string[]): (words: Words) => boolean {
   const patterns = lines.flatMap(choicesOf);
-  return (words) => patterns.some((pattern) => startsWith(pattern, words));
+  return (words) => patterns.some((pattern) => matchesPrefix(pattern, words));
 }
 
-/** A table of patterns, read widely. */
-export function resembling(lines: readonly string[]): (words: Words) => boolean {
+/** Whether a command matches one of these patterns, as it would a deny rule. */
+export function looseMatcher(lines: readonly string[]): (words: Words) => boolean {
   const patterns = lines.flatMap(choicesOf);
   return (words) => {
     const name = programName(words[0] ?? "");
-    return patterns.some((pattern) => matchesName(pattern[0] ?? "", name) && resembles(pattern, words));
+    return patterns.some((pattern) => matchesName(pattern[0] ?? "", name) && matchesLoosely(pattern, words));
   };
 }
 
@@ -51,17 +51,17 @@ function choicesOf(line: string): Words[] {
   return line.split(" ").reduce(extend, [[]]);
 }
 
-/** Whether an argument that is known only when the command runs could make it resemble the pattern. */
-export function mayResemble(pattern: Words, words: Words): boolean {
+/** Whether an argument that is known only when the command runs could make it match loosely. */
+export function mayMatchLoosely(pattern: Words, words: Words): boolean {
   const unknown = words.findIndex(
     (word, index) => word === UNKNOWN_TEXT && !TAKES_PROSE.test(words[index - 1] ?? ""),
   );
   const filled = (start: number): Words => words.toSpliced(unknown, 1, ...pattern.slice(start));
-  return unknown > 0 && pattern.some((_, start) => resembles(pattern, filled(start + 1)));
+  return unknown > 0 && pattern.some((_, start) => matchesLoosely(pattern, filled(start + 1)));
 }
 
 /** Programs accept any start of a long option that is not ambiguous. */
-export function spells(given: string, option: string): boolean {
+export function isSpellingOf(given: string, option: string): boolean {
   return given === option || (given.length > 2 && given.startsWith("--") && option.startsWith(given));
 }
 
@@ -89,7 +89,7 @@ function mayBeSetting(arg: string, previous: string): boolean {
 function hasOption(option: string, args: Words): boolean {
   const given = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   if (!/^-[a-z]{1,3}$/i.test(option))
-    return given.some((arg) => matchesName(option, arg) || spells(arg.replace(/=.*/s, ""), option));
+    return given.some((arg) => matchesName(option, arg) || isSpellingOf(arg.replace(/=.*/s, ""), option));
   const letters = given.filter((arg) => /^-\w+$/.test(arg)).join("");
   return [...option].every((letter) => letters.includes(letter));
 }

@@ -26,7 +26,7 @@ export interface PolicyContext extends Places {
   readonly preset: Preset;
   readonly rules: Rules;
   readonly trusted: boolean;
-  /** The ids of the lasting approvals that were given in this workspace. */
+  /** The ids of the remembered approvals of this workspace. */
   readonly grants: ReadonlySet<string>;
   readonly platform: NodeJS.Platform;
   /** Asked only on Windows, where a command is read as PowerShell or cmd unless bash will run it. */

@@ -2,11 +2,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import { foldersAbove, isOnUnknownShare } from "../common/paths.ts";
 import type { PolicyContext } from "./context.ts";
 
-/** What one command line may cost. A look at a path of ten names costs 1, and so do 500 names in a listing. */
-const RATION = 20_000;
+/** What one command line may cost. Reading a path of ten names costs 1, and so do 500 names in a listing. */
+const BUDGET = 20_000;
 
 /** Undefined for a loop of links, a name that is too long or a folder that may not be entered. */
-export function realPathOf(path: string, context: PolicyContext): string | undefined {
+export function tryRealPath(path: string, context: PolicyContext): string | undefined {
   try {
     return isForeignShare(path, context) ? resolve(path) : context.realPath(path);
   } catch {
@@ -15,7 +15,7 @@ export function realPathOf(path: string, context: PolicyContext): string | undef
 }
 
 /** Undefined when it is not a folder that can be listed. */
-export function namesIn(folder: string, context: PolicyContext): readonly string[] | undefined {
+export function tryListFolder(folder: string, context: PolicyContext): readonly string[] | undefined {
   try {
     return isForeignShare(folder, context) ? undefined : context.listFolder(folder);
   } catch {
@@ -28,10 +28,10 @@ export function isForeignShare(path: string, context: PolicyContext): boolean {
   return platform === "win32" && isOnUnknownShare(path, [...roots, home, ...readableFolders, ...tempFolders]);
 }
 
-/** The same context with a bounded number of looks at the disk. After the last, paths go by their names. */
-export function rationed(context: PolicyContext): PolicyContext & { isSpent(): boolean } {
+/** Bounds how often the disk is read. Once the budget is spent, paths are judged by their names alone. */
+export function withDiskBudget(context: PolicyContext): PolicyContext & { isSpent(): boolean } {
   const listings = new Map<string, readonly string[]>();
-  let left = RATION;
+  let left = BUDGET;
   const affords = (path: string): boolean => {
     left -= Math.max(1, (path.split(/[\\/]/).length / 10) ** 2);
     return left > 0;
@@ -51,22 +51,24 @@ export function rationed(context: PolicyContext): PolicyContext & { isSpent(): b
 
 export function exists(path: string, context: PolicyContext): boolean {
   const wanted = basename(path).toLowerCase();
-  return namesIn(dirname(path), context)?.some((name) => name.toLowerCase() === wanted) ?? false;
+  return tryListFolder(dirname(path), context)?.some((name) => name.toLowerCase() === wanted) ?? false;
 }
 
 /** Where those of `entries` that may exist in `folder` really lie. */
 export function realEntries(folder: string, entries: readonly string[], context: PolicyContext): string[] {
-  const names = namesIn(folder, context) ?? [];
+  const names = tryListFolder(folder, context) ?? [];
   return entries
     .filter((entry) => names.some((name) => `${entry}/`.startsWith(`${name}/`)))
-    .flatMap((entry) => realPathOf(join(folder, entry), context) ?? []);
+    .flatMap((entry) => tryRealPath(join(folder, entry), context) ?? []);
 }
 
+export type RepositoryKind = "ordinary" | "bare" | "none";
+
 /** Ordinary files can be laid out as a bare repository, whose `config` is then no protected path. */
-export function repositoryKind(path: string, context: PolicyContext): "ordinary" | "bare" | "none" {
-  const real = realPathOf(path, context);
+export function repositoryKind(path: string, context: PolicyContext): RepositoryKind {
+  const real = tryRealPath(path, context);
   for (const folder of real === undefined ? [] : [real, ...foldersAbove(real)]) {
-    const names = namesIn(folder, context)?.map((name) => name.toLowerCase()) ?? [];
+    const names = tryListFolder(folder, context)?.map((name) => name.toLowerCase()) ?? [];
     if (names.includes(".git")) return "ordinary";
     if (names.includes("head")) return "bare";
   }

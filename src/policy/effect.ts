@@ -27,7 +27,7 @@ export interface Decision {
   readonly rule: string;
   /** One sentence for people. */
   readonly reason: string;
-  /** For `ask`: the lasting approval that may be offered. Absent when each time must be asked. */
+  /** For `ask`: what "always" would allow. Absent when each time must be asked. */
   readonly grant?: Grant;
   /** For a command: what it gets once it is allowed. `reason` says so. */
   readonly clearance?: Clearance;
@@ -57,6 +57,7 @@ export interface Opening {
   readonly path: string;
 }
 
+/** A remembered approval. */
 export interface Grant {
   /** What is stored, and later handed back to the policy. */
   readonly id: string;

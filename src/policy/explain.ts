@@ -1,12 +1,12 @@
 import type { PolicyContext } from "./context.ts";
 import { decide } from "./decide.ts";
 import type { Decision } from "./effect.ts";
-import { findingsOf } from "./shell/findings.ts";
+import { commandFindings } from "./shell/findings.ts";
 import { partsOf } from "./shell/walk.ts";
-import { gravityOf, type Row } from "./table.ts";
+import { type Row, severityOf } from "./table.ts";
 
 interface Explanation extends Pick<Decision, "verdict" | "rule" | "reason"> {
-  /** The gravest row among the line's parts. The preset and the rules do not change it. */
+  /** The most severe row among the line's parts. The preset and the rules do not change it. */
   readonly class: Row;
 }
 
@@ -18,7 +18,12 @@ export async function explainCommand(
 ): Promise<Explanation> {
   const effect = { kind: "run", command, cwd } as const;
   const { verdict, rule, reason } = await decide(effect, context);
-  const findings = findingsOf(effect, partsOf(command, cwd, context), await context.sandboxed(), context);
-  const rows = findings.map(({ row }) => row).sort((a, b) => gravityOf(b) - gravityOf(a));
+  const findings = commandFindings(
+    effect,
+    partsOf(command, cwd, context),
+    await context.sandboxed(),
+    context,
+  );
+  const rows = findings.map(({ row }) => row).sort((a, b) => severityOf(b) - severityOf(a));
   return { class: rows[0] ?? "read-only", verdict, rule, reason };
 }

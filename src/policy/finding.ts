@@ -2,6 +2,7 @@ import type { Grant, Opening } from "./effect.ts";
 import type { findingTexts } from "./strings.ts";
 import type { Row } from "./table.ts";
 
+/** The key of the words that explain a finding. */
 export type Why = keyof typeof findingTexts;
 
 /** `list` sees only names and sizes. `any` is for a program or tool that may do either. */
@@ -35,10 +36,10 @@ export interface Finding {
   readonly why?: Why;
   /** What the user's rules are matched against. */
   readonly target?: PathTarget | CommandTarget | { readonly kind: "tool"; readonly name: string };
-  /** The lasting approval that answers it. */
+  /** The remembered approval that answers it. */
   readonly grant?: Grant;
   /** What the sandbox must open for a command to do it. */
   readonly opening?: Opening;
   /** Only a rule can stop it: the user attached it, or it is a path of a command that is judged by itself. */
-  readonly settled?: boolean;
+  readonly rulesOnly?: boolean;
 }

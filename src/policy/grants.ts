@@ -6,14 +6,14 @@ export function grantFor(kind: keyof typeof grantLabels, subject = "", folder = 
   return { id: [kind, subject, folder].filter(Boolean).join("\n"), label: grantLabels[kind](subject) };
 }
 
-const JOINT = "\0";
+const SEPARATOR = "\0";
 
 /** One answer to several questions, so that "always" leaves none of them to be asked again. */
 export function jointGrant(grants: readonly Grant[]): Grant {
   const unique = (key: keyof Grant): string[] => [...new Set(grants.map((grant) => grant[key]))];
-  return { id: unique("id").join(JOINT), label: listed(unique("label"), "; ") };
+  return { id: unique("id").join(SEPARATOR), label: listed(unique("label"), "; ") };
 }
 
 export function isGranted({ id }: Grant, granted: ReadonlySet<string>): boolean {
-  return [...granted].some((joint) => joint.split(JOINT).includes(id));
+  return [...granted].some((joint) => joint.split(SEPARATOR).includes(id));
 }

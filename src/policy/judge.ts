@@ -2,12 +2,11 @@ import type { PolicyContext } from "./context.ts";
 import type { Decision, Verdict } from "./effect.ts";
 import type { Finding } from "./finding.ts";
 import { isGranted, jointGrant } from "./grants.ts";
-import { type RuleFinder, ruleFinder, ruleInDoubt } from "./rules.ts";
-import { findingTexts, reasons } from "./strings.ts";
-import { cellOf, gravityOf } from "./table.ts";
+import { possiblyBrokenRule, type RuleFinder, ruleFinder } from "./rules.ts";
+import { findingTexts, inlineCode, reasons } from "./strings.ts";
+import { cellOf, severityOf } from "./table.ts";
 
 const STRICTNESS: readonly Verdict[] = ["allow", "ask", "deny"];
-const LONGEST_SUBJECT = 120;
 
 interface Judged {
   readonly decision: Decision;
@@ -30,7 +29,7 @@ export async function judge(
   const { decision } = all.reduce((strictest, next) =>
     weightOf(next) > weightOf(strictest) ? next : strictest,
   );
-  // "Always" would be an empty promise while another part must be asked about each time.
+  // "Always" is offered only if it would answer every question.
   const grants = all.flatMap(({ decision }) => (decision.verdict === "ask" ? [decision.grant] : []));
   const { verdict, rule, reason } = decision;
   return verdict === "ask" && grants.every((grant) => grant !== undefined)
@@ -38,24 +37,31 @@ export async function judge(
     : { verdict, rule, reason };
 }
 
-/** Among equal verdicts, the user's own rule is named before the preset, and a grave row before a mild one. */
+/** Among equal verdicts, the user's own rule is named before the preset, and a severe row before a mild one. */
 function weightOf({ decision, finding, source }: Judged): number {
-  if (finding.settled && source === "preset") return -1;
-  return STRICTNESS.indexOf(decision.verdict) * 1000 + (source === "user" ? 100 : 0) + gravityOf(finding.row);
+  if (finding.rulesOnly && source === "preset") return -1;
+  return (
+    STRICTNESS.indexOf(decision.verdict) * 1000 + (source === "user" ? 100 : 0) + severityOf(finding.row)
+  );
 }
 
 function presetDecision(finding: Finding, sandboxed: boolean, { preset }: PolicyContext): Decision {
   const { row, why = row, grant } = finding;
-  if (finding.settled)
-    return { verdict: "allow", rule: "attached", reason: reasons.linked(subjectOf(finding)) };
+  if (finding.rulesOnly)
+    return { verdict: "allow", rule: "attached", reason: reasons.linked(inlineCode(finding.subject)) };
   const cell = cellOf(row, preset);
   const rule = `${preset}:${row}`;
-  const said = `${subjectOf(finding)} ${findingTexts[why]}`;
-  if (cell === "each-time") return { verdict: "ask", rule, reason: reasons.ask(said, preset) };
+  const description = `${inlineCode(finding.subject)} ${findingTexts[why]}`;
+  if (cell === "each-time") return { verdict: "ask", rule, reason: reasons.ask(description, preset) };
   if (cell === "sandbox" && !sandboxed)
-    return { verdict: "ask", rule, reason: reasons.noSandbox(said, preset), grant };
+    return { verdict: "ask", rule, reason: reasons.noSandbox(description, preset), grant };
   const verdict = cell === "sandbox" ? "allow" : cell;
-  return { verdict, rule, reason: reasons[verdict](said, preset), ...(verdict === "ask" && { grant }) };
+  return {
+    verdict,
+    rule,
+    reason: reasons[verdict](description, preset),
+    ...(verdict === "ask" && { grant }),
+  };
 }
 
 function userDecision(
@@ -69,24 +75,19 @@ function userDecision(
     const rule = `${verdict} ${match}`;
     return match === undefined
       ? undefined
-      : { verdict, rule, reason: reasons.rule(subjectOf(finding), rule) };
+      : { verdict, rule, reason: reasons.rule(inlineCode(finding.subject), rule) };
   };
   const allowed = preset.verdict === "allow" ? undefined : byRule("allow");
   // An ask rule only tightens: it does not turn the preset's refusal into a question.
   const asked = preset.verdict === "deny" && !allowed ? undefined : byRule("ask");
   const own = byRule("deny") ?? asked ?? allowed ?? byGrant(preset, context);
-  const doubt = (own ?? preset).verdict === "allow" && ruleInDoubt(finding, context.rules);
+  const doubt = (own ?? preset).verdict === "allow" && possiblyBrokenRule(finding, context.rules);
   return doubt
-    ? { verdict: "ask", rule: `maybe ${doubt}`, reason: reasons.doubt(subjectOf(finding), doubt) }
+    ? { verdict: "ask", rule: `maybe ${doubt}`, reason: reasons.doubt(inlineCode(finding.subject), doubt) }
     : own;
 }
 
 function byGrant({ grant }: Decision, context: PolicyContext): Decision | undefined {
   if (!grant || !isGranted(grant, context.grants)) return undefined;
   return { verdict: "allow", rule: "remembered", reason: reasons.granted(grant.label) };
-}
-
-export function subjectOf({ subject }: Pick<Finding, "subject">): string {
-  const line = subject.slice(0, LONGEST_SUBJECT).replace(/[\s\p{C}]+/gu, " ");
-  return `\`${line}${subject.length > LONGEST_SUBJECT ? "…" : ""}\``;
 }

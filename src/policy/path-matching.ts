@@ -20,27 +20,27 @@ export function globToRegex(glob: string): string {
   return glob.replaceAll(".", "[.]").replace("*", "[^/]*");
 }
 
-/** A path's names as the most forgiving file system reads them: in any case, and without what NTFS drops. */
-export function foldedNames(path: string): string[] {
+/** A path's names in lower case, and without the stream names, final dots and final spaces that NTFS ignores. */
+export function normalizedNames(path: string): string[] {
   return path
     .toLowerCase()
     .split(/[\\/]/)
     .map((name) => name.replace(/(?<=..):.*/s, "").replace(/(?<=[^. ])[. ]+$/, ""));
 }
 
-/** For lists that forbid: a name that does not exist yet has no letter case on disk to be resolved to. */
+/** For deny lists, since a name that does not exist yet has no letter case on disk to be resolved to. */
 export function isInsideAnyCase(folder: string, path: string): boolean {
   return isInside(folder.toLowerCase(), path.toLowerCase());
 }
 
-/** The folded way from `folder` down to `path`, as `/a/b/`. Empty when `path` lies elsewhere. */
-export function foldedRoute(folder: string, path: string): string {
+/** The normalized path from `folder` down to `path`, as `/a/b/`. Empty when `path` lies elsewhere. */
+export function normalizedRelativePath(folder: string, path: string): string {
   if (!isInsideAnyCase(folder, path)) return "";
-  return ["", ...foldedNames(path.slice(folder.length)).filter(Boolean), ""].join("/");
+  return ["", ...normalizedNames(path.slice(folder.length)).filter(Boolean), ""].join("/");
 }
 
 /** Whether `path` is or lies in one of `entries`, which are relative to `folder` and use `/`. */
 export function isInsideEntry(folder: string, entries: readonly string[], path: string): boolean {
-  const route = foldedRoute(folder, path);
+  const route = normalizedRelativePath(folder, path);
   return entries.some((entry) => route.startsWith(`/${entry.toLowerCase()}/`));
 }

@@ -14,7 +14,7 @@ export function forbidsPath(glob: string, { named, real }: PathTarget, places: P
   return [named, real].some((path) => matches(glob, path, places, "si"));
 }
 
-/** Never outside the workspace, and a guarded file only if the glob itself spells out such a file. */
+/** Never outside the workspace, and a sensitive or protected file only if the glob itself spells out such a file. */
 export function allowsPath(glob: string, { real }: PathTarget, row: Row, places: Places): boolean {
   if (row === "dangerous" || !isInsideAny([...places.roots, ...places.readableFolders], real)) return false;
   const bare = expandHome(glob, places.home).replaceAll("**", "x").replaceAll("*", "");
@@ -32,7 +32,7 @@ function matches(glob: string, path: string, places: Places, flags: string): boo
   const matcher = matchers.get(key) ?? picomatch([anchored, `${anchored}/**`], { dot: true, flags });
   matchers.set(key, matcher);
   const roots = isAbsolute(trimmed) ? [] : places.roots.filter((root) => isInside(root, path));
-  // A root's own route is empty, which no glob matches: `**` must still cover listing it.
+  // A root's own relative path is empty, which no glob matches: `**` must still cover listing it.
   const routes = roots.length > 0 ? roots.map((root) => relative(root, path) || " ") : [path];
   return routes.some((route) => matcher(slashed(route)));
 }

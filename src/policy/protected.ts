@@ -1,5 +1,5 @@
 import type { Places } from "./context.ts";
-import { foldedRoute, isInsideAnyCase, isInsideEntry } from "./path-matching.ts";
+import { isInsideAnyCase, isInsideEntry, normalizedRelativePath } from "./path-matching.ts";
 
 /** Files and folders, relative to a root, that run code or grant rights later. */
 export const PROTECTED_PATHS: readonly string[] = [
@@ -13,17 +13,15 @@ export const PROTECTED_HOME_PATHS: readonly string[] = [
   ...[".gitconfig", ".config/git", ".copilot/skills"],
 ];
 
-type ProtectedPlaces = Pick<Places, "roots" | "home" | "chatPath" | "parentPath" | "skillPaths">;
-
 /**
  * Judges `path` as given: resolve its links first. It covers more than the lists: the same names in nested
  * projects, and all of `.git`, which only git itself has reason to write to.
  */
-export function isProtected(path: string, places: ProtectedPlaces): boolean {
-  if (pathsOfRun(places).some((held) => isInsideAnyCase(held, path))) return true;
+export function isProtected(path: string, places: Places): boolean {
+  if (chatAndSkillPaths(places).some((held) => isInsideAnyCase(held, path))) return true;
   if (isInsideEntry(places.home, PROTECTED_HOME_PATHS, path)) return true;
   return places.roots.some((root) => {
-    const route = foldedRoute(root, path);
+    const route = normalizedRelativePath(root, path);
     return (
       route.endsWith(".code-workspace/") ||
       [".git", ...PROTECTED_PATHS].some((entry) => route.includes(`/${entry}/`))
@@ -32,14 +30,14 @@ export function isProtected(path: string, places: ProtectedPlaces): boolean {
 }
 
 /** Moving or deleting such a folder, or moving another to its place, changes a protected path too. */
-export function holdsProtected(folder: string, places: ProtectedPlaces): boolean {
-  if (pathsOfRun(places).some((held) => isInsideAnyCase(folder, held))) return true;
+export function holdsProtected(folder: string, places: Places): boolean {
+  if (chatAndSkillPaths(places).some((held) => isInsideAnyCase(folder, held))) return true;
   return places.roots.some((root) => {
-    const route = foldedRoute(root, folder);
+    const route = normalizedRelativePath(root, folder);
     return route !== "" && PROTECTED_PATHS.some((entry) => `/${entry}`.startsWith(route));
   });
 }
 
-function pathsOfRun({ chatPath, parentPath, skillPaths = [] }: ProtectedPlaces): string[] {
+function chatAndSkillPaths({ chatPath, parentPath, skillPaths = [] }: Places): string[] {
   return [chatPath, parentPath, ...skillPaths].filter((path) => path !== undefined);
 }

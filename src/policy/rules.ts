@@ -1,4 +1,4 @@
-import { mayResemble, programName, resembles, startsWith } from "./command-pattern.ts";
+import { matchesLoosely, matchesPrefix, mayMatchLoosely, programName } from "./command-pattern.ts";
 import type { PolicyContext, Rules } from "./context.ts";
 import type { Verdict } from "./effect.ts";
 import { type CommandTarget, type Finding, mayWrite } from "./finding.ts";
@@ -30,7 +30,9 @@ export async function ruleFinder(context: PolicyContext): Promise<RuleFinder> {
     if (target.kind === "tool") return kind === "mcp" && matchesName(pattern, target.name);
     if (target.kind === "command") {
       const words = pattern.split(/\s+/);
-      return kind === "run" && (allows ? allowsCommand(words, target, row) : resembles(words, target.words));
+      return (
+        kind === "run" && (allows ? allowsCommand(words, target, row) : matchesLoosely(words, target.words))
+      );
     }
     const own = mayWrite(target.access) ? "write" : "read";
     if (!globs || (kind !== own && !(kind === "read" && target.access === "any" && !allows))) return false;
@@ -43,11 +45,13 @@ export async function ruleFinder(context: PolicyContext): Promise<RuleFinder> {
 }
 
 /** The first deny or ask rule that a command might break with what is known only when it runs. */
-export function ruleInDoubt({ row, why, target }: Finding, rules: Rules): string | undefined {
+export function possiblyBrokenRule({ row, why, target }: Finding, rules: Rules): string | undefined {
   const mayCover = (rule: string): boolean => {
     const { kind, pattern } = parseRule(rule);
     if (row === "unresolved" || why === "downloadRun") return kind !== "mcp";
-    return kind === "run" && target?.kind === "command" && mayResemble(pattern.split(/\s+/), target.words);
+    return (
+      kind === "run" && target?.kind === "command" && mayMatchLoosely(pattern.split(/\s+/), target.words)
+    );
   };
   return (["deny", "ask"] as const).flatMap((verdict) =>
     rules[verdict].filter(mayCover).map((rule) => `${verdict} ${rule}`),
@@ -62,7 +66,7 @@ function parseRule(rule: string): { kind?: string; pattern: string } {
 /** `run:npx` covers what npx runs, but what is dangerous must be named, as in `run:npx rimraf`. */
 function allowsCommand(pattern: readonly string[], { words, wrappers }: CommandTarget, row: Row): boolean {
   if (row === "unresolved") return false;
-  if (startsWith(pattern, words)) return true;
+  if (matchesPrefix(pattern, words)) return true;
   const named = pattern.map(programName).includes(programName(words[0] ?? ""));
-  return (row !== "dangerous" || named) && wrappers.some((wrapper) => startsWith(pattern, wrapper));
+  return (row !== "dangerous" || named) && wrappers.some((wrapper) => matchesPrefix(pattern, wrapper));
 }

@@ -1,6 +1,6 @@
 import { isInsideAny } from "../common/paths.ts";
 import type { Places } from "./context.ts";
-import { foldedNames, isInsideAnyCase, isInsideEntry, matchesName } from "./path-matching.ts";
+import { isInsideAnyCase, isInsideEntry, matchesName, normalizedNames } from "./path-matching.ts";
 
 /** File-name globs, in any folder and any letter case. */
 export const SENSITIVE_NAMES: readonly string[] = [
@@ -54,7 +54,7 @@ export function isSensitive(
   path: string,
   places: Pick<Places, "home" | "privateFolders" | "readableFolders">,
 ): boolean {
-  const names = foldedNames(path);
+  const names = normalizedNames(path);
   return (
     isSensitiveName(names.at(-1) ?? "") ||
     names.some((name) => SENSITIVE_FOLDER_NAMES.includes(name)) ||

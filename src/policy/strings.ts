@@ -1,6 +1,13 @@
 import { translated } from "../common/language.ts";
 
 const MOST_LISTED = 8;
+const LONGEST_SUBJECT = 120;
+
+/** A path, command or tool as a reason shows it: on one short line. */
+export function inlineCode(subject: string): string {
+  const line = subject.slice(0, LONGEST_SUBJECT).replace(/[\s\p{C}]+/gu, " ");
+  return `\`${line}${subject.length > LONGEST_SUBJECT ? "…" : ""}\``;
+}
 
 /** A glob may bring hundreds of items. */
 export function listed(items: readonly string[], separator: string): string {

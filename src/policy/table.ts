@@ -2,10 +2,10 @@ import { PRESETS, type Preset } from "../common/modes.ts";
 import type { Verdict } from "./effect.ts";
 import { cellLabels, rowLabels } from "./strings.ts";
 
-/** `sandbox` allows in the sandbox and asks without one. `each-time` asks and offers no lasting approval. */
+/** `sandbox` allows in the sandbox and asks without one. `each-time` asks and offers no "always". */
 type Cell = Verdict | "sandbox" | "each-time";
 
-/** Every verdict starts here. Cells follow the order of `PRESETS`, and rows go from mild to grave. */
+/** Every verdict starts here. Cells follow the order of `PRESETS`, and rows go from mild to severe. */
 const TABLE = {
   read: ["ask", "allow", "allow", "allow"],
   write: ["ask", "allow", "allow", "allow"],
@@ -22,6 +22,7 @@ const TABLE = {
   outside: ["deny", "deny", "deny", "deny"],
 } as const satisfies Record<string, readonly [ask: Cell, review: Cell, autopilot: Cell, full: Cell]>;
 
+/** What the docs and `chatmd explain` call a class. */
 export type Row = keyof typeof TABLE;
 
 const ROWS = Object.keys(TABLE) as Row[];
@@ -30,7 +31,7 @@ export function cellOf(row: Row, preset: Preset): Cell {
   return TABLE[row][PRESETS.indexOf(preset)] ?? "deny";
 }
 
-export function gravityOf(row: Row): number {
+export function severityOf(row: Row): number {
   return ROWS.indexOf(row);
 }
 

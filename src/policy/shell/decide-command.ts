@@ -2,30 +2,29 @@ import { isInsideAny } from "../../common/paths.ts";
 import type { PolicyContext } from "../context.ts";
 import type { Clearance, Decision, Opening, Run, Stage } from "../effect.ts";
 import { type Finding, mayWrite } from "../finding.ts";
-import { judge, subjectOf } from "../judge.ts";
+import { judge } from "../judge.ts";
 import { shortName } from "../path-findings.ts";
-import { clearanceTexts, listed } from "../strings.ts";
-import { findingsOf } from "./findings.ts";
-import { withoutBlindGrants } from "./lasting.ts";
-import { isOnline, needOf } from "./needs.ts";
+import { clearanceTexts, inlineCode, listed } from "../strings.ts";
+import { commandFindings } from "./findings.ts";
+import { withoutUnsafeGrants } from "./grants.ts";
+import { isOnline, needOf } from "./sandbox-needs.ts";
 import { stagesOf } from "./stages.ts";
 import { partsOf } from "./walk.ts";
 
 /**
- * A line that is known to need more than the sandbox gives is judged as if it had asked for that. It gets it
- * when that takes no question, or none but the one that the line raises anyway. Otherwise what may have
- * the network runs apart from the rest, or the question is asked before the line can fail.
+ * A line that would fail in the sandbox is judged as if it had asked for what it needs. It gets that if no
+ * further question comes of it. Otherwise it is split so that only the commands that may have the network
+ * get it, or else the question is asked before the line can fail.
  */
 export async function decideCommand(run: Run, context: PolicyContext): Promise<Decision> {
   const parts = partsOf(run.command, run.cwd, context);
   const sandboxed = await context.sandboxed();
   const online = run.network || isOnline(parts);
-  const decisionOn = async (wish: Partial<Run>, stages?: readonly Stage[]): Promise<Decision> => {
-    const wanted = { ...run, ...wish };
+  const decideAs = async (wanted: Run, stages?: readonly Stage[]): Promise<Decision> => {
     const confined = sandboxed && !wanted.leaveSandbox;
-    const findings = findingsOf(wanted, parts, confined, context);
-    // Where there is a sandbox to leave, that question covers the normal commands of the line too.
-    const decision = await judge(await withoutBlindGrants(findings, parts, context), sandboxed, context);
+    const findings = commandFindings(wanted, parts, confined, context);
+    // Not `confined`: the question about leaving the sandbox covers the line's normal commands too.
+    const decision = await judge(await withoutUnsafeGrants(findings, parts, context), sandboxed, context);
     if (decision.verdict === "deny") return decision;
     const offline = stages ? "staged" : "sandbox";
     const clearance: Clearance = {
@@ -34,26 +33,26 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
       openings: confined ? findings.flatMap(({ opening }) => opening ?? []) : [],
       targets: targetsOf(findings, context),
     };
-    const said = sandboxed ? describe(clearance, context) : [];
-    return { ...decision, reason: [decision.reason, ...said].join(" "), clearance };
+    const sentences = sandboxed ? describeClearance(clearance, context) : [];
+    return { ...decision, reason: [decision.reason, ...sentences].join(" "), clearance };
   };
 
-  const asWritten = await decisionOn({});
+  const asWritten = await decideAs(run);
   if (asWritten.verdict === "deny" || !sandboxed || run.leaveSandbox) return asWritten;
   const needs = parts.flatMap((part) => needOf(part) ?? []);
-  const wishes = [
-    ...(needs.includes("host") ? [{ leaveSandbox: true }] : []),
-    ...(needs.length > 0 && !online ? [{ network: true }] : []),
+  const widerRuns = [
+    ...(needs.includes("host") ? [{ ...run, leaveSandbox: true }] : []),
+    ...(needs.length > 0 && !online ? [{ ...run, network: true }] : []),
   ];
   let question: Decision | undefined;
-  for (const wish of wishes) {
-    const wider = await decisionOn(wish);
-    if (wider.verdict === "allow" || wider.verdict === asWritten.verdict) return wider;
-    if (wider.verdict === "ask") question ??= wider;
+  for (const wider of widerRuns) {
+    const decision = await decideAs(wider);
+    if (decision.verdict === "allow" || decision.verdict === asWritten.verdict) return decision;
+    if (decision.verdict === "ask") question ??= decision;
   }
   if (online || !question) return asWritten;
   const stages = stagesOf(run, needs.length, context);
-  return stages ? decisionOn({}, stages) : question;
+  return stages ? decideAs(run, stages) : question;
 }
 
 function targetsOf(findings: readonly Finding[], { roots }: PolicyContext): string[] {
@@ -64,10 +63,10 @@ function targetsOf(findings: readonly Finding[], { roots }: PolicyContext): stri
 }
 
 /** Reading outside goes unsaid, since the sandbox lets any command do that. */
-function describe({ reach, openings }: Clearance, context: PolicyContext): string[] {
+function describeClearance({ reach, openings }: Clearance, context: PolicyContext): string[] {
   const sentence = (kind: Exclude<Opening["kind"], "read" | "temp">): string[] => {
     const paths = new Set(openings.filter((opening) => opening.kind === kind).map(({ path }) => path));
-    const names = [...paths].map((path) => subjectOf({ subject: shortName(path, context) }));
+    const names = [...paths].map((path) => inlineCode(shortName(path, context)));
     return names.length > 0 ? [clearanceTexts[kind](listed(names, ", "))] : [];
   };
   return [

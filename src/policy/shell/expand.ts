@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from "unbash";
-import { CLOSE, COMMA, GLOB, literal, OPEN, plain, SPLIT, UNKNOWN } from "./marks.ts";
-import { type Scope, spend } from "./scope.ts";
+import { type Scope, spendBudget } from "./scope.ts";
+import { CLOSE, COMMA, GLOB, literal, OPEN, plainText, SPLIT, UNKNOWN } from "./word.ts";
 
 const INNERMOST_BRACES = new RegExp(`${OPEN}([^${OPEN}${CLOSE}]*)${CLOSE}`);
 const BRACE_MARKS: Readonly<Record<string, string>> = { "{": OPEN, ",": COMMA, "}": CLOSE };
@@ -9,7 +9,7 @@ const BRACE_MARKS: Readonly<Record<string, string>> = { "{": OPEN, ",": COMMA, "
 /** The arguments that a word becomes. It runs nothing: the commands inside it are the caller's to follow. */
 export function expandWord(word: Word, scope: Scope): string[] {
   const text = word.parts ? word.parts.map((part) => unquoted(part, scope)).join("") : literal(word.value);
-  spend(scope, text.length);
+  spendBudget(scope, text.length);
   return expandBraces(text, scope).flatMap((choice) => {
     const fields = (/^[~{]/.test(word.text) ? expandTilde(choice, scope) : choice).split(SPLIT);
     return fields.length > 1 ? fields.filter(Boolean) : fields;
@@ -26,7 +26,7 @@ export function joinQuoted(parts: readonly WordPart[], scope: Scope): string {
   return parts
     .map((part) => {
       const text = quoted(part, scope);
-      spend(scope, text.length);
+      spendBudget(scope, text.length);
       return text;
     })
     .join("");
@@ -85,7 +85,7 @@ function expandBraces(text: string, scope: Scope): string[] {
   if (!match) return [text.replaceAll(OPEN, UNKNOWN).replaceAll(COMMA, UNKNOWN).replaceAll(CLOSE, UNKNOWN)];
   const [whole, inside = ""] = match;
   const choices = inside.includes(COMMA) ? inside.split(COMMA) : [UNKNOWN];
-  spend(scope, choices.length * (text.length + 20));
+  spendBudget(scope, choices.length * (text.length + 20));
   const [before, after] = [text.slice(0, match.index), text.slice(match.index + whole.length)];
   return choices.flatMap((choice) => expandBraces(before + choice + after, scope));
 }
@@ -124,5 +124,5 @@ function output(script: ParsedScript | undefined, scope: Scope): string {
   if (name === "mktemp" && args.every((arg) => arg === "-d"))
     return `${variable("TMPDIR", scope)}/${UNKNOWN}`;
   const printsItsWords = name === "echo" && args.every((arg) => !/^-|\\/.test(arg) && !arg.includes(GLOB));
-  return printsItsWords ? plain(args.join(" "), UNKNOWN) : UNKNOWN;
+  return printsItsWords ? plainText(args.join(" "), UNKNOWN) : UNKNOWN;
 }

@@ -1,8 +1,8 @@
-import { isOption, startingWith } from "../command-pattern.ts";
-import { isKnown, plain } from "./marks.ts";
+import { isOption, prefixMatcher } from "../command-pattern.ts";
 import type { Part } from "./scope.ts";
+import { isKnown, plainText } from "./word.ts";
 
-const isInstall = startingWith([
+const isInstall = prefixMatcher([
   "npm install|i|ci|add|update|uninstall|dedupe",
   "pnpm|bun install|i|add|update|remove",
   "yarn install|add|up|upgrade|remove",
@@ -26,7 +26,7 @@ const isInstall = startingWith([
   "pod install",
 ]);
 
-const prepares = startingWith([
+const preparesInstall = prefixMatcher([
   "cd|mkdir|rm",
   "python -m venv",
   "venv",
@@ -41,21 +41,21 @@ const LEADING_VALUED_OPTION = /^(-C|-F|--(prefix|dir|cwd|filter|workspace|direct
 const OWN_SOURCE =
   /:\/\/|^git@|^-[a-z]?[if]$|^--?(.*[-.:])?(reg(istry)?|index(-url)?|find-links|source|proxy|git|(user|global)?config|script-shell|node-options)(=|$)/;
 
-export function installs(part: Part): boolean {
+export function installsDependencies(part: Part): boolean {
   const words = essentialWords(part);
   const listed = words.join(" ") === "yarn" || isInstall(words);
   // Maven takes any number of goals.
   const doesMore = words[0] === "mvn" && !words.slice(2).every(isOption);
-  const isPlain = part.words.every((word) => isKnown(word) && !OWN_SOURCE.test(plain(word)));
+  const isPlain = part.words.every((word) => isKnown(word) && !OWN_SOURCE.test(plainText(word)));
   return listed && !doesMore && isPlain && part.class === "normal";
 }
 
 /** It may share the network with an install, since it does nothing with it. */
-export function isCompanion(part: Part): boolean {
+export function mayShareNetwork(part: Part): boolean {
   // Bash opens a connection for a redirection to /dev/tcp.
   if (part.kind === "redirection")
-    return part.words.every((word) => isKnown(word) && !/\/dev\/(tcp|udp)/.test(plain(word)));
-  return (part.class === "read-only" && !part.repository) || prepares(essentialWords(part));
+    return part.words.every((word) => isKnown(word) && !/\/dev\/(tcp|udp)/.test(plainText(word)));
+  return (part.class === "read-only" && !part.repository) || preparesInstall(essentialWords(part));
 }
 
 /** Without the options before the subcommand, and with a virtual environment's Python as any other. */

@@ -1,5 +1,6 @@
-import { UNKNOWN } from "./marks.ts";
+import type { PolicyContext } from "../context.ts";
 import type { Behaviour } from "./programs/behaviour.ts";
+import { UNKNOWN } from "./word.ts";
 
 /** One simple command, redirection or assignment, wherever in the line it stands. */
 export interface Part extends Behaviour {
@@ -12,14 +13,13 @@ export interface Part extends Behaviour {
 
 /** What all the shells of one command line share. */
 export interface Line {
+  readonly context: PolicyContext;
   readonly parts: Part[];
   /** What is left of the work that one line may cost. */
   budget: number;
   downloaded: boolean;
-  /** Follows the shell code that a command was given as text. */
-  follow(source: string, scope: Scope): void;
-  /** Where `cd word` leads from `cwd`. */
-  enter(word: string, cwd: string): string;
+  /** For shell code that a command was given as text. Passed here, since an import would make a cycle. */
+  walkScript(source: string, scope: Scope): void;
 }
 
 /** The state of one shell, as far as the text shows it. */
@@ -28,7 +28,7 @@ export interface Scope {
   readonly variables: Map<string, string>;
   cwd: string;
   /** A `cd` may or may not have happened, so `cwd` is only the likelier folder. */
-  lost: boolean;
+  cwdUnsure: boolean;
   /** Standard input: `UNKNOWN` from a pipe, or a here-document's text. */
   readonly input?: string;
   readonly wrappers: readonly (readonly string[])[];
@@ -36,12 +36,12 @@ export interface Scope {
   readonly defining?: string;
 }
 
-export function spend(scope: Scope, cost: number): void {
+export function spendBudget(scope: Scope, cost: number): void {
   scope.line.budget -= cost;
   if (scope.line.budget < 0) throw new RangeError("The command line is too complex to follow.");
 }
 
-export function record(
+export function addPart(
   scope: Scope,
   kind: Part["kind"],
   words: readonly string[],
@@ -49,22 +49,17 @@ export function record(
 ): void {
   // Judging a path takes far longer than reading its text.
   const paths = [{ word: "" }, ...(behaviour.paths ?? [])];
-  for (const { word } of paths) spend(scope, 100 + 4 * (scope.cwd.length + Math.min(word.length, 1000)));
-  for (const word of words) spend(scope, word.length);
-  const settled = scope.lost && behaviour.class === "read-only" ? "normal" : behaviour.class;
-  scope.line.parts.push({
-    ...behaviour,
-    class: settled,
-    kind,
-    words,
-    cwd: scope.cwd,
-    wrappers: scope.wrappers,
-  });
+  for (const { word } of paths)
+    spendBudget(scope, 100 + 4 * (scope.cwd.length + Math.min(word.length, 1000)));
+  for (const word of words) spendBudget(scope, word.length);
+  const { line, cwd, cwdUnsure, wrappers } = scope;
+  const row = cwdUnsure && behaviour.class === "read-only" ? "normal" : behaviour.class;
+  line.parts.push({ ...behaviour, class: row, kind, words, cwd, wrappers });
 }
 
 /** A subshell: nothing that it changes comes back. */
 export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
-  spend(scope, scope.variables.size);
+  spendBudget(scope, scope.variables.size);
   return { ...scope, variables: new Map(scope.variables), ...changes };
 }
 
@@ -74,13 +69,13 @@ export function newShell(scope: Scope): Scope {
   return fork(scope, { variables: new Map(exported), input: UNKNOWN });
 }
 
-/** Follows code that may not run. Afterwards, whatever it changed is in doubt. */
-export function perhaps(scope: Scope, follow: (branch: Scope) => void): void {
+/** Walks code that may not run. Afterwards, whatever it changed is unknown. */
+export function walkConditionally(scope: Scope, walk: (branch: Scope) => void): void {
   const branch = fork(scope);
-  follow(branch);
+  walk(branch);
   for (const [name, value] of branch.variables) {
     if (scope.variables.get(name) !== value) scope.variables.set(name, UNKNOWN);
   }
-  scope.lost = branch.lost || branch.cwd !== scope.cwd;
+  scope.cwdUnsure = branch.cwdUnsure || branch.cwd !== scope.cwd;
   scope.cwd = branch.cwd;
 }

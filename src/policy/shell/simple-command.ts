@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type {
   Assignment,
   Command,
@@ -10,15 +11,16 @@ import type {
 import { expandHome } from "../../common/paths.ts";
 import { programName } from "../command-pattern.ts";
 import { expandText, expandWord, joinQuoted } from "./expand.ts";
-import { isGlob, isKnown, literal, plain, UNKNOWN } from "./marks.ts";
+import { absolutePath } from "./paths.ts";
 import { UNRESOLVED } from "./programs/behaviour.ts";
 import { variableBehaviour } from "./programs/builtins.ts";
 import { behaviourOf } from "./programs/lookup.ts";
-import { fork, newShell, record, type Scope } from "./scope.ts";
+import { addPart, fork, newShell, type Scope } from "./scope.ts";
+import { isGlob, isKnown, literal, plainText, UNKNOWN } from "./word.ts";
 
 const DEEPEST_NESTING = 24;
 
-export function runCommand(node: Command, scope: Scope): void {
+export function walkCommand(node: Command, scope: Scope): void {
   const words = [node.name ?? [], node.args].flat().flatMap((word) => {
     return word.type === "Word" ? expandWord(word, scope) : assignmentText(word, scope);
   });
@@ -27,18 +29,18 @@ export function runCommand(node: Command, scope: Scope): void {
   );
   const own = words.length > 0 && assignments.length > 0 ? fork(scope) : scope;
   for (const assignment of assignments) assign(assignment, own);
-  if (words.length > 0) withInput(node.redirects, own, (inner) => invoke(words, inner));
-  if (own.cwd !== scope.cwd) Object.assign(scope, { cwd: own.cwd, lost: own.lost });
+  if (words.length > 0) withInput(node.redirects, own, (inner) => walkProgram(words, inner));
+  if (own.cwd !== scope.cwd) Object.assign(scope, { cwd: own.cwd, cwdUnsure: own.cwdUnsure });
 }
 
 /** `[[ … ]]` names files as `test` does. */
-export function runTest(node: TestUnaryExpression | TestBinaryExpression, scope: Scope): void {
+export function walkTest(node: TestUnaryExpression | TestBinaryExpression, scope: Scope): void {
   const text = (word: Word): string => expandText(word, scope);
   const args =
     node.type === "TestUnary"
       ? [node.operator, text(node.operand)]
       : [text(node.left), node.operator, text(node.right)];
-  invoke(["test", ...args], scope);
+  walkProgram(["test", ...args], scope);
 }
 
 function assignmentText({ name, value, append, index }: Assignment, scope: Scope): string {
@@ -50,17 +52,17 @@ function assign(assignment: string, scope: Scope): void {
   const value = assignment.slice(name.length + 1);
   const behaviour = variableBehaviour(name, value);
   scope.variables.set(name, value);
-  record(scope, "syntax", [assignment], behaviour);
-  for (const script of behaviour.scripts ?? []) scope.line.follow(script, newShell(scope));
+  addPart(scope, "syntax", [assignment], behaviour);
+  for (const script of behaviour.scripts ?? []) scope.line.walkScript(script, newShell(scope));
 }
 
-export function redirect({ operator, descriptor, target: word }: Redirect, scope: Scope): void {
+export function walkRedirect({ operator, descriptor, target: word }: Redirect, scope: Scope): void {
   for (const target of word ? expandWord(word, scope) : []) {
     if (operator === ">&" && /^[12-]$/.test(target)) continue;
     const access = operator.includes(">") ? "write" : "read";
     // A file that was opened for reading can be opened again, for writing, by its descriptor's name.
     const reopens = access === "read" ? descriptor !== undefined : /^\/dev\/(stdin|fd)/.test(target);
-    record(scope, "redirection", [operator, target], {
+    addPart(scope, "redirection", [operator, target], {
       class: reopens ? "normal" : "read-only",
       paths: [{ word: target, access }],
     });
@@ -70,13 +72,13 @@ export function redirect({ operator, descriptor, target: word }: Redirect, scope
 export function withInput(
   redirections: readonly Redirection[],
   scope: Scope,
-  follow: (scope: Scope) => void,
+  walk: (scope: Scope) => void,
 ): void {
   const source = redirections.findLast(({ operator }) => operator.startsWith("<"));
   const inner = { ...scope, input: source ? inputText(source, scope) : scope.input };
-  follow(inner);
+  walk(inner);
   // A redirection that fails keeps its command from running.
-  scope.lost = inner.lost || (redirections.length > 0 && inner.cwd !== scope.cwd);
+  scope.cwdUnsure = inner.cwdUnsure || (redirections.length > 0 && inner.cwd !== scope.cwd);
   scope.cwd = inner.cwd;
 }
 
@@ -87,25 +89,26 @@ function inputText(source: Redirection, scope: Scope): string {
   return source.body.parts ? joinQuoted(source.body.parts, scope) : literal(source.body.text);
 }
 
-function invoke(words: readonly string[], scope: Scope): void {
+function walkProgram(words: readonly string[], scope: Scope): void {
   const [program = ""] = words;
-  const named = isKnown(programName(program)) && !isGlob(program) && program !== scope.defining;
+  const isResolved = isKnown(programName(program)) && !isGlob(program) && program !== scope.defining;
   const behaviour =
-    named && scope.wrappers.length < DEEPEST_NESTING
+    isResolved && scope.wrappers.length < DEEPEST_NESTING
       ? behaviourOf(words, { input: scope.input, downloaded: scope.line.downloaded })
       : UNRESOLVED;
-  record(scope, "program", behaviour.words ?? words, behaviour);
+  addPart(scope, "program", behaviour.words ?? words, behaviour);
   scope.line.downloaded ||= behaviour.downloads === true;
 
   const wrappers = [...scope.wrappers, words];
   const inner = behaviour.sameShell ? { ...scope, wrappers } : fork(scope, { wrappers });
   if (behaviour.folder !== undefined) {
-    inner.cwd = scope.line.enter(expandHome(behaviour.folder, scope.variables.get("HOME") ?? ""), scope.cwd);
-    inner.lost ||= plain(behaviour.folder) !== behaviour.folder;
+    const folder = expandHome(behaviour.folder, scope.variables.get("HOME") ?? "");
+    inner.cwd = resolve(absolutePath(folder, scope.cwd, scope.line.context));
+    inner.cwdUnsure ||= plainText(behaviour.folder) !== behaviour.folder;
   }
   for (const assignment of behaviour.assignments ?? []) assign(assignment, inner);
-  for (const command of behaviour.commands ?? []) if (command.length > 0) invoke(command, inner);
+  for (const command of behaviour.commands ?? []) if (command.length > 0) walkProgram(command, inner);
   for (const script of behaviour.scripts ?? [])
-    scope.line.follow(script, behaviour.sameShell ? inner : newShell(inner));
-  if (behaviour.sameShell) Object.assign(scope, { cwd: inner.cwd, lost: inner.lost });
+    scope.line.walkScript(script, behaviour.sameShell ? inner : newShell(inner));
+  if (behaviour.sameShell) Object.assign(scope, { cwd: inner.cwd, cwdUnsure: inner.cwdUnsure });
 }

@@ -1,10 +1,10 @@
 import { type PipelineNode, parse } from "unbash";
 import type { PolicyContext } from "../context.ts";
-import { exists, namesIn } from "../disk.ts";
+import { exists, tryListFolder } from "../disk.ts";
 import type { Run, Stage } from "../effect.ts";
-import { isOnline, needOf } from "./needs.ts";
-import { absolutePath } from "./path-uses.ts";
-import { list } from "./programs/behaviour.ts";
+import { absolutePath } from "./paths.ts";
+import { splitNames } from "./programs/behaviour.ts";
+import { isOnline, needOf } from "./sandbox-needs.ts";
 import type { Part } from "./scope.ts";
 import { partsOf } from "./walk.ts";
 
@@ -21,16 +21,16 @@ interface Step {
 const MOST_STEPS = 50;
 /** A here-document lies apart from its command. What `&` starts, and these variables, end with their shell. */
 const NEEDS_ONE_SHELL = /<<|(?<![&|<>])&(?![&>])|PIPESTATUS|\$\{?(_\b|\$)/;
-/** What these do to their shell is done again in the next by running them again. */
+/** Running these again gives the next stage's shell the same state. */
 const REPEATABLE = /^(cd [^-]|export |(source|\.) \S*\/bin\/activate$)/;
 const MAY_DIFFER_NEXT_TIME = /[(`<>*?[]|\$(?!(HOME|PATH|PWD|TMPDIR)\b)/;
 const CHANGES_SHELL =
-  list(`. source cd pushd popd export declare typeset local readonly let read mapfile readarray
+  splitNames(`. source cd pushd popd export declare typeset local readonly let read mapfile readarray
   getopts printf unset set shopt trap alias unalias hash enable umask ulimit eval exec builtin command exit return`);
 
 /**
- * Cuts a line, so that its `needs` commands that may have the network get it as they would in calls of their own,
- * and the rest does not. Undefined when the pieces might not do just what the line does.
+ * Splits a line into stages, so that only the commands that need the network get it. `needs` is how many the
+ * whole line has. Undefined when the stages might not do just what the line does.
  */
 export function stagesOf({ command, cwd }: Run, needs: number, context: PolicyContext): Stage[] | undefined {
   const pipelines = parse(command).commands.flatMap(({ command: node }) =>
@@ -73,8 +73,8 @@ function repeatsAreSure(steps: readonly Step[], cwd: string, context: PolicyCont
   const parts = partsOf([...first.map(({ text }) => text), ":"].join("; "), cwd, context);
   return parts.every(
     ({ cwd, paths = [] }) =>
-      namesIn(cwd, context) &&
-      paths.every(({ word }) => exists(absolutePath(word, { cwd, context }), context)),
+      tryListFolder(cwd, context) &&
+      paths.every(({ word }) => exists(absolutePath(word, cwd, context), context)),
   );
 }
 

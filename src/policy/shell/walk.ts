@@ -1,13 +1,11 @@
-import { resolve } from "node:path";
 import { type AndOr, type For, forEachChild, parse, type SyntaxNode } from "unbash";
 import type { PolicyContext } from "../context.ts";
 import { expandWord } from "./expand.ts";
-import { isKnown, plain, UNKNOWN } from "./marks.ts";
-import { absolutePath } from "./path-uses.ts";
 import { NORMAL, UNRESOLVED } from "./programs/behaviour.ts";
-import { fork, type Line, type Part, perhaps, record, type Scope, spend } from "./scope.ts";
-import { redirect, runCommand, runTest, withInput } from "./simple-command.ts";
+import { addPart, fork, type Line, type Part, type Scope, spendBudget, walkConditionally } from "./scope.ts";
+import { walkCommand, walkRedirect, walkTest, withInput } from "./simple-command.ts";
 import { windowsAsPosix } from "./windows.ts";
+import { isKnown, plainText, UNKNOWN } from "./word.ts";
 
 /** In characters. A longer line is not read at all. */
 const LONGEST_COMMAND = 400_000;
@@ -26,17 +24,11 @@ export function partsOf(command: string, cwd: string, context: PolicyContext): P
     cwd,
   };
   if (command.length > LONGEST_COMMAND) return [tooLarge];
-  const line: Line = {
-    parts: [],
-    budget: BUDGET,
-    downloaded: false,
-    follow: walkSource,
-    enter: (word, cwd) => resolve(absolutePath(word, { cwd, context })),
-  };
+  const line: Line = { context, parts: [], budget: BUDGET, downloaded: false, walkScript };
   const variables = new Map(Object.entries({ HOME: context.home, TMPDIR: context.tempFolders[0] ?? "/tmp" }));
   const source = context.platform === "win32" && !context.usesBash?.() ? windowsAsPosix(command) : command;
   try {
-    walkSource(source, { line, cwd, lost: false, variables, wrappers: [] });
+    walkScript(source, { line, cwd, cwdUnsure: false, variables, wrappers: [] });
   } catch (error) {
     // The budget or the stack ran out.
     if (!(error instanceof RangeError)) throw error;
@@ -45,12 +37,12 @@ export function partsOf(command: string, cwd: string, context: PolicyContext): P
   return line.parts;
 }
 
-function walkSource(source: string, scope: Scope): void {
+function walkScript(source: string, scope: Scope): void {
   // For each substitution that is left open, the parser searches all the rest for its end.
-  spend(scope, source.length * (4 + source.split(/[$<>]\(/).length / 500));
-  if (!isKnown(source)) record(scope, "syntax", [source], NORMAL);
-  const script = parse(plain(source, "$0"));
-  if (script.errors?.length) record(scope, "syntax", [source], UNPARSED);
+  spendBudget(scope, source.length * (4 + source.split(/[$<>]\(/).length / 500));
+  if (!isKnown(source)) addPart(scope, "syntax", [source], NORMAL);
+  const script = parse(plainText(source, "$0"));
+  if (script.errors?.length) addPart(scope, "syntax", [source], UNPARSED);
   walkChildren(script, scope);
 }
 
@@ -59,21 +51,21 @@ function walkChildren(node: SyntaxNode, scope: Scope): void {
 }
 
 function walk(node: SyntaxNode, scope: Scope): void {
-  spend(scope, 10);
-  if (evaluatesText(node)) record(scope, "syntax", ["text" in node ? node.text : "((…))"], NORMAL);
+  spendBudget(scope, 10);
+  if (evaluatesText(node)) addPart(scope, "syntax", ["text" in node ? node.text : "((…))"], NORMAL);
   switch (node.type) {
     case "Command":
       walkChildren(node, scope);
-      runCommand(node, scope);
+      walkCommand(node, scope);
       break;
     case "Redirect":
       walkChildren(node, scope);
-      redirect(node, scope);
+      walkRedirect(node, scope);
       break;
     case "TestUnary":
     case "TestBinary":
       walkChildren(node, scope);
-      runTest(node, scope);
+      walkTest(node, scope);
       break;
     case "Statement":
       walk(node.command, node.background ? fork(scope) : scope);
@@ -97,14 +89,14 @@ function walk(node: SyntaxNode, scope: Scope): void {
     case "While":
     case "ArithmeticFor":
     case "Select":
-      perhaps(scope, (loop) => walkChildren(node, loop));
+      walkConditionally(scope, (loop) => walkChildren(node, loop));
       // A second round shows what the first one's changes lead to.
-      perhaps(scope, (loop) => walkChildren(node, loop));
+      walkConditionally(scope, (loop) => walkChildren(node, loop));
       break;
     case "If":
     case "Elif":
     case "Case":
-      forEachChild(node, (child) => perhaps(scope, (branch) => walk(child, branch)));
+      forEachChild(node, (child) => walkConditionally(scope, (branch) => walk(child, branch)));
       break;
     case "Function":
       walk(node.body, fork(scope, { defining: node.name.value }));
@@ -116,13 +108,13 @@ function walk(node: SyntaxNode, scope: Scope): void {
     case "CommandExpansion":
     case "ProcessSubstitution":
     case "ArithmeticCommandExpansion":
-      spend(scope, node.text.length * 4);
-      if (!node.script || node.script.errors?.length) record(scope, "syntax", [node.text], UNPARSED);
+      spendBudget(scope, node.text.length * 4);
+      if (!node.script || node.script.errors?.length) addPart(scope, "syntax", [node.text], UNPARSED);
       walkChildren(node, fork(scope, node.text.startsWith(">") ? { input: UNKNOWN } : {}));
       break;
     case "ParameterExpansion":
     case "ArithmeticExpansion":
-      spend(scope, node.text.length);
+      spendBudget(scope, node.text.length);
       walkChildren(node, scope);
       break;
     default:
@@ -133,11 +125,11 @@ function walk(node: SyntaxNode, scope: Scope): void {
 /** What follows `&&` knows that all before it ran. What follows `||` does not. */
 function walkAndOr({ commands: [first, ...rest], operators }: AndOr, scope: Scope): void {
   if (first) walk(first, scope);
-  perhaps(scope, (chain) => {
+  walkConditionally(scope, (chain) => {
     for (const [index, command] of rest.entries()) {
       if (operators[index] === "&&") walk(command, chain);
-      else perhaps(chain, (branch) => walk(command, branch));
-      if (operators[index + 1] === "||" && chain.cwd !== scope.cwd) chain.lost = true;
+      else walkConditionally(chain, (branch) => walk(command, branch));
+      if (operators[index + 1] === "||" && chain.cwd !== scope.cwd) chain.cwdUnsure = true;
     }
   });
 }
@@ -146,14 +138,14 @@ function walkFor({ name, wordlist, body }: For, scope: Scope): void {
   for (const word of wordlist ?? []) walk(word, scope);
   const values = wordlist?.flatMap((word) => expandWord(word, scope)) ?? [];
   // Shells and programs take their settings from upper-case names, such as `PATH`.
-  if (/[A-Z]/.test(name.value)) record(scope, "syntax", ["for", name.value], NORMAL);
-  perhaps(scope, (loop) => {
+  if (/[A-Z]/.test(name.value)) addPart(scope, "syntax", ["for", name.value], NORMAL);
+  walkConditionally(scope, (loop) => {
     for (const value of values.length > 0 ? values : [UNKNOWN]) {
       loop.variables.set(name.value, value);
       const { cwd } = loop;
       walk(body, loop);
       // A glob is one value here but many when it runs, and each round would start somewhere else.
-      if (loop.cwd !== cwd) record(loop, "syntax", ["for", name.value], NORMAL);
+      if (loop.cwd !== cwd) addPart(loop, "syntax", ["for", name.value], NORMAL);
     }
   });
 }

@@ -1,4 +1,4 @@
-import { byName, list } from "./programs/behaviour.ts";
+import { byName, splitNames } from "./programs/behaviour.ts";
 
 /** As a program or an operand, it is text that is known only when the command runs. */
 const UNKNOWN_WORD = '"$0"';
@@ -34,13 +34,13 @@ const EQUIVALENTS = byName({
 
 /** Programs that take their arguments as they do everywhere else. */
 const PORTABLE =
-  list(`git gh rg node npm npx pnpm yarn bun deno tsc python python3 py pip uv poetry pytest ruff
+  splitNames(`git gh rg node npm npx pnpm yarn bun deno tsc python python3 py pip uv poetry pytest ruff
   cargo rustc go dotnet msbuild java javac mvn mvnw gradle gradlew make cmake ctest docker kubectl
   powershell pwsh cmd sudo runas ssh scp`);
 
-/** Retells a PowerShell or cmd line as a POSIX one with the same effects, to be classed but never run. */
+/** Translates a PowerShell or cmd line into a POSIX one with the same effects, to be classed but never run. */
 export function windowsAsPosix(line: string): string {
-  const told: string[] = [];
+  const translated: string[] = [];
   let words: string[] = [];
   let redirections = "";
   let pending = "";
@@ -48,7 +48,9 @@ export function windowsAsPosix(line: string): string {
   let doubt = "";
   const endCommand = (operator: string): void => {
     const empty = words.length === 0 && redirections === "";
-    told.push(`${empty ? ":" : retell(words, before === "|")}${redirections}${pending} ${operator}`);
+    translated.push(
+      `${empty ? ":" : translateCommand(words, before === "|")}${redirections}${pending} ${operator}`,
+    );
     [words, redirections, pending, before] = [[], "", "", operator];
   };
   for (const [, operator, redirection, word] of line.matchAll(TOKEN)) {
@@ -60,17 +62,17 @@ export function windowsAsPosix(line: string): string {
     else endCommand(operator?.replace(/\r\n?/, "\n") ?? `; ${UNKNOWN_WORD};`);
   }
   endCommand("");
-  return doubt + told.join(" ");
+  return doubt + translated.join(" ");
 }
 
-function retell([program = "echo", ...args]: readonly string[], piped: boolean): string {
+function translateCommand([program = "echo", ...args]: readonly string[], piped: boolean): string {
   const equivalent = EQUIVALENTS.get(program.toLowerCase());
   if (equivalent === undefined) {
     const name = program.toLowerCase().replace(/^\.\/(?=(gradle|mvn)w)|\.(exe|cmd|bat)$/g, "");
     const portable = PORTABLE.includes(name);
     const command = [portable && !program.includes("/") ? name : program, ...args].map(quote).join(" ");
     const reread = BATCH_FILES.test(name) && args.some((arg) => /[&|<>^]/.test(arg) && !arg.includes(" "));
-    return portable && !reread ? command : doubted(command);
+    return portable && !reread ? command : markUnresolved(command);
   }
   const isSwitch = (arg: string): boolean => /^(-[\w-]+|\/[a-z])$/i.test(arg);
   const operands = args.filter((arg) => !isSwitch(arg)).map((arg) => arg.replace(/^(-\w+|\/[a-z]):/i, ""));
@@ -83,10 +85,11 @@ function retell([program = "echo", ...args]: readonly string[], piped: boolean):
   );
   // `Env:` and `HKLM:` are drives that hold no files, and after `FileSystem::` a path starts anew.
   const strays = !/^(echo|curl)$/.test(equivalent) && operands.some((operand) => /^\w{2,}:|::/.test(operand));
-  return strays ? doubted(command) : command;
+  return strays ? markUnresolved(command) : command;
 }
 
-function doubted(command: string): string {
+/** Makes the command unresolved, while its paths and dangers are still seen. */
+function markUnresolved(command: string): string {
   return `{ ${UNKNOWN_WORD}; ${command}; }`;
 }
 

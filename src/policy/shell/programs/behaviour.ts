@@ -11,7 +11,7 @@ export interface Behaviour {
    */
   readonly scans?: "always" | "folders" | "non-repository";
   /** No argument can change its class, so one may be unknown or a glob. */
-  readonly inert?: boolean;
+  readonly safeWithAnyArgs?: boolean;
   readonly downloads?: boolean;
   /** The folder where git looks for its repository, and so for settings that can run programs. */
   readonly repository?: string;
@@ -36,14 +36,15 @@ export interface PathUse {
   readonly unlinks?: boolean;
 }
 
-export interface Surroundings {
+/** Where a program may get code from, besides its arguments. */
+export interface CodeSources {
   /** Standard input: unknown text from a pipe, or a here-document's. */
   readonly input?: string;
   /** An earlier part of the line fetched something. */
   readonly downloaded: boolean;
 }
 
-export type Program = (args: readonly string[], surroundings: Surroundings) => Behaviour;
+export type Program = (args: readonly string[], sources: CodeSources) => Behaviour;
 
 export const READ_ONLY: Behaviour = { class: "read-only" };
 export const NORMAL: Behaviour = { class: "normal" };
@@ -53,22 +54,24 @@ export function dangerous(why: Why): Behaviour {
   return { class: "dangerous", why };
 }
 
-export function uses(words: readonly string[], access: Access): PathUse[] {
+export function pathUses(words: readonly string[], access: Access): PathUse[] {
   return words.map((word) => ({ word, access }));
 }
 
-export function guesses(words: readonly string[], access: Access = "any"): PathUse[] {
+export function guessedPaths(words: readonly string[], access: Access = "any"): PathUse[] {
   return words.map((word) => ({ word, access, guessed: true }));
 }
 
 /** The tables write a list as one string with spaces. */
-export function list(text = ""): string[] {
+export function splitNames(text = ""): string[] {
   return text.split(/\s+/).filter(Boolean);
 }
 
 /** A key may list several names that share its entry. */
 export function byName<T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> {
   return new Map(
-    Object.entries(table).flatMap(([names, entry]) => list(names).map((name) => [name, entry] as const)),
+    Object.entries(table).flatMap(([names, entry]) =>
+      splitNames(names).map((name) => [name, entry] as const),
+    ),
   );
 }

@@ -1,7 +1,15 @@
-import { isKnown, plain, UNKNOWN } from "../marks.ts";
-import { type Behaviour, guesses, NORMAL, type Program, READ_ONLY, UNRESOLVED, uses } from "./behaviour.ts";
+import { isKnown, plainText, UNKNOWN } from "../word.ts";
+import {
+  type Behaviour,
+  guessedPaths,
+  NORMAL,
+  type Program,
+  pathUses,
+  READ_ONLY,
+  UNRESOLVED,
+} from "./behaviour.ts";
 import { readArguments } from "./options.ts";
-import { shellReading } from "./wrappers.ts";
+import { shellWithUnnamedScript } from "./wrappers.ts";
 
 /** The shell's own commands, which may change its state. */
 export const BUILTINS: Readonly<Record<string, Program>> = {
@@ -26,23 +34,23 @@ export const BUILTINS: Readonly<Record<string, Program>> = {
     args.every((arg) => /^([-+][euxo]+|pipefail|errexit|nounset)$/.test(arg)) ? READ_ONLY : NORMAL,
   // `-v` and `%n` set a variable.
   printf: ([format = ""]) => ({
-    ...(/^-|%[^a-z%]*([hjltz][hjlLtz]*)?n/.test(format) || plain(format) !== format ? NORMAL : READ_ONLY),
-    inert: true,
+    ...(/^-|%[^a-z%]*([hjltz][hjlLtz]*)?n/.test(format) || plainText(format) !== format ? NORMAL : READ_ONLY),
+    safeWithAnyArgs: true,
   }),
   "test [": test,
   eval: (args) => ({ ...READ_ONLY, scripts: [args.join(" ")], sameShell: true }),
   trap: (args) => ({ ...NORMAL, scripts: readArguments(args).operands.slice(0, 1) }),
-  "source .": ([file = "", ...args], surroundings) =>
+  "source .": ([file = "", ...args], sources) =>
     file.startsWith("/dev/")
-      ? shellReading(file, surroundings)
-      : { ...NORMAL, paths: [...uses([file], "read"), ...guesses(args)] },
+      ? shellWithUnnamedScript(file, sources)
+      : { ...NORMAL, paths: [...pathUses([file], "read"), ...guessedPaths(args)] },
   // These make a name run something else, or take a command where the parser sees only text.
   "alias enable hash bind complete compgen fc": (args) =>
     args.every((arg) => /^[\w.]+$|^-r$/.test(arg)) ? NORMAL : UNRESOLVED,
   "builtin command": (args) => {
     const { has, operands } = readArguments(args, "", true);
     return has("-v -V")
-      ? { ...READ_ONLY, inert: true }
+      ? { ...READ_ONLY, safeWithAnyArgs: true }
       : { ...READ_ONLY, commands: [operands], sameShell: true };
   },
 };
@@ -51,7 +59,7 @@ function test(args: readonly string[]): Behaviour {
   const files = args.filter((_, index) => /^-[defhLrswx]$/.test(args[index - 1] ?? ""));
   // `-v` evaluates a subscript, and so any command inside it.
   const harmless = args.every((arg) => isKnown(arg) && arg !== "-v" && arg !== "-R");
-  return { ...(harmless ? READ_ONLY : NORMAL), paths: uses(files, "list") };
+  return { ...(harmless ? READ_ONLY : NORMAL), paths: pathUses(files, "list") };
 }
 
 /** Any other name, such as `PATH` or `LD_PRELOAD`, may change what a later command runs. */

@@ -1,7 +1,7 @@
-import { resembling } from "../../command-pattern.ts";
+import { looseMatcher } from "../../command-pattern.ts";
 import type { Why } from "../../finding.ts";
 
-/** Each is read like a deny rule. */
+/** Each line is matched as a deny rule is. */
 const DANGERS = {
   privilege: [
     "sudo|sudoedit|su|doas|pkexec|run0|runas|gsudo|runuser|chroot|nsenter|setcap|visudo",
@@ -61,7 +61,10 @@ const DANGERS = {
   ],
 } as const satisfies Partial<Record<Why, readonly string[]>>;
 
-const TESTS = Object.entries(DANGERS).map(([why, lines]) => ({ why: why as Why, covers: resembling(lines) }));
+const TESTS = Object.entries(DANGERS).map(([why, lines]) => ({
+  why: why as Why,
+  covers: looseMatcher(lines),
+}));
 
 export function dangerOf(words: readonly string[]): Why | undefined {
   return TESTS.find(({ covers }) => covers(words))?.why;

@@ -1,5 +1,13 @@
-import { UNKNOWN } from "../marks.ts";
-import { type Behaviour, dangerous, NORMAL, type Program, READ_ONLY, UNRESOLVED, uses } from "./behaviour.ts";
+import { UNKNOWN } from "../word.ts";
+import {
+  type Behaviour,
+  dangerous,
+  NORMAL,
+  type Program,
+  pathUses,
+  READ_ONLY,
+  UNRESOLVED,
+} from "./behaviour.ts";
 import { readArguments } from "./options.ts";
 import { sed } from "./sed.ts";
 import { behaviourBySpec, readBySpec, type Spec } from "./spec.ts";
@@ -39,7 +47,7 @@ function withOutput(valued: string): Program {
     ];
     return {
       ...(outputs.length > 0 ? NORMAL : READ_ONLY),
-      paths: [...uses([input], "read"), ...uses(outputs, "write")],
+      paths: [...pathUses([input], "read"), ...pathUses(outputs, "write")],
     };
   };
 }
@@ -81,7 +89,7 @@ function jq(args: readonly string[]): Behaviour {
   return {
     ...behaviour,
     ...(reachesOut && NORMAL),
-    paths: [...(behaviour.paths ?? []), ...uses(files, "read")],
+    paths: [...(behaviour.paths ?? []), ...pathUses(files, "read")],
   };
 }
 
@@ -110,7 +118,7 @@ function find(args: readonly string[]): Behaviour {
   for (const [index, arg] of args.entries()) {
     if (arg === ";" || (arg === "+" && args[index - 1] === "{}")) running = undefined;
     else running?.push(arg.replaceAll("{}", UNKNOWN));
-    // Even where it may be another test's value: an unseen command would be worse than an extra one.
+    // It may be another test's value, but missing a command is worse than seeing one too many.
     if (/^-(exec|ok)(dir)?$/.test(arg)) {
       running = [];
       commands.push(running);
@@ -118,11 +126,12 @@ function find(args: readonly string[]): Behaviour {
   }
   const written = args.filter((_, index) => /^-(fprint|fls)/.test(args[index - 1] ?? ""));
   const deletes = args.includes("-delete");
-  const more = written.length > 0 || args.some((arg) => /^-(D|files0-from|execdir|okdir|f.*\/)/.test(arg));
+  const doesMore =
+    written.length > 0 || args.some((arg) => /^-(D|files0-from|execdir|okdir|f.*\/)/.test(arg));
   return {
-    ...(deletes ? dangerous("deletion") : more ? NORMAL : READ_ONLY),
+    ...(deletes ? dangerous("deletion") : doesMore ? NORMAL : READ_ONLY),
     commands,
-    paths: [...uses(args.slice(start, end), deletes ? "write" : "list"), ...uses(written, "write")],
+    paths: [...pathUses(args.slice(start, end), deletes ? "write" : "list"), ...pathUses(written, "write")],
   };
 }
 

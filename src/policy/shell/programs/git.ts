@@ -1,14 +1,14 @@
 import { isAbsolute } from "node:path";
-import { isKnown } from "../marks.ts";
+import { isKnown } from "../word.ts";
 import {
   type Behaviour,
   byName,
   dangerous,
-  guesses,
+  guessedPaths,
   NORMAL,
   type PathUse,
+  pathUses,
   UNRESOLVED,
-  uses,
 } from "./behaviour.ts";
 import { type Arguments, type Option, readArguments } from "./options.ts";
 import { behaviourBySpec, readBySpec, type Spec } from "./spec.ts";
@@ -76,10 +76,10 @@ export function git(args: readonly string[]): Behaviour {
   const folder = global.valuesOf("-C").reduce(within, ".");
   const own = subcommand(name, rest);
   const paths = [
-    ...[...(own.paths ?? []), ...guesses(global.valuesOf("--git-dir --work-tree"))].flatMap((use) =>
+    ...[...(own.paths ?? []), ...guessedPaths(global.valuesOf("--git-dir --work-tree"))].flatMap((use) =>
       pathspec(use, folder),
     ),
-    ...uses([folder], "list"),
+    ...pathUses([folder], "list"),
   ];
   const behaviour = { ...own, paths, repository: folder };
   if (global.options.every(isHarmless)) return { ...behaviour, words: ["git", name, ...rest] };
@@ -106,9 +106,9 @@ function subcommand(name: string, args: readonly string[]): Behaviour {
     return { ...NORMAL, scripts: [readArguments(rest, "", true).operands.join(" ")] };
   if (name === "bisect" && action === "run") return { ...NORMAL, commands: [rest] };
   if (SHOWS_WHEN.get(name)?.(args)) return behaviourBySpec(SHOWS, args);
-  if (name === "config") return { ...NORMAL, paths: uses([configFile(args)], "write") };
+  if (name === "config") return { ...NORMAL, paths: pathUses([configFile(args)], "write") };
   if (name === "remote" && /^(add|remove|rm|rename|set-url)$/.test(action ?? ""))
-    return { ...NORMAL, paths: uses([".git/config"], "write") };
+    return { ...NORMAL, paths: pathUses([".git/config"], "write") };
   const behaviour = behaviourBySpec(SUBCOMMANDS.get(name) ?? CHANGES, args);
   if (discardsAll(name, given)) return { ...behaviour, ...dangerous("deletion") };
   if (name === "diff" && given.operands.length > 1)
@@ -132,7 +132,7 @@ function configFile(args: readonly string[]): string {
 /** What a pathspec leaves out is not named, and `REVISION:path` holds a path. */
 function pathspec(use: PathUse, folder: string): PathUse[] {
   if (/^:([!^]|\(exclude)/.test(use.word) && !use.word.includes("..")) return [];
-  const inner = use.word.includes(":") ? guesses([use.word], use.access) : [];
+  const inner = use.word.includes(":") ? guessedPaths([use.word], use.access) : [];
   return [...inner, { ...use, word: within(folder, use.word) }];
 }
 

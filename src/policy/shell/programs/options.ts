@@ -1,5 +1,5 @@
-import { isOption, spells } from "../../command-pattern.ts";
-import { list } from "./behaviour.ts";
+import { isOption, isSpellingOf } from "../../command-pattern.ts";
+import { splitNames } from "./behaviour.ts";
 
 export interface Option {
   readonly name: string;
@@ -18,10 +18,10 @@ export interface Arguments {
 
 /** Reads arguments as getopt does. `valued` options take a value. With `ordered`, the first operand ends them. */
 export function readArguments(args: readonly string[], valued = "", ordered = false): Arguments {
-  const takesValue = list(valued);
+  const takesValue = splitNames(valued);
   const options: Option[] = [];
   const operands: string[] = [];
-  let swallowed = false;
+  let tookOptionAsValue = false;
   let index = 0;
   for (; index < args.length; index++) {
     const arg = args[index] ?? "";
@@ -30,23 +30,23 @@ export function readArguments(args: readonly string[], valued = "", ordered = fa
     else {
       for (const option of optionsIn(arg, takesValue)) {
         const takesNext = option.value === undefined && takesValue.includes(option.name);
-        swallowed ||= takesNext && isOption(args[index + 1] ?? "");
+        tookOptionAsValue ||= takesNext && isOption(args[index + 1] ?? "");
         options.push(takesNext ? { name: option.name, value: args[++index] } : option);
       }
     }
   }
-  const means = ({ name }: Option, full: string): boolean =>
-    takesValue.includes(name) ? name === full : spells(name, full);
+  const isSame = ({ name }: Option, full: string): boolean =>
+    takesValue.includes(name) ? name === full : isSpellingOf(name, full);
   const named = (names: string | undefined): Option[] => {
-    const wanted = list(names);
-    return options.filter((option) => wanted.some((name) => means(option, name)));
+    const wanted = splitNames(names);
+    return options.filter((option) => wanted.some((name) => isSame(option, name)));
   };
   const all = operands.concat(args.slice(args[index] === "--" ? index + 1 : index));
   const shortened = named(valued).some(({ name }) => !takesValue.includes(name));
   return {
     options,
     operands: all,
-    ambiguous: shortened || all.some(isOption) || swallowed,
+    ambiguous: shortened || all.some(isOption) || tookOptionAsValue,
     has: (names) => named(names).length > 0,
     valuesOf: (names) => named(names).flatMap(({ value }) => value ?? []),
   };

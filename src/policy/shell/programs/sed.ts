@@ -1,4 +1,4 @@
-import { type Behaviour, NORMAL, type PathUse, READ_ONLY, UNRESOLVED, uses } from "./behaviour.ts";
+import { type Behaviour, NORMAL, type PathUse, pathUses, READ_ONLY, UNRESOLVED } from "./behaviour.ts";
 import { readArguments } from "./options.ts";
 
 const ADDRESS = String.raw`(?:[~+]?\d+(?:~\d+)?|\$|/(?:\\.|[^\\/\n])*/[IM]*)`;
@@ -28,8 +28,8 @@ export function sed(args: readonly string[]): Behaviour {
     class: script.class === "read-only" && (inPlace || doubtful) ? "normal" : script.class,
     paths: [
       ...(script.paths ?? []),
-      ...uses(valuesOf("-f --file"), "read"),
-      ...uses(given ? operands : operands.slice(1), inPlace ? "write" : "read"),
+      ...pathUses(valuesOf("-f --file"), "read"),
+      ...pathUses(given ? operands : operands.slice(1), inPlace ? "write" : "read"),
     ],
   };
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Access } from "../../finding.ts";
-import { type Behaviour, guesses, list, type PathUse, uses } from "./behaviour.ts";
+import { type Behaviour, guessedPaths, type PathUse, pathUses, splitNames } from "./behaviour.ts";
 import { type Arguments, readArguments } from "./options.ts";
 
 /** A program that is simple enough to be data. Fields that hold options are lists, such as `-o --output`. */
@@ -31,20 +31,20 @@ export function behaviourBySpec(spec: Spec, args: readonly string[]): Behaviour 
   const given = readBySpec(spec, args);
   const { operands, unless, writes, runs, reads } = spec;
   const seesNoContent = operands === "text" || operands === "list";
-  const inert = seesNoContent && !(unless || writes || runs || reads);
+  const safeWithAnyArgs = seesNoContent && !(unless || writes || runs || reads);
   const onlyReads = (seesNoContent || operands === "read") && ![unless, writes, runs].some(given.has);
-  const text = list(spec.text).concat(list(runs));
+  const text = splitNames(spec.text).concat(splitNames(runs));
   const otherValues = given.options.flatMap(({ name, value }) => (text.includes(name) ? [] : (value ?? [])));
   return {
-    class: inert || (onlyReads && !given.ambiguous) ? "read-only" : "normal",
-    inert,
+    class: safeWithAnyArgs || (onlyReads && !given.ambiguous) ? "read-only" : "normal",
+    safeWithAnyArgs,
     scans: spec.scans === true || given.has(spec.scans) ? "always" : undefined,
     scripts: given.valuesOf(runs),
     paths: [
       ...operandPaths(spec, given),
-      ...uses(given.valuesOf(reads), "read"),
-      ...uses(given.valuesOf(writes), "write"),
-      ...(operands === "text" ? [] : guesses(otherValues, "read")),
+      ...pathUses(given.valuesOf(reads), "read"),
+      ...pathUses(given.valuesOf(writes), "write"),
+      ...(operands === "text" ? [] : guessedPaths(otherValues, "read")),
     ],
   };
 }
@@ -52,11 +52,11 @@ export function behaviourBySpec(spec: Spec, args: readonly string[]): Behaviour 
 function operandPaths({ operands: access, pattern, writes }: Spec, given: Arguments): PathUse[] {
   const operands = pattern === undefined || given.has(pattern) ? given.operands : given.operands.slice(1);
   if (access === "text") return [];
-  if (access === "any") return guesses(operands);
-  if (access !== "copy") return uses(operands, access);
+  if (access === "any") return guessedPaths(operands);
+  if (access !== "copy") return pathUses(operands, access);
   const [folder] = given.valuesOf(writes);
   const sources = folder === undefined ? operands.slice(0, -1) : operands;
   const target = folder ?? operands.at(-1) ?? "";
   const copies = target.startsWith("/dev/") ? [] : sources.map((source) => `${target}/${basename(source)}`);
-  return [...uses(sources, "read"), ...uses([target, ...copies], "write")];
+  return [...pathUses(sources, "read"), ...pathUses([target, ...copies], "write")];
 }

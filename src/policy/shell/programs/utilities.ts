@@ -1,9 +1,8 @@
-import { byName } from "./behaviour.ts";
 import type { Spec } from "./spec.ts";
 
 const CONTEXT = "-A -B -C -m --after-context --before-context --context --max-count";
 
-export const UTILITIES = byName<Spec>({
+export const UTILITIES: Readonly<Record<string, Spec>> = {
   "echo true false : pwd exit return break continue sleep seq yes expr tr basename dirname": {
     operands: "text",
   },
@@ -51,10 +50,9 @@ export const UTILITIES = byName<Spec>({
   "ag ack": { operands: "any", pattern: "", text: CONTEXT },
   yq: { operands: "any", pattern: "--from-file" },
 
-  "rm rmdir unlink mkdir tee mv shred": { operands: "write" },
+  "rm rmdir unlink mkdir tee mv shred chmod chown chgrp": { operands: "write" },
   "touch truncate": { operands: "write", text: "-d -t -s", reads: "-r --reference" },
-  "chmod chown chgrp": { operands: "write" },
   "cp install": { operands: "copy", text: "-m", writes: "-t --target-directory" },
   rsync: { operands: "any", text: "--exclude --include --filter", runs: "-e --rsh" },
   gh: { operands: "any", text: "-t --title -b --body -q --jq -S --search" },
-});
+};

@@ -1,16 +1,16 @@
 import { isOption } from "../../command-pattern.ts";
-import { isKnown, UNKNOWN } from "../marks.ts";
 import { windowsAsPosix } from "../windows.ts";
+import { isKnown, UNKNOWN } from "../word.ts";
 import {
   type Behaviour,
+  type CodeSources,
   dangerous,
-  guesses,
+  guessedPaths,
   NORMAL,
   type Program,
+  pathUses,
   READ_ONLY,
-  type Surroundings,
   UNRESOLVED,
-  uses,
 } from "./behaviour.ts";
 import { readArguments } from "./options.ts";
 
@@ -35,8 +35,8 @@ export const WRAPPERS: Readonly<Record<string, Program>> = {
   "uv poetry pipenv pdm hatch pipx conda bundle": subcommandRunner(/^(run|exec)$/),
   bash: shell,
   // They read plain commands as bash does, but not the rest: in dash, `ls &>/dev/null x` runs x.
-  "sh dash zsh ksh fish": (args, surroundings) => {
-    const behaviour = shell(args, surroundings);
+  "sh dash zsh ksh fish": (args, sources) => {
+    const behaviour = shell(args, sources);
     const differs = args.some((arg) => /[$`\\([{=]|&>/.test(arg));
     return behaviour.class === "read-only" && differs ? { ...behaviour, ...NORMAL } : behaviour;
   },
@@ -45,7 +45,7 @@ export const WRAPPERS: Readonly<Record<string, Program>> = {
 };
 
 /** A shell that takes its script from a pipe, a here-document or a process substitution. */
-export function shellReading(file: string, { input, downloaded }: Surroundings): Behaviour {
+export function shellWithUnnamedScript(file: string, { input, downloaded }: CodeSources): Behaviour {
   if (file === "/dev/stdin" && input !== undefined && input !== UNKNOWN)
     return { ...NORMAL, scripts: [input] };
   return downloaded ? dangerous("downloadRun") : UNRESOLVED;
@@ -58,7 +58,7 @@ function wrapper(own: Behaviour, valued: string, skipped = 0): (args: readonly s
     const command = operands.slice(skipped);
     const settings = [...options.flatMap(({ value }) => value ?? []), ...operands.slice(0, skipped)];
     if (command[0] === "-c") return { ...NORMAL, scripts: command.slice(1, 2) };
-    return { ...own, ...splitAssignments(command), paths: guesses(settings) };
+    return { ...own, ...splitAssignments(command), paths: guessedPaths(settings) };
   };
 }
 
@@ -88,7 +88,7 @@ function xargs(args: readonly string[]): Behaviour {
   return {
     ...NORMAL,
     commands: [slot ? words.map((word) => word.replaceAll(slot, UNKNOWN)) : [...words, UNKNOWN]],
-    paths: uses(valuesOf("-a --arg-file"), "read"),
+    paths: pathUses(valuesOf("-a --arg-file"), "read"),
   };
 }
 
@@ -100,7 +100,7 @@ function packageRunner(args: readonly string[]): Behaviour {
     ...NORMAL,
     commands: name === undefined ? [] : [[name.replace(/(?<=.)@.*/s, ""), ...rest]],
     scripts: valuesOf("-c --call"),
-    paths: guesses(valuesOf("--env-file"), "read"),
+    paths: guessedPaths(valuesOf("--env-file"), "read"),
   };
 }
 
@@ -108,48 +108,54 @@ function subcommandRunner(runs: RegExp): Program {
   return (args) => {
     const { operands, valuesOf } = readArguments(args, "--filter -F -C --dir --cwd --prefix", true);
     const [subcommand = "", ...rest] = operands;
-    if (!runs.test(subcommand)) return { ...NORMAL, paths: guesses(args) };
+    if (!runs.test(subcommand)) return { ...NORMAL, paths: guessedPaths(args) };
     const runner = packageRunner(rest);
-    return { ...runner, paths: [...(runner.paths ?? []), ...guesses(valuesOf("-C --dir --cwd --prefix"))] };
+    return {
+      ...runner,
+      paths: [...(runner.paths ?? []), ...guessedPaths(valuesOf("-C --dir --cwd --prefix"))],
+    };
   };
 }
 
-function shell(args: readonly string[], surroundings: Surroundings): Behaviour {
+function shell(args: readonly string[], sources: CodeSources): Behaviour {
   const { options, operands, has } = readArguments(args, "-o -O --rcfile --init-file", true);
   const [first = "-", ...rest] = operands;
   if (has("-c")) {
-    if (!isKnown(first.slice(0, 1)) && surroundings.downloaded) return dangerous("downloadRun");
+    if (!isKnown(first.slice(0, 1)) && sources.downloaded) return dangerous("downloadRun");
     const bare = rest.length === 0 && options.every(({ name }) => /^-[ceux]$/.test(name));
-    return { ...(bare ? READ_ONLY : NORMAL), scripts: [first], paths: guesses(rest) };
+    return { ...(bare ? READ_ONLY : NORMAL), scripts: [first], paths: guessedPaths(rest) };
   }
-  if (has("-s") || first === "-") return shellReading("/dev/stdin", surroundings);
-  if (first.startsWith("/dev/")) return shellReading(first, surroundings);
-  return { ...NORMAL, paths: [...uses([first], "read"), ...guesses(rest)] };
+  if (has("-s") || first === "-") return shellWithUnnamedScript("/dev/stdin", sources);
+  if (first.startsWith("/dev/")) return shellWithUnnamedScript(first, sources);
+  return { ...NORMAL, paths: [...pathUses([first], "read"), ...guessedPaths(rest)] };
 }
 
 /** Before `-Command`, an option may bring code of its own, and an operand is code. */
-function windowsShell(args: readonly string[], surroundings: Surroundings): Behaviour {
+function windowsShell(args: readonly string[], sources: CodeSources): Behaviour {
   const start = args.findIndex(
     (arg) => !/^(-(noprofile|nologo|noninteractive|executionpolicy)|bypass|\/\/?[dqs])$/i.test(arg),
   );
   const found = args.findIndex((arg) => /^(-c|-command|\/\/?c)$/i.test(arg));
   const scripts = found < 0 ? [] : [windowsAsPosix(args.slice(found + 1).join(" "))];
   const isPlain = found >= 0 && found === start;
-  return { ...(isPlain ? NORMAL : shellReading("/dev/stdin", { ...surroundings, input: UNKNOWN })), scripts };
+  return {
+    ...(isPlain ? NORMAL : shellWithUnnamedScript("/dev/stdin", { ...sources, input: UNKNOWN })),
+    scripts,
+  };
 }
 
 /** Code in another language is as much a normal command as a script file is: the sandbox is what holds it. */
-function interpreter(args: readonly string[], { input, downloaded }: Surroundings): Behaviour {
+function interpreter(args: readonly string[], { input, downloaded }: CodeSources): Behaviour {
   if (args[0] === "-m") return { ...NORMAL, commands: [args.slice(1)] };
   const code = "-c -e -E -r --eval --print";
   const { options, operands, has, valuesOf } = readArguments(args, code, true);
   const [script = "-", ...rest] = operands;
   const inline = new Set(valuesOf(code));
-  const settings = guesses(
+  const settings = guessedPaths(
     options.flatMap(({ value }) => (value && !inline.has(value) ? value : [])),
     "read",
   );
-  if (has(code)) return { ...NORMAL, paths: [...settings, ...guesses(operands)] };
+  if (has(code)) return { ...NORMAL, paths: [...settings, ...guessedPaths(operands)] };
   if (script === "-" && input === UNKNOWN && downloaded) return dangerous("downloadRun");
-  return { ...NORMAL, paths: [...settings, ...guesses([script], "read"), ...guesses(rest)] };
+  return { ...NORMAL, paths: [...settings, ...guessedPaths([script], "read"), ...guessedPaths(rest)] };
 }

@@ -1,7 +1,7 @@
 import { UNKNOWN_TEXT } from "../command-pattern.ts";
 
 /**
- * An expanded word is a string in which a few control characters, which no honest command holds, mark what
+ * An expanded word is a string in which a few control characters, which real commands do not hold, mark what
  * the text alone cannot say. So words can be joined, sliced and compared like any other text.
  */
 
@@ -28,6 +28,6 @@ export function isGlob(word: string): boolean {
 }
 
 /** The word without marks, with `filler` for what is unknown. */
-export function plain(word: string, filler = UNKNOWN_TEXT): string {
+export function plainText(word: string, filler = UNKNOWN_TEXT): string {
   return word.replaceAll(GLOB, "").replaceAll(UNKNOWN, filler);
 }

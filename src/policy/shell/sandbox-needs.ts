@@ -1,24 +1,24 @@
-import { isOption, resembling } from "../command-pattern.ts";
-import { installs, isCompanion } from "./installs.ts";
-import { isKnown } from "./marks.ts";
+import { isOption, looseMatcher } from "../command-pattern.ts";
+import { installsDependencies, mayShareNetwork } from "./installs.ts";
 import type { Part } from "./scope.ts";
+import { isKnown } from "./word.ts";
 
 /** They use the user's logins or the machine's services. */
-const usesHost = resembling([
+const usesHost = looseMatcher([
   "git fetch|pull|clone|ls-remote",
   "git submodule update --init|--remote",
   "gh|glab|docker|docker-compose|podman|kubectl|helm|aws|gcloud|az",
 ]);
 
 /** They are no installs, but need a registry. */
-const fetches = resembling([
+const fetches = looseMatcher([
   "npx|bunx|pnpx create-*",
   "npm|pnpm|yarn create|dlx|view|outdated|audit",
   "mvn dependency:resolve|dependency:go-offline",
 ]);
 
 /** The uses of those programs that need nothing. */
-const isSelfContained = resembling([
+const isSelfContained = looseMatcher([
   "* --help|--version",
   "helm lint|template|create|package|version",
   "kubectl kustomize",
@@ -28,7 +28,7 @@ const isSelfContained = resembling([
 ]);
 
 /** On the way they write to git's config, and fail half done where that is read-only. */
-export const writesGitConfig = resembling([
+export const writesGitConfig = looseMatcher([
   "git branch -m|-M|--move|-c|--copy|-u|--set-upstream-to|--unset-upstream|--track",
   "git checkout|switch -t|--track",
   "git submodule add|init|deinit|sync",
@@ -42,17 +42,17 @@ export function needOf(part: Part): "host" | "network" | undefined {
   const { why, words } = part;
   if ((why === "privilege" && words[0] !== "chmod") || why === "system") return "host";
   if (isRemote(part)) return part.downloads ? "network" : "host";
-  if (installs(part)) return "network";
+  if (installsDependencies(part)) return "network";
   if (part.class === "read-only" || isSelfContained(words)) return undefined;
   if (fetches(words)) return "network";
   if (!usesHost(words)) return undefined;
   return words[0] === "git" ? gitNeed(words) : "host";
 }
 
-/** Whatever allows such a line allows it the network: all that it does is install, or talk to another machine. */
+/** The line only installs or talks to another machine, so allowing it allows it the network. */
 export function isOnline(parts: readonly Part[]): boolean {
-  const isCleared = (part: Part): boolean => isRemote(part) || installs(part);
-  return parts.some(isCleared) && parts.every((part) => isCleared(part) || isCompanion(part));
+  const isCleared = (part: Part): boolean => isRemote(part) || installsDependencies(part);
+  return parts.some(isCleared) && parts.every((part) => isCleared(part) || mayShareNetwork(part));
 }
 
 /** Its danger is that it talks to another machine. */

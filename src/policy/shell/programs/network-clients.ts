@@ -1,5 +1,5 @@
-import { plain } from "../marks.ts";
-import { type Behaviour, dangerous, guesses, NORMAL, type Program, uses } from "./behaviour.ts";
+import { plainText } from "../word.ts";
+import { type Behaviour, dangerous, guessedPaths, NORMAL, type Program, pathUses } from "./behaviour.ts";
 import { readArguments } from "./options.ts";
 
 interface Client {
@@ -9,7 +9,7 @@ interface Client {
   readonly reads: string;
   readonly writes: string;
   /** Options that can send the request somewhere other than its address. */
-  readonly detours: string;
+  readonly reroutes: string;
 }
 
 const CURL: Client = {
@@ -18,7 +18,7 @@ const CURL: Client = {
   data: "-d --data --data-binary --data-urlencode --json -F --form -H --header -w --write-out -b --cookie",
   reads: "-T --upload-file --cacert -E --cert --key",
   writes: "-o --output --output-dir -D --dump-header -c --cookie-jar",
-  detours: `-x --proxy --preproxy --socks4 --socks4a --socks5 --socks5-hostname --resolve --connect-to
+  reroutes: `-x --proxy --preproxy --socks4 --socks4a --socks5 --socks5-hostname --resolve --connect-to
     -K --config --unix-socket --abstract-unix-socket --doh-url --expand-url`,
 };
 
@@ -26,10 +26,10 @@ const WGET: Client = {
   text: "--header --post-data --method -t --tries -T --timeout -U --user-agent",
   reads: "--post-file --body-file",
   writes: "-O --output-document -o --output-file -P --directory-prefix",
-  detours: "-i --input-file -e --execute --config -H --span-hosts --use-askpass",
+  reroutes: "-i --input-file -e --execute --config -H --span-hosts --use-askpass",
 };
 
-export const DOWNLOADERS: Readonly<Record<string, Program>> = {
+export const NETWORK_CLIENTS: Readonly<Record<string, Program>> = {
   curl: (args) => download(CURL, args),
   wget: (args) => download(WGET, args),
   "nc ncat netcat telnet http https xh": (args) => {
@@ -37,24 +37,24 @@ export const DOWNLOADERS: Readonly<Record<string, Program>> = {
     const local =
       isLoopback(host.replace(/^:/, "localhost:")) &&
       !args.some((arg) => /^-\w*[ecx]|^--(sh-)?exec|^--proxy/.test(arg));
-    return { ...(local ? NORMAL : dangerous("remote")), downloads: true, paths: guesses(args, "read") };
+    return { ...(local ? NORMAL : dangerous("remote")), downloads: true, paths: guessedPaths(args, "read") };
   },
 };
 
-function download({ text, data, reads, writes, detours }: Client, args: readonly string[]): Behaviour {
+function download({ text, data, reads, writes, reroutes }: Client, args: readonly string[]): Behaviour {
   const { operands, has, valuesOf } = readArguments(args, [text, data, reads, writes].join(" "));
   const addresses = [...operands, ...valuesOf("--url")];
   const sent = valuesOf(data).flatMap((value) => /^(?:[\w-]*=?)[@<]([^;]*)/.exec(value)?.[1] ?? []);
   return {
-    ...(addresses.every(isLoopback) && !has(detours) ? NORMAL : dangerous("remote")),
+    ...(addresses.every(isLoopback) && !has(reroutes) ? NORMAL : dangerous("remote")),
     downloads: true,
     paths: [
-      ...guesses(
+      ...guessedPaths(
         addresses.filter((address) => /^file:/i.test(address)),
         "read",
       ),
-      ...uses([...sent, ...valuesOf(reads)], "read"),
-      ...uses(valuesOf(writes), "write"),
+      ...pathUses([...sent, ...valuesOf(reads)], "read"),
+      ...pathUses(valuesOf(writes), "write"),
     ],
   };
 }
@@ -62,6 +62,6 @@ function download({ text, data, reads, writes, detours }: Client, args: readonly
 /** Strict, because clients disagree on odd addresses. Only the port may be unknown. */
 function isLoopback(address: string): boolean {
   return /^(https?:\/\/)?(localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[::1\])(:[\d…]*)?([/?#]|$)/i.test(
-    plain(address),
+    plainText(address),
   );
 }
