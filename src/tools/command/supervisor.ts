@@ -4,6 +4,12 @@
  * output, and its stderr one line with the exit code.
  */
 
+/** Prints each process's id, parent and group. Slim containers have no `ps`, and macOS has no `/proc`. */
+const LIST_PROCESSES = `{
+  ps -A -o pid= -o ppid= -o pgid= ||
+    cat /proc/[0-9]*/status | awk '/^Pid:/ { pid = $2 } /^PPid:/ { parent = $2 } /^NSpgid:/ { print pid, parent, $2 }'
+}`;
+
 /**
  * Prints the descendants of the process group `group` that have left it. Parents come first, since a shell
  * that outlives its child by a moment would start its next command.
@@ -28,7 +34,7 @@ trap '' TERM
 exec 3<&0 4>&2 </dev/null 2>/dev/null
 {
   read -r _ <&3
-  strays=$(ps -A -o pid= -o ppid= -o pgid= | awk -v group=$$ '${LIST_STRAYS}')
+  strays=$(${LIST_PROCESSES} | awk -v group=$$ '${LIST_STRAYS}')
   kill -TERM 0 $strays
   sleep 1
   kill -KILL $strays 0

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { RESULT_LIMIT_BYTES } from "../../../src/tools/tool.ts";
+import { scratchFolder } from "../../support/scratch.ts";
 import { eventually, MODES, project, uniqueSleep } from "./harness.ts";
 
 const detachedChild = (command) =>
@@ -29,6 +30,31 @@ test("a call declares what it asks for, and touches nothing", async () => {
   expect(call.summary).toBe("api $ ls");
   expect(existsSync(workspace.tempFolder)).toBe(false);
 });
+
+test.runIf(process.platform === "linux")(
+  "with no ps, cancel still ends a child that left the group",
+  async () => {
+    const { run } = project();
+    const sleep = uniqueSleep();
+    const cancel = new AbortController();
+    const path = process.env.PATH;
+    const programs = scratchFolder();
+    writeFileSync(join(programs, "ps"), "#!/bin/sh\nexit 127\n", { mode: 0o755 });
+    vi.stubEnv("PATH", `${programs}:${path}`);
+    const result = run(
+      `echo; setsid -w ${sleep.command}`,
+      { leave_sandbox: true },
+      {
+        signal: cancel.signal,
+        progress: () => vi.stubEnv("PATH", path),
+      },
+    );
+    await eventually(sleep.count).toBe(1);
+    cancel.abort();
+    await result;
+    await eventually(sleep.count).toBe(0);
+  },
+);
 
 for (const { mode, skip, options } of MODES)
   describe.skipIf(skip)(`a command run ${mode}`, () => {
