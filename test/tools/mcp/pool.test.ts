@@ -261,9 +261,11 @@ describe("secrets", () => {
   test("a server gets the scrubbed environment and its own", async () => {
     vi.stubEnv("OPENAI_API_KEY", "planted");
     vi.stubEnv("PLAIN", "kept");
+    vi.stubEnv("ELECTRON_RUN_AS_NODE", "1");
     const { text } = openPool({ s: smallServer({}, { env: { OWN_TOKEN: "given" } }).config });
-    const { OPENAI_API_KEY, PLAIN, OWN_TOKEN } = JSON.parse(await text("s.env"));
+    const { OPENAI_API_KEY, PLAIN, OWN_TOKEN, ELECTRON_RUN_AS_NODE } = JSON.parse(await text("s.env"));
     expect([OPENAI_API_KEY, PLAIN, OWN_TOKEN]).toEqual([undefined, "kept", "given"]);
+    expect(ELECTRON_RUN_AS_NODE).toBeUndefined();
   });
 
   test("keys among a server's arguments are hidden too", () => {

@@ -105,7 +105,8 @@ class StdioTransport implements Transport {
 }
 
 function launchOf({ command, env }: StdioConfig): Launch {
-  const inherited = scrubEnvironment(process.env);
+  // Desktop VS Code sets this, and it would turn an Electron app that the server starts into Node.
+  const { ELECTRON_RUN_AS_NODE, ...inherited } = scrubEnvironment(process.env);
   if (process.platform === "win32") return windowsLaunch(command, inherited, env);
   return { program: command, env: { ...inherited, ...env } };
 }
