@@ -23,7 +23,7 @@ import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
 import { enter, type Running } from "./queue.ts";
-import { lazyCheckpoints } from "./review/hook.ts";
+import { lazyCheckpoints } from "./review/lazy-checkpoints.ts";
 import { type EngineContext, loadRunContext, type RunContext } from "./run-context.ts";
 import { wireDependencies } from "./run-dependencies.ts";
 import type { RunOptions } from "./run-options.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { planFiles } from "../../src/app/review/take-back.ts";
+import { planFiles } from "../../src/app/review/plan.ts";
 import { putObject } from "../../src/storage/checkpoints/objects.ts";
 import { applyChanges } from "../../src/storage/checkpoints/restore.ts";
 import { takeCheckpoint } from "../../src/storage/checkpoints/scan.ts";

@@ -2,7 +2,8 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { proposalText } from "../../src/app/review/describe.ts";
 import { changedFiles } from "../../src/app/review/review.ts";
-import { rewind, undoRewind } from "../../src/app/review/rewind.ts";
+import { rewind } from "../../src/app/review/rewind.ts";
+import { undoRewind } from "../../src/app/review/undo-stack.ts";
 import { engineProject } from "../support/engine.ts";
 import { calls, says } from "../support/model-server-script.ts";
 

@@ -1,8 +1,7 @@
-import { type Change, FILE_LIMIT_MB } from "../../storage/checkpoints/versions.ts";
-import type { Outcome } from "./held-chat.ts";
-import { isOfFile, lineCounts } from "./pending.ts";
+import { type Change, FILE_LIMIT_MB, isFileChange } from "../../storage/checkpoints/versions.ts";
+import type { FilePlan, Obstacle, Step } from "./plan.ts";
 import { strings } from "./strings.ts";
-import type { FilePlan, Obstacle, Step } from "./take-back.ts";
+import { lineCounts } from "./text-diff.ts";
 
 /** What a rewind will do and what it cannot, a sentence or a file in each string. */
 export interface Proposal {
@@ -19,23 +18,36 @@ export interface Proposal {
   readonly caveats: readonly string[];
 }
 
+/** `overwrite` also puts back the files in which that discards an edit of the user's. */
+export type Decide = (proposal: Proposal) => Promise<"go" | "overwrite" | "stop">;
+
+export interface Outcome {
+  readonly made: readonly Change[];
+  /** Why a file could not be written, by its path as people see it. */
+  readonly faults: readonly { readonly shown: string; readonly message: string }[];
+  /** Where the chat's text went, if an undo replaced what was written after the rewind. */
+  readonly rescued?: string;
+  /** Where an undo left the versions that it could not put back. */
+  readonly setAside?: string;
+}
+
 export function describeFiles(
   { steps, conflicts, obstacles }: FilePlan,
-  shown: (path: string) => string,
+  displayPath: (path: string) => string,
 ): Pick<Proposal, "steps" | "unsure" | "conflicts" | "overwritable" | "obstacles"> {
-  const listed = steps.some(isOfFile) ? steps.filter(isOfFile) : steps;
+  const listed = steps.some(isFileChange) ? steps.filter(isFileChange) : steps;
   const text = (step: Step): string =>
     step.from
-      ? strings.moveBack(shown(step.from), shown(step.path))
+      ? strings.moveBack(displayPath(step.from), displayPath(step.path))
       : strings[step.merged ? "merge" : verbOf(step)](
-          step.unsaved ? strings.inEditor(shown(step.path)) : shown(step.path),
+          step.unsaved ? strings.inEditor(displayPath(step.path)) : displayPath(step.path),
         );
   return {
     steps: listed.filter(({ unsure }) => !unsure).map(text),
     unsure: listed.filter(({ unsure }) => unsure).map(text),
-    conflicts: conflicts.map(({ path }) => shown(path)),
+    conflicts: conflicts.map(({ path }) => displayPath(path)),
     overwritable: conflicts.length > 0,
-    obstacles: obstacles.map(({ path, why }) => `${shown(path)} (${reasonText(why)})`),
+    obstacles: obstacles.map(({ path, why }) => `${displayPath(path)} (${reasonText(why)})`),
   };
 }
 
@@ -67,7 +79,7 @@ export function isIdle({ steps, unsure, chat, overwritable }: Proposal): boolean
 }
 
 export function outcomeLines({ made, faults, rescued, setAside }: Outcome): string[] {
-  const count = made.filter(isOfFile).length;
+  const count = made.filter(isFileChange).length;
   return [
     ...(count > 0 || faults.length === 0 ? [strings.rewound(count)] : []),
     ...faults.map(({ shown, message }) => strings.cannotUndo(shown, message)),

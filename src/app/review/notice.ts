@@ -4,8 +4,7 @@ import type { Edit } from "../../chat/edit.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import { blockStart, type Chat, sliceChat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
-import type { Change } from "../../storage/checkpoints/versions.ts";
-import { isOfFile } from "./pending.ts";
+import { type Change, isFileChange } from "../../storage/checkpoints/versions.ts";
 
 const LEAD = "I undid these changes of yours. Read a file again before you rely on it:";
 const MOST_LISTED = 30;
@@ -17,9 +16,9 @@ const MOST_LISTED = 30;
 export function noticeEdit(
   whole: Chat,
   made: readonly Change[],
-  shown: (path: string) => string,
+  displayPath: (path: string) => string,
 ): Edit | undefined {
-  const undone = made.filter(isOfFile).map(({ path }) => shown(path));
+  const undone = made.filter(isFileChange).map(({ path }) => displayPath(path));
   if (undone.length === 0) return undefined;
   const chat = splitQueue(whole).active;
   const lastOutput = chat.blocks.findLastIndex((block) => block.role !== "user" && !isBlank(block));

@@ -1,8 +1,8 @@
 import { isChatPath } from "../../chat/path.ts";
 import { isInside } from "../../common/paths.ts";
 import {
-  type OpenEntry,
-  type Pending,
+  type OpenSpanEntry,
+  type RunChange,
   readLedger,
   readOpenSpan,
   removeOpenSpan,
@@ -10,28 +10,28 @@ import {
   writeLedger,
 } from "../../storage/checkpoints/ledger.ts";
 import { takeCheckpoint } from "../../storage/checkpoints/scan.ts";
-import { changesBetween, readCheckpoint } from "../../storage/checkpoints/snapshot.ts";
+import { changesBetween, correctedChanges, readCheckpoint } from "../../storage/checkpoints/snapshot.ts";
 import type { Version } from "../../storage/checkpoints/versions.ts";
-import { changesNow, isWrittenOutside } from "./attribution.ts";
-import { joined, withChanges } from "./pending.ts";
-import { aligned } from "./user-turns.ts";
+import { addToPending, joinConsecutive } from "./changes.ts";
+import { isWrittenOutside } from "./file-times.ts";
+import { renumberSpans } from "./user-turns.ts";
 
 /** What a crash kept a run from recording. */
 interface Remainder {
-  readonly changes: readonly Pending[];
+  readonly changes: readonly RunChange[];
   readonly flaw?: Span["flaw"];
 }
 
 /** Moves the changes of the open span to the ledger, and returns them. */
-export function closeSpan(state: string, remainder: Remainder = { changes: [] }): Pending[] {
+export function closeSpan(state: string, remainder: Remainder = { changes: [] }): RunChange[] {
   const entries = readOpenSpan(state);
   const start = entries.find((entry) => "start" in entry)?.start;
   if (!start) return [];
-  const isOwn = ({ path }: Pending): boolean =>
+  const isOwn = ({ path }: RunChange): boolean =>
     !isChatPath(path) && !start.leftOut.some((place) => isInside(place, path));
-  const recorded = joined(entries.flatMap((entry) => ("changes" in entry ? entry.changes : []))).filter(
-    isOwn,
-  );
+  const recorded = joinConsecutive(
+    entries.flatMap((entry) => ("changes" in entry ? entry.changes : [])),
+  ).filter(isOwn);
   const late = remainder.changes.filter(isOwn);
   const changes = [...recorded, ...late];
   const hasFailed = entries.some((entry) => "checkpoint" in entry && entry.checkpoint === null);
@@ -41,10 +41,10 @@ export function closeSpan(state: string, remainder: Remainder = { changes: [] })
     changes,
     flaw: hasFailed ? "failed" : remainder.flaw,
   } as const;
-  const ledger = aligned(readLedger(state), start.turns);
+  const ledger = renumberSpans(readLedger(state), start.turns);
   // A crash may have come between the two writes below.
   if (ledger.spans.at(-1)?.id !== start.id) {
-    const pending = withChanges(ledger.pending, [
+    const pending = addToPending(ledger.pending, [
       ...recorded,
       ...late.map((each) => ({ ...each, mixed: true })),
     ]);
@@ -64,7 +64,7 @@ export async function recoverSpan(state: string): Promise<void> {
   closeSpan(state, unfinished.length > 0 ? await remainderOf(unfinished, roots) : undefined);
 }
 
-async function remainderOf(entries: readonly OpenEntry[], roots: readonly string[]): Promise<Remainder> {
+async function remainderOf(entries: readonly OpenSpanEntry[], roots: readonly string[]): Promise<Remainder> {
   const known = new Map<string, Version>();
   for (const entry of entries) {
     if ("path" in entry && !known.has(entry.path)) known.set(entry.path, entry.before);
@@ -76,13 +76,17 @@ async function remainderOf(entries: readonly OpenEntry[], roots: readonly string
   // Of a call that never ended, nothing tells the writes from those that anyone has made since.
   const last = entries.at(-1);
   const periods = last && "ended" in last ? [{ began: 0, ended: last.ended }] : [];
-  const changes = changesNow(scanned ?? [], known).map(
-    (change): Pending => ({ ...change, during: "command", mixed: isWrittenOutside(change.path, 0, periods) }),
+  const changes = correctedChanges(scanned ?? [], known).map(
+    (change): RunChange => ({
+      ...change,
+      during: "command",
+      mixed: isWrittenOutside(change.path, 0, periods),
+    }),
   );
   return { changes, flaw: scanned ? "crashed" : "failed" };
 }
 
-async function changesSince(roots: readonly string[], hash: string): Promise<Pending[]> {
+async function changesSince(roots: readonly string[], hash: string): Promise<RunChange[]> {
   const since = readCheckpoint(hash);
   return changesBetween(since.snapshot, (await takeCheckpoint(roots, { since })).snapshot);
 }

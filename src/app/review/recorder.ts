@@ -1,6 +1,7 @@
 import type { LiveChat } from "../../agent/live-chat.ts";
 import { isChatPath } from "../../chat/path.ts";
 import { messageOf } from "../../common/failure.ts";
+import { oneAtATime } from "../../common/one-at-a-time.ts";
 import { assetsFolder, stateFolder, timeStampedName } from "../../storage/chat-folders.ts";
 import { addToOpenSpan } from "../../storage/checkpoints/ledger.ts";
 import { pruneCheckpoints } from "../../storage/checkpoints/prune.ts";
@@ -9,15 +10,16 @@ import { lockPath } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { ToolOutput } from "../../tools/tool.ts";
 import type { RunContext } from "../run-context.ts";
+import { addToPending } from "./changes.ts";
 import { closeSpan, recoverSpan } from "./open-span.ts";
-import { tally, withChanges } from "./pending.ts";
 import { strings } from "./strings.ts";
+import { totals } from "./text-diff.ts";
 import { type Call, type CallKind, Tracker } from "./tracker.ts";
 import { fingerprints } from "./user-turns.ts";
 
 const SLOW_MS = 1000;
-/** The look after a command waits for the next request to go out, and then runs while the model thinks. */
-const SETTLE_MS = 30;
+/** The scan after a command waits for the next request to go out, and then runs while the model thinks. */
+const SCAN_DELAY_MS = 30;
 
 export type Recording = Pick<RunContext, "host" | "settings" | "chatPath" | "signal" | "emit">;
 
@@ -30,8 +32,8 @@ export class Recorder {
   /** The index of the user block whose span is open. */
   private turn: number | "none" | "ended" = "none";
   private changes: readonly Change[] = [];
-  private working: Promise<unknown> = Promise.resolve();
-  private settling: NodeJS.Timeout | undefined;
+  private readonly queue = oneAtATime();
+  private scanTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly run: Recording,
@@ -58,8 +60,8 @@ export class Recorder {
   async before(kind: CallKind, named: readonly string[]): Promise<(output?: ToolOutput) => void> {
     const { emit, signal } = this.run;
     const slow = setTimeout(() => emit({ type: "status", message: strings.takingCheckpoint }), SLOW_MS);
-    // The look before a command finds what the one before it did, too.
-    if (kind !== "tool") clearTimeout(this.settling);
+    // The scan before a command finds what the one before it did, too.
+    if (kind !== "tool") clearTimeout(this.scanTimer);
     const call = await this.inTurn(async () => {
       await this.openSpan();
       return this.tracker.begin(kind, named, signal);
@@ -71,13 +73,13 @@ export class Recorder {
   async end(): Promise<void> {
     await this.inTurn(async () => {
       await this.close();
-      const changed = tally(this.changes);
+      const changed = totals(this.changes);
       if (changed.files > 0) this.run.emit({ type: "changes", ...changed });
       pruneCheckpoints();
     });
     this.turn = "ended";
     this.unwatch?.();
-    clearTimeout(this.settling);
+    clearTimeout(this.scanTimer);
   }
 
   private after(call: Call, { goesOn, unsavedEdit }: Partial<ToolOutput> = {}): void {
@@ -88,13 +90,15 @@ export class Recorder {
       return;
     }
     call.ended = Date.now();
-    void this.inTurn(async () => this.tracker.end(call, unsavedEdit && (await this.changeOf(unsavedEdit))));
+    void this.inTurn(async () =>
+      this.tracker.end(call, unsavedEdit && (await this.unsavedChange(unsavedEdit))),
+    );
     if (!call.scans) return;
-    clearTimeout(this.settling);
-    this.settling = setTimeout(() => this.inTurn(() => this.tracker.settle()), SETTLE_MS);
+    clearTimeout(this.scanTimer);
+    this.scanTimer = setTimeout(() => this.inTurn(() => this.tracker.flush()), SCAN_DELAY_MS);
   }
 
-  private async changeOf({
+  private async unsavedChange({
     path,
     before,
     after,
@@ -107,11 +111,9 @@ export class Recorder {
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T | undefined> {
-    const done = this.working
-      .then(() => (this.turn === "ended" ? undefined : work()))
-      .catch((error: unknown) => void this.warn(error));
-    this.working = done;
-    return done;
+    return this.queue(async () => (this.turn === "ended" ? undefined : work())).catch(
+      (error: unknown) => void this.warn(error),
+    );
   }
 
   private warn(error: unknown): void {
@@ -134,7 +136,7 @@ export class Recorder {
 
   private async close(): Promise<void> {
     if (this.turn === "none") return;
-    await this.tracker.settle().catch((error: unknown) => this.warn(error));
-    this.changes = withChanges(this.changes, closeSpan(this.state));
+    await this.tracker.flush().catch((error: unknown) => this.warn(error));
+    this.changes = addToPending(this.changes, closeSpan(this.state));
   }
 }

@@ -1,12 +1,17 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { foldersAbove, isInside } from "../../common/paths.ts";
-import type { OpenEntry, Pending } from "../../storage/checkpoints/ledger.ts";
+import type { OpenSpanEntry, RunChange } from "../../storage/checkpoints/ledger.ts";
 import { takeCheckpoint } from "../../storage/checkpoints/scan.ts";
-import { type Checkpoint, changesBetween, versionsOf } from "../../storage/checkpoints/snapshot.ts";
+import {
+  type Checkpoint,
+  changesBetween,
+  correctedChanges,
+  versionsOf,
+} from "../../storage/checkpoints/snapshot.ts";
 import { type Change, isSame, type Version, versionAt } from "../../storage/checkpoints/versions.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { statsAt } from "../../storage/stats.ts";
-import { changesNow, isWrittenOutside, type Period } from "./attribution.ts";
+import { isWrittenOutside, type Period } from "./file-times.ts";
 
 /** A file tool writes what it names. The others may write anywhere, and a bridged one through the editor. */
 export type CallKind = "tool" | "command" | "background" | "bridged";
@@ -14,7 +19,7 @@ export type CallKind = "tool" | "command" | "background" | "bridged";
 export interface Call extends Period {
   kind: CallKind;
   readonly named: ReadonlySet<string>;
-  /** Only a look at the roots finds all that it did. */
+  /** Only a scan of the roots finds all that it did. */
   readonly scans: boolean;
 }
 
@@ -27,16 +32,16 @@ export class Tracker {
   private readonly calls = new Set<Call>();
   /** What was last seen of each path that the checkpoint lacks, or has an older version of. */
   private readonly known = new Map<string, Version>();
-  /** What the editor wrote at a moment that cannot be parted from the calls' writes. */
-  private readonly shared = new Set<string>();
+  /** Paths at which a write of the editor's cannot be told from those of the calls. */
+  private readonly editorWrote = new Set<string>();
   /** Null once taking one has failed. */
   private checkpoint: Checkpoint | null | undefined;
-  private inCheckpoint: (path: string) => Version | undefined = () => undefined;
+  private checkpointVersion: (path: string) => Version | undefined = () => undefined;
   private scanBegan = 0;
 
   constructor(
     private readonly roots: readonly string[],
-    private readonly log: (entry: OpenEntry) => void,
+    private readonly log: (entry: OpenSpanEntry) => void,
     private readonly warn: (error: unknown) => void,
   ) {}
 
@@ -44,13 +49,13 @@ export class Tracker {
     // A folder moves with links in it that no effect names.
     const scans = kind !== "tool" || paths.some((path) => statsAt(path)?.isDirectory());
     if (scans) await this.scan(signal);
-    const named = new Set(paths.flatMap(placesOf).filter((path) => this.covers(path)));
+    const named = new Set(paths.flatMap(withLinkTarget).filter((path) => this.covers(path)));
     for (const path of named) if (!statsAt(path) && this.covers(dirname(path))) named.add(dirname(path));
-    const earlier = this.look(named);
+    const earlier = this.compare(named);
     if (earlier.length > 0) this.record(earlier);
     const call = { kind, named, scans, began: Date.now() };
     this.calls.add(call);
-    this.logStartOf(call);
+    this.logStart(call);
     return call;
   }
 
@@ -58,7 +63,7 @@ export class Tracker {
   end(call: Call, unsavedEdit?: Change): void {
     if (unsavedEdit) this.known.set(unsavedEdit.path, versionAt(unsavedEdit.path));
     if (!call.scans) {
-      const changes = this.look(call.named);
+      const changes = this.compare(call.named);
       this.calls.delete(call);
       this.record([...changes, ...(unsavedEdit ? [unsavedEdit] : [])]);
     }
@@ -67,53 +72,55 @@ export class Tracker {
   }
 
   /** Records what the calls have done up to now. */
-  async settle(): Promise<void> {
+  async flush(): Promise<void> {
     if ([...this.calls].some(({ scans }) => scans)) await this.scan();
   }
 
   /** A new span needs what a crash recovery compares with, and gives a failed scan another try. */
   restart(): void {
     if (this.checkpoint === null && this.calls.size === 0) this.checkpoint = undefined;
-    for (const call of this.calls) this.logStartOf(call);
+    for (const call of this.calls) this.logStart(call);
   }
 
   editorWrites(named: string, moment: "before" | "after"): void {
     const calls = [...this.calls];
     if (calls.length === 0 || calls.some(({ kind, ended }) => kind === "bridged" && !ended)) return;
-    for (const path of new Set(placesOf(named).filter((each) => this.covers(each)))) {
-      if (moment === "before") this.record(this.look([path]));
-      const [seen, isAnnounced] = [this.known.get(path), this.shared.has(path)];
-      this.shared.add(path);
-      if (moment === "before" || !isAnnounced) continue;
-      const written = versionAt(path);
-      this.known.set(path, written);
-      if (seen?.kind !== "folder" && written.kind !== "folder") this.shared.delete(path);
+    for (const path of new Set(withLinkTarget(named).filter((each) => this.covers(each)))) {
+      if (moment === "before") {
+        this.record(this.compare([path]));
+        this.editorWrote.add(path);
+      } else if (this.editorWrote.has(path)) {
+        const [seen, written] = [this.known.get(path), versionAt(path)];
+        this.known.set(path, written);
+        // With both sides of the write seen, nothing is in doubt. What a folder holds was not seen.
+        if (seen?.kind !== "folder" && written.kind !== "folder") this.editorWrote.delete(path);
+      } else this.editorWrote.add(path);
     }
   }
 
-  private logStartOf({ scans, named }: Call): void {
+  private logStart({ scans, named }: Call): void {
     if (scans && this.checkpoint !== undefined) this.log({ checkpoint: this.checkpoint?.hash ?? null });
     for (const path of named) this.log({ path, before: this.known.get(path) ?? versionAt(path) });
   }
 
   private async scan(signal?: AbortSignal): Promise<void> {
-    const over = [...this.calls].filter(({ ended, scans }) => ended && scans);
+    const finished = [...this.calls].filter(({ ended, scans }) => ended && scans);
     const [since, began] = [this.checkpoint, Date.now()];
     if (since !== null) this.checkpoint = await this.nextCheckpoint(since, signal);
     // What a cancel leaves open, the end of the run records.
     if (since && this.checkpoint === since) return;
     const { snapshot } = this.checkpoint ?? {};
     const scanned = since && snapshot && this.calls.size > 0 ? changesBetween(since.snapshot, snapshot) : [];
-    const found = changesNow(scanned, this.known);
-    const changes = this.credited(found);
-    this.inCheckpoint = versionsOf(snapshot ?? {});
+    const found = correctedChanges(scanned, this.known);
+    const changes = this.attribute(found);
+    this.checkpointVersion = versionsOf(snapshot ?? {});
     for (const { path, after } of found) if (this.known.has(path)) this.known.set(path, after);
     for (const [path, version] of this.known) {
-      const stored = this.inCheckpoint(path);
+      const stored = this.checkpointVersion(path);
       if (stored ? isSame(stored, version) : version.kind === "skipped") this.known.delete(path);
     }
     this.scanBegan = began;
-    for (const call of over) this.calls.delete(call);
+    for (const call of finished) this.calls.delete(call);
     this.record(changes);
   }
 
@@ -132,40 +139,35 @@ export class Tracker {
     }
   }
 
-  private look(paths: Iterable<string>): Pending[] {
+  /** Reads these paths, and returns what the calls have done to them since they were last seen. */
+  private compare(paths: Iterable<string>): RunChange[] {
     const changes = [...paths].flatMap((path): Change[] => {
-      const before = this.known.get(path) ?? (this.calls.size > 0 ? this.inCheckpoint(path) : undefined);
+      const before = this.known.get(path) ?? (this.calls.size > 0 ? this.checkpointVersion(path) : undefined);
       const after = versionAt(path);
       this.known.set(path, after);
       return before && !isSame(before, after) ? [{ path, before, after }] : [];
     });
-    return this.credited(changes);
+    return this.attribute(changes);
   }
 
   /** Those that a call may have made, each with how sure that is. */
-  private credited(changes: readonly Change[]): Pending[] {
-    return changes.flatMap((change): Pending[] => {
+  private attribute(changes: readonly Change[]): RunChange[] {
+    return changes.flatMap((change): RunChange[] => {
       const places = [change.path, ...foldersAbove(change.path)];
       const names = ({ named, scans }: Call): boolean =>
         scans ? places.some((place) => named.has(place)) : named.has(change.path);
       const suspects = [...this.calls].filter((call) => call.kind !== "tool" || names(call));
       if (suspects.length === 0) return [];
-      const kinds = new Set(suspects.map(({ kind }) => kind));
-      const during = kinds.has("tool")
-        ? undefined
-        : kinds.has("command") || kinds.has("bridged")
-          ? "command"
-          : "background";
       const mixed =
-        places.some((place) => this.shared.has(place)) ||
+        places.some((place) => this.editorWrote.has(place)) ||
         isWrittenOutside(change.path, this.scanBegan, suspects);
-      return [{ ...change, during, mixed }];
+      return [{ ...change, during: duringOf(suspects), mixed }];
     });
   }
 
-  private record(changes: readonly Pending[]): void {
+  private record(changes: readonly RunChange[]): void {
     const idle = this.calls.size === 0;
-    if (idle) this.shared.clear();
+    if (idle) this.editorWrote.clear();
     if (idle || changes.length > 0) this.log({ changes, idle });
   }
 
@@ -176,7 +178,13 @@ export class Tracker {
   }
 }
 
+/** A file tool names its files, so what it changed is beyond doubt. */
+function duringOf(suspects: readonly Call[]): RunChange["during"] {
+  if (suspects.some(({ kind }) => kind === "tool")) return undefined;
+  return suspects.every(({ kind }) => kind === "background") ? "background" : "command";
+}
+
 /** A write goes through a link, while a move or a deletion takes the link itself. */
-function placesOf(path: string): string[] {
+function withLinkTarget(path: string): string[] {
   return [join(realPath(dirname(path)), basename(path)), realPath(path)];
 }

@@ -33,7 +33,7 @@ export function fingerprints(chat: Chat): string[] {
 }
 
 /** Renumbers the spans for a chat that a person may have edited since they were recorded. */
-export function aligned<T extends Timeline>(timeline: T, turns: readonly string[]): T {
+export function renumberSpans<T extends Timeline>(timeline: T, turns: readonly string[]): T {
   const matches = new Map<number, number>();
   let [old, fresh] = [0, 0];
   const comparator = (one: string, other: string): boolean => one !== "" && one === other;

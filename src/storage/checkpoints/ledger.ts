@@ -15,13 +15,12 @@ export interface Span {
   /** From 1. One whose turn was removed belongs to the turn above, which may be 0. */
   readonly turn: number;
   /** Oldest first. What lies between two changes of one path is not the run's. */
-  readonly changes: readonly Pending[];
+  readonly changes: readonly RunChange[];
   /** `crashed`: its end was seen only later. `failed`: it lacks what commands did. */
   readonly flaw?: "crashed" | "failed";
 }
 
-/** A change of a run. */
-export interface Pending extends Change {
+export interface RunChange extends Change {
   /** Somebody else wrote to the file too, and the two cannot be parted. */
   readonly mixed?: boolean;
   /** It was only seen to happen while such a call ran, so anybody may have made it. */
@@ -32,7 +31,8 @@ export interface Timeline {
   /** The fingerprints of the user turns that `spans` count. */
   readonly turns: readonly string[];
   readonly spans: readonly Span[];
-  readonly pending: readonly Pending[];
+  /** What waits for review, one entry for each path. */
+  readonly pending: readonly RunChange[];
 }
 
 /** What takes back a rewind: the changes that it made, and how the chat and its timeline were. */
@@ -62,13 +62,13 @@ interface SpanStart {
 }
 
 /** The span of a run that has not ended is appended to line by line, so that it outlives a crash. */
-export type OpenEntry =
+export type OpenSpanEntry =
   | { readonly start: SpanStart }
   | { readonly path: string; readonly before: Version }
   /** The hash of a snapshot, or null if none could be taken. */
   | { readonly checkpoint: string | null }
   /** `idle`: with these, all that its calls have done so far is on record. */
-  | { readonly changes: readonly Pending[]; readonly idle: boolean }
+  | { readonly changes: readonly RunChange[]; readonly idle: boolean }
   /** When the last running call ended. */
   | { readonly ended: number };
 
@@ -98,12 +98,12 @@ export function writeLedger(stateFolder: string, ledger: Ledger): void {
   writePrivateFile(ledgerPath(stateFolder), JSON.stringify({ ...ledger, ...bounded, format: FORMAT }));
 }
 
-export function readOpenSpan(stateFolder: string): OpenEntry[] {
+export function readOpenSpan(stateFolder: string): OpenSpanEntry[] {
   const lines = readIfPresent(openSpanPath(stateFolder))?.toString().split("\n") ?? [];
-  return lines.map((line) => parseJson(line)).filter(isJsonObject) as unknown as OpenEntry[];
+  return lines.map((line) => parseJson(line)).filter(isJsonObject) as unknown as OpenSpanEntry[];
 }
 
-export function addToOpenSpan(stateFolder: string, entry: OpenEntry): void {
+export function addToOpenSpan(stateFolder: string, entry: OpenSpanEntry): void {
   if ("start" in entry) makePrivateFolder(stateFolder);
   appendFileSync(openSpanPath(stateFolder), `\n${JSON.stringify(entry)}`, { mode: 0o600 });
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import { foldersAbove } from "../../common/paths.ts";
+import { keepMovedSkipped } from "./moves.ts";
 import { getObject, putObject } from "./objects.ts";
-import { ABSENT, type Change, isSame, type Version } from "./versions.ts";
+import { ABSENT, type Change, isSame, type Version, versionAt } from "./versions.ts";
 
 export interface Folder {
   readonly mode: number;
@@ -91,6 +92,19 @@ export function changesBetween(earlier: Snapshot, later: Snapshot): Change[] {
   return [...new Set([...old.keys(), ...fresh.keys()])]
     .map((path) => ({ path, before: old.get(path) ?? ABSENT, after: fresh.get(path) ?? ABSENT }))
     .filter(({ path, before, after }) => !isSame(before, after) && !isUnseen(path));
+}
+
+/** What a scan found, corrected for the paths of which a later version is `known`. */
+export function correctedChanges(scanned: readonly Change[], known: ReadonlyMap<string, Version>): Change[] {
+  const found = new Map(scanned.map((change) => [change.path, change]));
+  for (const [path, before] of known) {
+    const [seen, after] = [found.get(path), versionAt(path)];
+    // Of an ignored folder, only the scan can tell that what it holds is not covered.
+    const isSkipped = seen?.before.kind === "skipped" || seen?.after.kind === "skipped";
+    if (!isSkipped || (before.kind !== "folder" && after.kind !== "folder"))
+      found.set(path, { path, before, after });
+  }
+  return keepMovedSkipped([...found.values()].filter(({ before, after }) => !isSame(before, after)));
 }
 
 function versionsIn(snapshot: Snapshot, folders: readonly string[]): Map<string, Version> {

@@ -7,7 +7,7 @@ import { putObject } from "./objects.ts";
 
 export const FILE_LIMIT_MB = 20;
 
-export type SkipReason = "ignored" | "large" | "unreadable" | "repository" | "buffer";
+export type SkipReason = "ignored" | "large" | "unreadable" | "repository";
 
 /** What lies at a path. A link's object holds its target. Of what is skipped, only a change or a move can be seen. */
 export type Version =
@@ -32,6 +32,11 @@ export const ABSENT: Version = { kind: "absent" };
 
 export function isSame(one: Version, other: Version): boolean {
   return Object.entries(one).every(([key, value]) => other[key as keyof Version] === value);
+}
+
+/** People think in files: a folder comes and goes with what it holds. */
+export function isFileChange({ before, after, from }: Change): boolean {
+  return "hash" in before || "hash" in after || from !== undefined;
 }
 
 export function modeOf({ mode }: Stats): number {

@@ -1,9 +1,9 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { outcomeLines, sizeText, statusOf } from "../../../app/review/describe.ts";
 import { bytesOf, type Lines } from "../../../app/review/lines.ts";
-import { lineCounts, textChange } from "../../../app/review/pending.ts";
 import { type ChangedFile, changedFiles, keep, undo } from "../../../app/review/review.ts";
 import { strings as shared } from "../../../app/review/strings.ts";
+import { lineCounts, textDiff } from "../../../app/review/text-diff.ts";
 import { Failure } from "../../../common/failure.ts";
 import { readChatText } from "../../../storage/disk-file.ts";
 import { realPath } from "../../../storage/real-path.ts";
@@ -93,7 +93,7 @@ function rowOf(file: ChangedFile): string[] {
 
 /** Each hunk stands alone, however near the next, since it is kept or undone by its number. */
 function diffText(file: ChangedFile): string {
-  const { old = [], hunks = [] } = textChange(file) ?? {};
+  const { old = [], hunks = [] } = textDiff(file) ?? {};
   const signed = (sign: string, lines: Lines): string[] =>
     lines.map((line) => `${sign}${bytesOf([line]).toString().replace(/\n$/, "")}`);
   const lines = hunks.flatMap(({ from, to, at, insert }, index) => {

@@ -1,7 +1,14 @@
 import { readChat } from "../../../app/chat-settings.ts";
 import type { Host } from "../../../app/host.ts";
-import { isIdle, outcomeLines, type Proposal, proposalText } from "../../../app/review/describe.ts";
-import { type Decide, rewind, undoRewind } from "../../../app/review/rewind.ts";
+import {
+  type Decide,
+  isIdle,
+  outcomeLines,
+  type Proposal,
+  proposalText,
+} from "../../../app/review/describe.ts";
+import { rewind } from "../../../app/review/rewind.ts";
+import { undoRewind } from "../../../app/review/undo-stack.ts";
 import { userTurns } from "../../../app/review/user-turns.ts";
 import { readProse } from "../../../chat/body.ts";
 import { clip } from "../../../common/clip.ts";

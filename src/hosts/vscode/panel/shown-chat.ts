@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { withUnsaved } from "../../../app/history/unsaved.ts";
 import type { Host } from "../../../app/host.ts";
-import { isHeldForReview } from "../../../app/review/held-chat.ts";
+import { isLockedForReview } from "../../../app/review/locked-chat.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { SavedText } from "../../../app/transcript/saved-text.ts";
 import { setupOf } from "../../../app/transcript/setup.ts";
@@ -93,7 +93,7 @@ export class ShownChat {
       );
       return { ...run.activity, output: visible(run.output), subTasks };
     }
-    return this.path && isHeldElsewhere(this.path) && !isHeldForReview(this.path)
+    return this.path && isHeldElsewhere(this.path) && !isLockedForReview(this.path)
       ? { kind: "elsewhere" }
       : { kind: "idle", ending: endings.get(this.path) };
   }

@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
-import { isIdle, proposalText } from "../../../app/review/describe.ts";
+import { type Decide, isIdle, proposalText } from "../../../app/review/describe.ts";
 import { bytesOf } from "../../../app/review/lines.ts";
-import { textChange } from "../../../app/review/pending.ts";
 import { type ChangedFile, changedFiles } from "../../../app/review/review.ts";
-import { type Decide, rewind as rewindChat, undoRewind as undoLast } from "../../../app/review/rewind.ts";
+import { rewind as rewindChat } from "../../../app/review/rewind.ts";
 import { strings as shared } from "../../../app/review/strings.ts";
+import { textDiff } from "../../../app/review/text-diff.ts";
+import { undoRewind as undoLast } from "../../../app/review/undo-stack.ts";
 import { userTurns } from "../../../app/review/user-turns.ts";
 import { readProse } from "../../../chat/body.ts";
 import { parseChat } from "../../../chat/parse.ts";
@@ -20,7 +21,7 @@ import type { Session } from "../session.ts";
 import { activeDiff, openDiff } from "./diff-view.ts";
 import { pickChange } from "./picker.ts";
 import { strings } from "./strings.ts";
-import { pass, refreshViews, tellOutcome, type Verdict } from "./verdicts.ts";
+import { applyVerdict, refreshViews, tellOutcome, type Verdict } from "./verdicts.ts";
 
 const MOST_LISTED = 12;
 
@@ -59,17 +60,17 @@ export async function reviewChanges({ host }: Session, target: Target = {}): Pro
     const picked = await pickChange(files);
     if (!picked) break;
     if ("open" in picked) return void (await openDiff(path, picked.open));
-    await pass(host, path, picked.verdict, picked);
+    await applyVerdict(host, path, picked.verdict, picked);
   }
   return undefined;
 }
 
-export const keepFile = (session: Session): Promise<void> => passInDiff(session, "keep", "file");
-export const undoFile = (session: Session): Promise<void> => passInDiff(session, "undo", "file");
-export const keepHunk = (session: Session): Promise<void> => passInDiff(session, "keep", "hunk");
-export const undoHunk = (session: Session): Promise<void> => passInDiff(session, "undo", "hunk");
+export const keepFile = (session: Session): Promise<void> => applyInDiff(session, "keep", "file");
+export const undoFile = (session: Session): Promise<void> => applyInDiff(session, "undo", "file");
+export const keepHunk = (session: Session): Promise<void> => applyInDiff(session, "keep", "hunk");
+export const undoHunk = (session: Session): Promise<void> => applyInDiff(session, "undo", "hunk");
 
-async function passInDiff({ host }: Session, verdict: Verdict, part: "file" | "hunk"): Promise<void> {
+async function applyInDiff({ host }: Session, verdict: Verdict, part: "file" | "hunk"): Promise<void> {
   const shown = activeDiff();
   if (!shown) throw new Failure(strings.noDiff);
   const { chatPath, path } = shown;
@@ -78,12 +79,12 @@ async function passInDiff({ host }: Session, verdict: Verdict, part: "file" | "h
   if (!file.unsaved && host.editor?.unsavedText(path) !== undefined) throw new Failure(strings.saveFirst);
   const hunk = part === "hunk" ? await chooseHunk(file) : "all";
   if (hunk !== undefined)
-    await pass(host, chatPath, verdict, { files: [file], hunk: hunk === "all" ? undefined : hunk });
+    await applyVerdict(host, chatPath, verdict, { files: [file], hunk: hunk === "all" ? undefined : hunk });
 }
 
 /** The one at the caret, else the one that the person picks. */
 async function chooseHunk(file: ChangedFile): Promise<number | "all" | undefined> {
-  const { old = [], hunks = [] } = textChange(file) ?? {};
+  const { old = [], hunks = [] } = textDiff(file) ?? {};
   if (hunks.length < 2) return "all";
   const editor = vscode.window.activeTextEditor;
   const line = editor?.document.uri.scheme === "file" ? editor.selection.active.line : -1;

@@ -1,15 +1,15 @@
 import * as vscode from "vscode";
 import { turnNumber } from "../../../app/language/turn-place.ts";
 import { statusOf } from "../../../app/review/describe.ts";
-import { lineCounts } from "../../../app/review/pending.ts";
 import { type ChangedFile, changedFiles } from "../../../app/review/review.ts";
+import { lineCounts } from "../../../app/review/text-diff.ts";
 import type { Handlers } from "../../webview/protocol.ts";
 import type { ReviewRequests } from "../../webview/review/protocol.ts";
 import type { Panel } from "../panel/panel.ts";
 import { runAt, runs, statusChanged } from "../runs.ts";
 import { rewind } from "./commands.ts";
 import { openDiff } from "./diff-view.ts";
-import { pass } from "./verdicts.ts";
+import { applyVerdict } from "./verdicts.ts";
 
 export function reviewHandlers(panel: Panel): Handlers<ReviewRequests> {
   const { host } = panel.session;
@@ -54,7 +54,8 @@ export function reviewHandlers(panel: Panel): Handlers<ReviewRequests> {
       await list();
       for (const file of named(shown)) await openDiff(listed.path, file);
     },
-    passOnChange: (verdict, shown) => pass(host, listed.path, verdict, { files: named(shown) }).finally(list),
+    passOnChange: (verdict, shown) =>
+      applyVerdict(host, listed.path, verdict, { files: named(shown) }).finally(list),
     rewindTo(id): Promise<void> {
       const { path, transcript } = panel.chat;
       const turn = turnNumber(transcript.chat, transcript.placeOf(id).turn.block);

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { sizeText, statusOf } from "../../../app/review/describe.ts";
-import { tally } from "../../../app/review/pending.ts";
 import type { ChangedFile } from "../../../app/review/review.ts";
 import { strings as shared } from "../../../app/review/strings.ts";
+import { totals } from "../../../app/review/text-diff.ts";
 import { strings } from "./strings.ts";
 import type { Verdict } from "./verdicts.ts";
 
@@ -21,7 +21,7 @@ export function pickChange(files: readonly ChangedFile[]): Promise<Picked | unde
   const verdictOf = (button: vscode.QuickInputButton): Verdict =>
     button === forAll[0] || button === forOne[0] ? "keep" : "undo";
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { file: ChangedFile }>();
-  const total = tally(files);
+  const total = totals(files);
   picker.title = shared.changed(total.files, total.added, total.removed);
   picker.buttons = forAll;
   picker.items = files.map((file) => ({

@@ -1,5 +1,5 @@
-import { outcomeLines } from "../../../app/review/describe.ts";
-import type { Outcome, ReviewHost } from "../../../app/review/held-chat.ts";
+import { type Outcome, outcomeLines } from "../../../app/review/describe.ts";
+import type { ReviewHost } from "../../../app/review/locked-chat.ts";
 import { changedFiles, keep, type Selection, undo } from "../../../app/review/review.ts";
 import { command, notify } from "../notices.ts";
 import { person } from "../person.ts";
@@ -9,7 +9,7 @@ import { strings } from "./strings.ts";
 
 export type Verdict = "keep" | "undo";
 
-export async function pass(
+export async function applyVerdict(
   host: ReviewHost,
   chatPath: string,
   verdict: Verdict,

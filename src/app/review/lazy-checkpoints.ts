@@ -29,7 +29,7 @@ export function lazyCheckpoints(live: LiveChat, recording: () => Recording): Che
   };
 }
 
-/** A preset's rule names the gravest part of a call. */
+/** A preset's rule names the riskiest part of a call. */
 export function onlyReads(rule: string | undefined): boolean {
   return /^\w+:read(?:-only)?$/.test(rule ?? "");
 }
