@@ -28,6 +28,7 @@ export type McpServerConfig =
 export interface OAuthClient {
   readonly clientId: string;
   readonly clientSecret?: string;
+  readonly privateKey?: string;
   readonly callbackPort?: number;
   readonly grant?: "authorization_code" | "client_credentials";
 }
@@ -54,7 +55,7 @@ export function readServer(entry: Entry, scope: VariableScope): McpServerConfig 
   const fill = variableFiller({ ...scope, root }, entry.source.kind === "mcp-json", where);
 
   if (server.url && server.transport !== "stdio") {
-    const { clientId, clientSecret, ...oauth } = server.oauth ?? {};
+    const { clientId, clientSecret, privateKey, ...oauth } = server.oauth ?? {};
     return {
       transport: server.transport === "http" ? "streamable-http" : (server.transport ?? "auto"),
       url: safeUrl(fill(server.url), where).href,
@@ -64,6 +65,7 @@ export function readServer(entry: Entry, scope: VariableScope): McpServerConfig 
           ...oauth,
           clientId: fill(clientId),
           clientSecret: clientSecret ? fill(clientSecret) : undefined,
+          privateKey: privateKey ? fill(privateKey) : undefined,
         },
       }),
     };

@@ -70,11 +70,12 @@ export const serverSchema = v.partial(
         v.object({
           clientId: v.string(),
           clientSecret: v.string(),
+          privateKey: v.string(),
           callbackPort: count(1),
           grant: v.picklist(["authorization_code", "client_credentials"]),
         }),
       ),
-      "A registered application to sign in with: `clientId`, and where needed `clientSecret`, `callbackPort` and `grant`.",
+      "A registered application to sign in with: `clientId`, and where needed `clientSecret` or `privateKey`, `callbackPort` and `grant`.",
     ),
     transport: about(
       v.picklist(["auto", "streamable-http", "sse", "http", "stdio"]),

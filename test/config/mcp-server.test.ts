@@ -12,6 +12,6 @@ test("a server is read as other tools write it", () => {
   expect(read({ command: "x", args: ["${workspaceFolderBasename}${/}db"] }).args).toEqual([`web${sep}db`]);
   for (const oauth of [false, { enabled: true }])
     expect(read({ url, oauth })).toEqual({ transport: "auto", url, headers: {} });
-  const oauth = { clientId: "app", clientSecret: "${KEY}", callbackPort: 3118 };
-  expect(read({ type: "http", url, oauth }).oauth).toEqual({ ...oauth, clientSecret: "k" });
+  const oauth = { clientId: "app", clientSecret: "${KEY}", privateKey: "${KEY}", callbackPort: 3118 };
+  expect(read({ type: "http", url, oauth }).oauth).toEqual({ ...oauth, clientSecret: "k", privateKey: "k" });
 });

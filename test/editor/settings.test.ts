@@ -180,7 +180,7 @@ describe("MCP", () => {
   const SIGN_IN = "https://sign-in.test";
 
   test("a sign-in returns through the editor's own address, as it must from another machine", async () => {
-    const { config, events, authority } = await protectedServer(SIGN_IN);
+    const { config, events, authority } = await protectedServer({ signInOrigin: SIGN_IN });
     // The browser's request is answered here. A page on loopback would lose its query to the editor's proxy.
     await editor.page.context().route(`${SIGN_IN}/**`, async (route) => {
       const url = route.request().url().replace(SIGN_IN, authority.origin);

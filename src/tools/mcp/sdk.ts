@@ -3,6 +3,8 @@ export {
   auth,
   Client,
   computeScopeUnion,
+  createPrivateKeyJwtAuth,
+  DpopSession,
   deserializeMessage,
   extractWWWAuthenticateParams,
   INTERNAL_ERROR,
@@ -14,5 +16,6 @@ export {
   StreamableHTTPClientTransport,
   serializeMessage,
   UrlElicitationRequiredError,
+  withDpop,
 } from "@modelcontextprotocol/client";
 export { spawn } from "cross-spawn";

@@ -37,6 +37,7 @@ export const strings = translated(
       `The sign-in needs port ${port}, its "callbackPort". Close the program that is using it.`,
     otherIssuer: (issuer: string, earlier: string) =>
       `It now signs in at ${issuer}, not at ${earlier}, so the client secret was not sent. If that is right, give it a "clientSecret" from there.`,
+    badPrivateKey: 'Its "privateKey" must be an RSA or P-256 key in PEM form, with no passphrase.',
     clientSecret: "Its client secret, if it has one",
     backToChat: "You can close this tab and go back to ChatMD Agent.",
 
@@ -92,6 +93,7 @@ export const strings = translated(
     portTaken: (port) => `登录需要使用端口 ${port}（即“callbackPort”）。请关闭占用该端口的程序。`,
     otherIssuer: (issuer, earlier) =>
       `其登录地址已从 ${earlier} 变为 ${issuer}，因此未发送客户端密钥。如果确实如此，请改用新地址签发的“clientSecret”。`,
+    badPrivateKey: "其“privateKey”必须是 PEM 格式、未设口令的 RSA 或 P-256 私钥。",
     clientSecret: "客户端密钥（如有）",
     backToChat: "可以关闭此标签页并返回 ChatMD Agent。",
 

@@ -23,6 +23,11 @@ const oauth = {
     clientSecret: context.client_secret,
     grant: "client_credentials",
   },
+  "auth/client-credentials-jwt": {
+    clientId: context.client_id,
+    privateKey: context.private_key_pem,
+    grant: "client_credentials",
+  },
 }[process.env.MCP_CONFORMANCE_SCENARIO];
 pool.configure({ suite: { transport: "streamable-http", url: process.argv.at(-1), headers: {}, oauth } });
 

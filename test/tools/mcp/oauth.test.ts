@@ -153,3 +153,26 @@ test("a service signs in with nobody there, and its secret follows no change of 
   await expect(run(hello)).rejects.toThrow("the client secret was not sent");
   expect(other.authority.seen.filter(({ authorization }) => authorization)).toEqual([]);
 });
+
+test.each([
+  ['DPoP algs="ES256"', true],
+  ['DPoP algs="ES256", Bearer', false],
+])("after the challenge %s, tokens are bound to a key: %s", async (challenge, bound) => {
+  const { config, events, accessTokens, authority } = await protectedServer({ challenge });
+  const secrets = memorySecrets();
+  await openPool({ s: config }, { secrets, person: agreeablePerson() }).call("s.hello");
+  const later = openPool({ s: config }, { secrets });
+  await later.call("s.hello");
+  accessTokens.clear();
+  expect(await later.text("s.hello")).toBe("hello");
+  expect(events).toEqual(["register", "authorization_code", "refresh_token"]);
+  expect(authority.seen.some(({ dpop }) => dpop)).toBe(bound);
+});
+
+test("a private key that cannot be used is explained, and not shown", async () => {
+  const oauth = { clientId: "app", privateKey: "planted-key", grant: "client_credentials" };
+  const { tools, warnings } = openPool({ s: { ...(await protectedServer()).config, oauth } });
+  await tools();
+  expect(warnings).toEqual([expect.stringContaining('Its "privateKey" must be an RSA or P-256 key')]);
+  expect(warnings[0]).not.toContain("planted-key");
+});

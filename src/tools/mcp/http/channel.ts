@@ -29,7 +29,10 @@ export function httpChannel(target: Target, config: HttpConfig, kind: Channel["k
   const fetch = serverFetch(url, config.headers);
   const hasOwnKey = Object.keys(config.headers).some((name) => name.toLowerCase() === "authorization");
   const oauth = hasOwnKey ? undefined : new OAuthSession(target, url, config.oauth, fetch);
-  const options: StreamableHTTPClientTransportOptions = { fetch, authProvider: oauth };
+  const options: StreamableHTTPClientTransportOptions = {
+    fetch: oauth?.withProof(fetch) ?? fetch,
+    authProvider: oauth,
+  };
   const explain = (error: unknown): Failure | undefined => explainHttp(error, oauth);
   if (kind === "sse") return { kind, transport: new SSEClientTransport(url, options), explain };
   const transport = new FailOnStreamEndTransport(url, options);

@@ -1,6 +1,8 @@
-import { randomUUID } from "node:crypto";
+import { createPrivateKey, type JsonWebKey, randomUUID } from "node:crypto";
 import type {
+  AddClientAuthentication,
   AuthProvider,
+  DpopSession,
   FetchLike,
   OAuthClientProvider,
   OAuthDiscoveryState,
@@ -15,10 +17,17 @@ import { safeUrl } from "../../../config/address.ts";
 import type { OAuthClient } from "../../../config/mcp-server.ts";
 import { questionQueue } from "../elicitation.ts";
 import { SignInNeeded } from "../faults.ts";
-import { auth, computeScopeUnion, extractWWWAuthenticateParams } from "../sdk.ts";
+import {
+  auth,
+  computeScopeUnion,
+  createPrivateKeyJwtAuth,
+  extractWWWAuthenticateParams,
+  withDpop,
+} from "../sdk.ts";
 import type { Target } from "../server.ts";
 import { strings } from "../strings.ts";
 import { failAfter, singleFlight, unlessAborted } from "../waiting.ts";
+import { dpopSession, newDpopKey, takesOnlyDpop } from "./dpop.ts";
 import { listenForRedirect } from "./oauth-redirect.ts";
 
 const SIGN_IN_LIMIT_MS = 5 * 60_000;
@@ -39,6 +48,8 @@ interface Credentials {
   readonly scope?: string;
   /** Where a configured client secret first went. It goes nowhere else. */
   readonly issuer?: string;
+  /** What the tokens are bound to, where the server demands that. */
+  readonly dpopKey?: JsonWebKey;
 }
 
 /** Renews tokens by itself, but leaves opening a browser to whoever catches `SignInNeeded`. */
@@ -48,7 +59,8 @@ export class OAuthSession implements AuthProvider {
   readonly #client: OAuthClient | undefined;
   readonly #fetch: FetchLike;
   readonly #secretName: string;
-  #lastToken: string | undefined;
+  /** Those of the latest request. */
+  #sent: Credentials = {};
 
   constructor(target: Target, serverUrl: URL, client: OAuthClient | undefined, fetch: FetchLike) {
     this.#target = target;
@@ -64,14 +76,22 @@ export class OAuthSession implements AuthProvider {
 
   /** Read anew each time, since another window may have renewed it. */
   async token(): Promise<string | undefined> {
-    this.#lastToken = (await this.#load()).tokens?.access_token;
-    return this.#lastToken;
+    this.#sent = await this.#load();
+    return this.#sent.tokens?.access_token;
   }
+
+  /** For requests to the MCP server: it adds the proof that a bound token needs. */
+  readonly withProof = withDpop(
+    () => dpopOf(this.#sent),
+    () => (/^dpop$/i.test(this.#sent.tokens?.token_type ?? "") ? this.#sent.tokens?.access_token : undefined),
+  );
 
   /** One renewal at a time, because a refresh token may be good for one use. */
   readonly onUnauthorized = singleFlight(async ({ response }: { response: Response }): Promise<void> => {
-    const { tokens, redirectUrl } = await this.#load();
-    if (tokens && tokens.access_token !== this.#lastToken) return;
+    const { tokens, redirectUrl, dpopKey } = await this.#load();
+    if (tokens && tokens.access_token !== this.#sent.tokens?.access_token) return;
+    if (takesOnlyDpop(response) !== (dpopKey !== undefined))
+      await this.#save({ dpopKey: dpopKey ? undefined : newDpopKey() });
     const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);
     const challenge = { scope, resourceMetadataUrl };
     if (this.needsPerson && !(tokens?.refresh_token && redirectUrl)) throw this.signInNeeded(challenge);
@@ -139,6 +159,8 @@ export class OAuthSession implements AuthProvider {
         token_endpoint_auth_method: "none",
       },
       sdkLogger: {},
+      dpop: async () => dpopOf(await this.#load()),
+      addClientAuthentication: this.#client && signedAssertion(this.#client),
       state: () => attended?.state ?? "",
       prepareTokenRequest: (scope) =>
         redirectUrl
@@ -186,6 +208,27 @@ export class OAuthSession implements AuthProvider {
 
   async #save(change: Credentials): Promise<void> {
     await this.#target.secrets.set(this.#secretName, JSON.stringify({ ...(await this.#load()), ...change }));
+  }
+}
+
+function dpopOf({ dpopKey }: Credentials): Promise<DpopSession> | undefined {
+  return dpopKey && dpopSession(dpopKey);
+}
+
+/** Stands in for a client secret (`private_key_jwt`). */
+function signedAssertion({ clientId, privateKey: pem }: OAuthClient): AddClientAuthentication | undefined {
+  if (!pem) return undefined;
+  const privateKey = jwkOf(pem);
+  const alg = privateKey?.kty === "RSA" ? "RS256" : privateKey?.crv === "P-256" && "ES256";
+  if (!privateKey || !alg) throw new Failure(strings.badPrivateKey);
+  return createPrivateKeyJwtAuth({ issuer: clientId, subject: clientId, privateKey, alg });
+}
+
+function jwkOf(pem: string): JsonWebKey | undefined {
+  try {
+    return createPrivateKey(pem).export({ format: "jwk" });
+  } catch {
+    return undefined;
   }
 }
 

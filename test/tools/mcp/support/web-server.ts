@@ -34,19 +34,31 @@ export function mcpHandler(moreTools = {}) {
   return createMcpHandler(() => currentServer(moreTools));
 }
 
+/** The key that a DPoP proof names. The conformance suite checks the proofs themselves. */
+function provenKey(headers: Headers): string | undefined {
+  const head = headers.get("dpop")?.split(".")[0];
+  return head && JSON.parse(Buffer.from(head, "base64url").toString()).jwk.x;
+}
+
 /** An MCP server, and on another origin its authorization server, whose refresh tokens are good for one use. */
-export async function protectedServer(signInOrigin?: string) {
+export async function protectedServer({ signInOrigin = "", challenge = "Bearer" } = {}) {
   const accessTokens = new Set<string>();
   const refreshTokens = new Set<string>();
   const challenges = new Map<string, string>();
   const events: string[] = [];
+  /** The key that each token is bound to, if it was asked for with a proof. */
+  const boundKeys = new Map<string, string | undefined>();
 
-  function grant(form: URLSearchParams, authorization: string | null) {
+  function grant(form: URLSearchParams, headers: Headers) {
+    const authorization = headers.get("authorization");
+    const key = provenKey(headers);
     const isService =
       form.get("grant_type") === "client_credentials" && authorization === `Basic ${btoa("app:app-secret")}`;
     const proof = createHash("sha256")
       .update(form.get("code_verifier") ?? "")
       .digest("base64url");
+    const isStolen = form.has("refresh_token") && boundKeys.get(form.get("refresh_token")) !== key;
+    if (isStolen) return Response.json({ error: "invalid_grant" }, { status: 400 });
     if (
       !isService &&
       !refreshTokens.delete(form.get("refresh_token")) &&
@@ -55,7 +67,12 @@ export async function protectedServer(signInOrigin?: string) {
       return Response.json({ error: "invalid_grant" }, { status: 400 });
     }
     events.push(form.get("grant_type"));
-    const tokens = { access_token: randomUUID(), refresh_token: randomUUID(), token_type: "Bearer" };
+    const tokens = {
+      access_token: randomUUID(),
+      refresh_token: randomUUID(),
+      token_type: key ? "DPoP" : "Bearer",
+    };
+    boundKeys.set(tokens.access_token, key).set(tokens.refresh_token, key);
     accessTokens.add(tokens.access_token);
     refreshTokens.add(tokens.refresh_token);
     return Response.json(tokens);
@@ -63,8 +80,7 @@ export async function protectedServer(signInOrigin?: string) {
 
   const authority = await serve(async (request) => {
     const { origin, pathname, searchParams: query } = new URL(request.url);
-    if (pathname === "/token")
-      return grant(new URLSearchParams(await request.text()), request.headers.get("authorization"));
+    if (pathname === "/token") return grant(new URLSearchParams(await request.text()), request.headers);
     if (pathname === "/register") {
       events.push("register");
       return Response.json({ ...(await request.json()), client_id: randomUUID() }, { status: 201 });
@@ -76,7 +92,7 @@ export async function protectedServer(signInOrigin?: string) {
     }
     return Response.json({
       issuer: origin,
-      authorization_endpoint: `${signInOrigin ?? origin}/authorize`,
+      authorization_endpoint: `${signInOrigin || origin}/authorize`,
       token_endpoint: `${origin}/token`,
       registration_endpoint: `${origin}/register`,
       response_types_supported: ["code"],
@@ -90,8 +106,10 @@ export async function protectedServer(signInOrigin?: string) {
     if (request.url.includes("/.well-known/")) {
       return Response.json({ resource: config.url, authorization_servers: issuers });
     }
-    const allowed = accessTokens.has(request.headers.get("authorization")?.replace("Bearer ", ""));
-    return allowed ? handler.fetch(request) : new Response(null, { status: 401 });
+    const [scheme, token] = request.headers.get("authorization")?.split(" ") ?? [];
+    const isBound = boundKeys.get(token) === provenKey(request.headers);
+    if (accessTokens.has(token) && challenge.includes(scheme) && isBound) return handler.fetch(request);
+    return new Response(null, { status: 401, headers: { "www-authenticate": challenge } });
   });
   return { config, authority, issuers, events, accessTokens, refreshTokens };
 }
