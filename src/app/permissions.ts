@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import type { Gate } from "../agent/gate.ts";
 import type { Preset } from "../common/modes.ts";
@@ -7,7 +7,7 @@ import { isInside } from "../common/paths.ts";
 import type { Settings } from "../config/settings.ts";
 import type { PolicyContext } from "../policy/context.ts";
 import { ownChatsFolder } from "../storage/chat-folders.ts";
-import { configFolder, dataFolder } from "../storage/folders.ts";
+import { userFolders } from "../storage/folders.ts";
 import { realPath } from "../storage/real-path.ts";
 import { remembered } from "../storage/workspace-record.ts";
 import { shellName } from "../tools/command/shell.ts";
@@ -23,10 +23,9 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     preset: preset ?? settings.preset,
     rules: settings.rules,
     roots: host.roots().map(realPath),
-    home: realPath(homedir()),
+    ...userFolders(),
     tempFolders: [...systemTempFolders().map(realPath), ...(chat ? [chat.tempFolder] : [])],
     readableFolders: chat ? readableFolders(chat) : [],
-    privateFolders: [configFolder(), dataFolder()].map(realPath),
     chatPath: chat?.chatPath,
     parentPath: chat?.parentPath,
     skillPaths: chat?.skillPaths,

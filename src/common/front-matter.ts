@@ -1,7 +1,7 @@
 import { parseJson } from "./json.ts";
 import { withLf } from "./line-ends.ts";
 
-export interface Document {
+export interface MarkdownFile {
   /** The top-level keys in lower case, each with its value on one line. */
   readonly fields: ReadonlyMap<string, string>;
   readonly body: string;
@@ -15,7 +15,7 @@ const FIELD = /^([ \t]*)["']?([\w-]+)["']?[ \t]*(?::(?!\/\/)|：)(.*)$/s;
  * People write front matter that YAML refuses, such as `description: Use when: releasing`, so a value is
  * simply the rest of its line and the lines below it. Undefined when the front matter is never closed.
  */
-export function readFrontMatter(stored: string): Document | undefined {
+export function readFrontMatter(stored: string): MarkdownFile | undefined {
   const text = withLf(stored);
   const opening = OPENING.exec(text);
   if (!opening) return { fields: new Map(), body: text };

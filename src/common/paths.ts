@@ -19,7 +19,7 @@ export function relativeLink(file: string, target: string): string {
   return relative(dirname(file), target).replaceAll(sep, "/");
 }
 
-/** Where a link in a chat leads. A chat may come from anyone, so an unknown share counts as a folder beside it. */
+/** Where a link in a chat leads. A chat may come from anyone, so a path on an unknown share is taken as relative. */
 export function resolveLink(folder: string, target: string): string {
   const path = resolve(folder, target);
   return isOnUnknownShare(path, [folder]) ? join(folder, target) : path;

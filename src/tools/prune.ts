@@ -32,17 +32,17 @@ export async function pruneCaches(): Promise<void> {
     return;
   }
   for (const { folder, route, days } of LIFETIMES)
-    for (const { path, time } of await entriesOf(join(data, folder), route))
-      if (Date.now() - time > days * DAY_MS) await remove(path);
+    for (const { path, time } of await datedEntries(join(data, folder), route))
+      if (Date.now() - time > days * DAY_MS) await removeQuietly(path);
 }
 
 /** Keeps the latest logs of long output, since a chat in daily use never loses its temp folder. */
 export async function pruneLogs(tempFolder: string): Promise<void> {
-  const logs = (await entriesOf(tempFolder)).filter(({ path }) => /[\\/]output-\w{8}\.log$/.test(path));
-  for (const { path } of logs.sort((a, b) => b.time - a.time).slice(KEPT_LOGS)) await remove(path);
+  const logs = (await datedEntries(tempFolder)).filter(({ path }) => /[\\/]output-\w{8}\.log$/.test(path));
+  for (const { path } of logs.sort((a, b) => b.time - a.time).slice(KEPT_LOGS)) await removeQuietly(path);
 }
 
-export async function entriesOf(folder: string, route = ""): Promise<{ path: string; time: number }[]> {
+export async function datedEntries(folder: string, route = ""): Promise<{ path: string; time: number }[]> {
   const entries = [];
   for (const name of await readdir(folder).catch(() => [])) {
     const path = join(folder, name, route);
@@ -52,6 +52,6 @@ export async function entriesOf(folder: string, route = ""): Promise<{ path: str
   return entries;
 }
 
-export function remove(path: string): Promise<void> {
+export function removeQuietly(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true }).catch(() => {});
 }

@@ -9,7 +9,7 @@ export function ripgrepPath(): string {
   return existsSync(bundled) ? bundled : name;
 }
 
-/** It ends with 1 on finding nothing, and 2 on a file that it may not read. Any other end leaves its answer short. */
+/** It ends with 1 on finding nothing, and 2 on a file that it may not read. After any other end, its output may be incomplete. */
 export function searchFinished({ exitCode }: ChildProcess): boolean {
   return exitCode === 0 || exitCode === 1 || exitCode === 2;
 }

@@ -6,7 +6,7 @@ import { ownerOfState } from "../../storage/chat-state.ts";
 import { clearData, dataNames, namesIn, sizeOf } from "../../storage/data-folder.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { strings as storageStrings } from "../../storage/strings.ts";
-import { entriesOf } from "../../tools/prune.ts";
+import { datedEntries } from "../../tools/prune.ts";
 import { findChats, findOwnChats } from "./find.ts";
 import { formatBytes } from "./format.ts";
 import { carryOut, type Family, planRemovals, saveLimits } from "./limits.ts";
@@ -86,7 +86,7 @@ export async function clearAllData(roots: readonly string[], confirm: Confirm): 
   ];
   const detail = `${lines.map((line) => `• ${line}`).join("\n")}\n\n${strings.clearKeeps}`;
   if (!(await confirm(strings.askClear(folder), detail))) return false;
-  const owners = (await entriesOf(join(folder, "state"))).flatMap(({ path }) => ownerOfState(path) ?? []);
+  const owners = (await datedEntries(join(folder, "state"))).flatMap(({ path }) => ownerOfState(path) ?? []);
   for (const path of [...(await findOwnChats()), ...(await findChats(roots)), ...owners])
     refuseIfRunning(path);
   await clearData(await dataNames()).catch((error: unknown) => {

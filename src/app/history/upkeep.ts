@@ -4,7 +4,7 @@ import { deletedChatsFolder } from "../../storage/chat-folders.ts";
 import { DAY_MS, ownerOfState } from "../../storage/chat-state.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { snapshotsUsedBy } from "../../storage/snapshots.ts";
-import { entriesOf, remove } from "../../tools/prune.ts";
+import { datedEntries, removeQuietly } from "../../tools/prune.ts";
 import { carryOut, historyLimits, planRemovals } from "./limits.ts";
 
 /** A chat may be on another branch, or on a disk that is not plugged in. */
@@ -25,14 +25,14 @@ export async function upkeep(): Promise<void> {
 /** The state of chats that are gone, and the snapshots that no state names. */
 export async function pruneOrphans(): Promise<void> {
   const states = join(dataFolder(), "state");
-  for (const { path } of await entriesOf(states)) {
+  for (const { path } of await datedEntries(states)) {
     const owner = ownerOfState(path);
     if (owner === undefined || existsSync(owner)) continue;
-    const lastUse = Math.max(...(await entriesOf(path)).map(({ time }) => time));
-    if (Date.now() - lastUse > GRACE_MS) await remove(path);
+    const lastUse = Math.max(...(await datedEntries(path)).map(({ time }) => time));
+    if (Date.now() - lastUse > GRACE_MS) await removeQuietly(path);
   }
-  const kept = [...(await entriesOf(states)), ...(await entriesOf(deletedChatsFolder(), "state"))];
+  const kept = [...(await datedEntries(states)), ...(await datedEntries(deletedChatsFolder(), "state"))];
   const used = new Set(kept.flatMap(({ path }) => snapshotsUsedBy(path)));
-  for (const { path, time } of await entriesOf(join(dataFolder(), "snapshots")))
-    if (!used.has(path) && Date.now() - time > FRESH_MS) await remove(path);
+  for (const { path, time } of await datedEntries(join(dataFolder(), "snapshots")))
+    if (!used.has(path) && Date.now() - time > FRESH_MS) await removeQuietly(path);
 }

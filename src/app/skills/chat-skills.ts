@@ -6,7 +6,7 @@ import { decide } from "../../policy/decide.ts";
 import type { Snapshots } from "../../storage/snapshots.ts";
 import type { FoundSkills } from "../../tools/skills/find.ts";
 import { instructionsOf, LOAD_SKILL, loadSkillTool } from "../../tools/skills/load-skill.ts";
-import { isWholeSelection, type Skill, skillNamed } from "../../tools/skills/skill.ts";
+import { isAllOrNone, type Skill, skillNamed } from "../../tools/skills/skill.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { RunContext } from "../run-context.ts";
 import { invocations } from "./invocations.ts";
@@ -40,7 +40,7 @@ export async function chatSkills(
   for (const { kind, path, message } of found.problems)
     if (kind === "broken") warn(strings.skipped(path, message));
   const unknown = chatSettings.skills?.filter(
-    (name) => !isWholeSelection(name) && !skillNamed(found.skills, name),
+    (name) => !isAllOrNone(name) && !skillNamed(found.skills, name),
   );
   if (unknown?.length) warn(strings.unknown(unknown.join(", ")));
 

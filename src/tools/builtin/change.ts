@@ -3,11 +3,12 @@ import { Failure } from "../../common/failure.ts";
 import type { Effect } from "../../policy/effect.ts";
 import { type PreparedCall, type Preview, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
-import { describeProblems } from "./editor.ts";
+import { describeProblems } from "./editor-tools.ts";
 import { indentationOf } from "./indentation.ts";
+import { withEndsOf } from "./line-ends.ts";
 import { newTargetOf, type Target, targetOf } from "./paths.ts";
-import { type Replacement, replaceIn, withEndsOf } from "./replace.ts";
-import type { SeenFiles } from "./seen.ts";
+import { type Replacement, replaceIn } from "./replace.ts";
+import type { SeenFiles } from "./seen-files.ts";
 import { loadText, notFound, prepareSave, type TextFile } from "./text-file.ts";
 import { placeInTrash } from "./trash.ts";
 import { unifiedDiff } from "./unified-diff.ts";
@@ -34,9 +35,9 @@ export function prepareWrite(
   const target = newTargetOf(workspace.roots, path);
   return changeCall(workspace, target, "write_file", ["write"], (file) => {
     const { source, shown, real } = file;
-    const version = source.kind === "absent" ? "same" : seen.compare(real, file.text);
-    if (version === "changed") throw changedSinceRead(file);
-    if (version === "unread" && source.kind === "unsaved")
+    const freshness = source.kind === "absent" ? "same" : seen.compare(real, file.text);
+    if (freshness === "changed") throw changedSinceRead(file);
+    if (freshness === "unread" && source.kind === "unsaved")
       throw new Failure(`${shown} has unsaved changes in the editor. Read it before you overwrite it.`);
     const bare = file.encoding.bom ? content.replace(/^\ufeff/, "") : content;
     // Content that spells out carriage returns has chosen its own line ends.
@@ -44,7 +45,7 @@ export function prepareWrite(
     return {
       text,
       async commit(save): Promise<string> {
-        const copy = version === "unread" && file.text !== "" ? placeInTrash(real) : undefined;
+        const copy = freshness === "unread" && file.text !== "" ? placeInTrash(real) : undefined;
         if (copy) copyFileSync(real, copy);
         await save();
         seen.record(real, source.kind === "absent" ? text.replace(/^\ufeff/, "") : text);
@@ -61,9 +62,9 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
   // A miss quotes the file, so an edit is a read as well.
   return changeCall(workspace, target, "edit_file", ["write", "read"], (file) => {
     if (file.source.kind === "absent") throw notFound(file);
-    const version = seen.compare(file.real, file.text);
+    const freshness = seen.compare(file.real, file.text);
     // A single match is text that the model knows. "All" could reach what somebody has added since.
-    if (version === "changed" && replacements.some(({ replace_all }) => replace_all))
+    if (freshness === "changed" && replacements.some(({ replace_all }) => replace_all))
       throw changedSinceRead(file);
     const { text, count } = replaceInTurn(file, replacements);
     const indentation = indentationOf(file.text);
@@ -77,9 +78,9 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
       text,
       async commit(save): Promise<string> {
         await save();
-        if (version === "same") seen.record(file.real, text);
+        if (freshness === "same") seen.record(file.real, text);
         const done = `Edited ${file.shown}: ${count} ${count === 1 ? "replacement" : "replacements"}.`;
-        return version === "changed" ? `${done} Other parts of it have changed since you read it.` : done;
+        return freshness === "changed" ? `${done} Other parts of it have changed since you read it.` : done;
       },
     };
   });
@@ -116,11 +117,11 @@ function changeCall(
   target: Target,
   tool: string,
   kinds: readonly ("read" | "write")[],
-  decide: (file: TextFile) => Change,
+  planChange: (file: TextFile) => Change,
 ): PreparedCall {
   const makePlan = async (): Promise<{ file: TextFile; change: Change; save: () => Promise<void> }> => {
     const file = await loadText(workspace, target);
-    const change = decide(file);
+    const change = planChange(file);
     return { file, change, save: await prepareSave(workspace, file, change.text) };
   };
   // Made once, so that what runs is what the person approved, or nothing.

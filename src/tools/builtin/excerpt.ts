@@ -1,5 +1,5 @@
 import { withLf } from "../../common/line-ends.ts";
-import { BODY_LIMIT_BYTES, headOf, printable } from "./bounded.ts";
+import { BODY_LIMIT_BYTES, firstBytes, printable } from "./result-text.ts";
 
 /** Lines and columns count from 1. */
 export interface Range {
@@ -42,7 +42,7 @@ export async function excerpt(
 
   const all = printable(gathered.toWellFormed());
   const wanted = firstLines(all, limit);
-  const fitting = headOf(wanted, BODY_LIMIT_BYTES);
+  const fitting = firstBytes(wanted, BODY_LIMIT_BYTES);
   const shown = fitting === wanted ? wanted : fitting.slice(0, fitting.lastIndexOf("\n") + 1) || fitting;
   const notes: string[] = [];
   if (!gathered.startsWith(shown)) notes.push("[Control characters are shown as symbols, such as ␛.]");

@@ -3,8 +3,8 @@ import { defineTool } from "../define-tool.ts";
 import type { EditorPort } from "../editor-port.ts";
 import type { Tool } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
-import { withPlainFaults } from "./faults.ts";
-import { seenFiles } from "./seen.ts";
+import { withModelErrors } from "./model-errors.ts";
+import { seenFiles } from "./seen-files.ts";
 
 /** All that the model is told about the file tools. The code of each loads on its first call. */
 export function fileTools(workspace: Workspace): Tool[] {
@@ -84,7 +84,7 @@ export function fileTools(workspace: Workspace): Tool[] {
     }),
     ...(workspace.editor ? editorTools(workspace, workspace.editor) : []),
   ];
-  return tools.map(withPlainFaults);
+  return tools.map(withModelErrors);
 }
 
 function editorTools(workspace: Workspace, editor: EditorPort): Tool[] {
@@ -94,21 +94,21 @@ function editorTools(workspace: Workspace, editor: EditorPort): Tool[] {
       description: "List the workspace's root folders.",
       readOnly: true,
       schema: v.object({}),
-      prepare: async () => (await import("./editor.ts")).prepareRoots(workspace),
+      prepare: async () => (await import("./editor-tools.ts")).prepareRoots(workspace),
     }),
     defineTool({
       name: "open_file",
       description: "Show the user a file in their editor.",
       readOnly: true,
       schema: v.object({ path: v.string(), line: count(1) }),
-      prepare: async (input) => (await import("./editor.ts")).prepareOpen(workspace, editor, input),
+      prepare: async (input) => (await import("./editor-tools.ts")).prepareOpen(workspace, editor, input),
     }),
     defineTool({
       name: "get_problems",
       description: "Get the editor's errors and warnings, for a path or the whole workspace.",
       readOnly: true,
       schema: v.object({ path: v.optional(v.string()) }),
-      prepare: async (input) => (await import("./editor.ts")).prepareProblems(workspace, editor, input),
+      prepare: async (input) => (await import("./editor-tools.ts")).prepareProblems(workspace, editor, input),
     }),
   ];
 }

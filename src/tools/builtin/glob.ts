@@ -14,7 +14,7 @@ export interface Glob {
 }
 
 /** Takes a list too, such as `*.ts, *.js, !*.d.ts`. */
-export function readGlob(glob = ""): Glob {
+export function parseGlob(glob = ""): Glob {
   if (
     glob.length > LONGEST ||
     glob.split(/[/,]/).some((name) => name.split(/\*+/).length - 1 > MOST_STARS_IN_A_NAME)

@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
-import { printable, shareBudget, sizeOfLine } from "./bounded.ts";
 import { readEffects, startsOf, type Target } from "./paths.ts";
-import { fromBytes, type Selection, type Walk, walk } from "./walk.ts";
+import { printable, sizeOfLine, takeEvenly } from "./result-text.ts";
+import { latin1ToUtf8, type Selection, type Walk, walk } from "./walk.ts";
 
 const BUDGET_BYTES = 12_000;
 
@@ -17,9 +17,7 @@ export function prepareList(workspace: Workspace, input: Selection): PreparedCal
   const starts = startsOf(workspace.roots, input.path);
   return {
     effects: readEffects(starts),
-    summary: ["list_files", ...(starts.length === 1 ? [starts[0]?.shown] : []), input.glob ?? ""]
-      .join(" ")
-      .trim(),
+    summary: ["list_files", starts.length === 1 && starts[0]?.shown, input.glob].filter(Boolean).join(" "),
     async run({ signal }): Promise<ToolOutput> {
       const trees = await Promise.all(
         starts.map(async (start) => {
@@ -33,7 +31,7 @@ export function prepareList(workspace: Workspace, input: Selection): PreparedCal
         return textOutput(input.include_ignored ? "No files." : "No files. Ignored files were skipped.");
 
       const { lists, isFolded } = deepestOutline(trees);
-      const lines = shareBudget(lists, BUDGET_BYTES).flat();
+      const lines = takeEvenly(lists, BUDGET_BYTES).flat();
       const left = lists.flat().length - lines.length;
       if (left > 0) lines.push(`[${left} more entries were left out. Narrow the path or glob.]`);
       else if (isFolded)
@@ -49,7 +47,7 @@ async function routesIn(start: Target, files: Walk, signal: AbortSignal): Promis
     .filter((entry) => entry.isSymbolicLink())
     .map(({ name }) => `./${name}`);
   for await (const batch of files.lines(["--files"], signal))
-    for (const name of batch) names.push(fromBytes(name));
+    for (const name of batch) names.push(latin1ToUtf8(name));
   return names
     .filter((name) => files.select(name))
     .map((name) => name.slice(2).replaceAll(sep, "/"))

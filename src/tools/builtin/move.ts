@@ -1,13 +1,14 @@
-import { type Dirent, lstatSync, mkdirSync, readdirSync, type Stats } from "node:fs";
+import { type Dirent, mkdirSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../common/failure.ts";
-import { isInside } from "../../common/paths.ts";
+import { isInside, isInsideAny } from "../../common/paths.ts";
 import type { Effect } from "../../policy/effect.ts";
 import { realPath } from "../../storage/real-path.ts";
+import { statsAt } from "../../storage/stats.ts";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { displayPath, newTargetOf, type Target, targetOf } from "./paths.ts";
-import type { SeenFiles } from "./seen.ts";
+import type { SeenFiles } from "./seen-files.ts";
 import { notFound, unsavedPath } from "./text-file.ts";
 import { move, placeInTrash } from "./trash.ts";
 
@@ -37,16 +38,16 @@ export function prepareRename(
     summary: `rename_file ${from.shown} → ${to.shown}`,
     async run(): Promise<ToolOutput> {
       const stats = checkMovable(workspace, from, entries);
-      const existing = statsOf(to.path);
+      const existing = statsAt(to.path);
       const isCaseChange = existing?.ino === stats.ino && from.path.toLowerCase() === to.path.toLowerCase();
       if (existing && !isCaseChange)
         throw new Failure(`${to.shown} exists. Delete it first, or choose another name.`);
-      const [source, destination] = [location(from.path), location(to.path)];
+      const [source, destination] = [entryPath(from.path), entryPath(to.path)];
       if (isInside(source, destination) && (source === destination || !isCaseChange))
         throw new Failure(`${from.shown} cannot be moved into itself.`);
       mkdirSync(dirname(destination), { recursive: true });
       await move(source, destination);
-      for (const { route } of entries) seen.carryOver(join(source, route), join(destination, route));
+      for (const { route } of entries) seen.rename(join(source, route), join(destination, route));
       const changedFiles = [...filesOf(from.path, entries), ...filesOf(to.path, entries)];
       return { ...textOutput(`Renamed ${from.shown} to ${to.shown}.`), changedFiles };
     },
@@ -74,26 +75,25 @@ export function prepareDelete(workspace: Workspace, input: { path: string }): Pr
 
 /** Names only, and only where the tools may work: a call that names `/` is denied without a walk. */
 function entriesOf({ roots, tempFolder }: Workspace, path: string): Entry[] {
-  const kindOf = (entry: Pick<Stats, "isDirectory" | "isSymbolicLink"> | undefined): Entry["kind"] => {
-    if (entry?.isSymbolicLink()) return "link";
-    return entry?.isDirectory() ? "folder" : "file";
-  };
-  const entries: Entry[] = [{ route: "", kind: kindOf(statsOf(path)) }];
+  const entries: Entry[] = [{ route: "", kind: kindOf(statsAt(path)) }];
   if (entries[0]?.kind !== "folder") return entries;
-  if (![...roots, tempFolder].some((folder) => isInside(realPath(folder), realPath(path)))) return entries;
+  if (!isInsideAny([...roots, tempFolder].map(realPath), realPath(path))) return entries;
   for (const { route, kind } of entries) {
     if (entries.length > ENTRY_LIMIT) return entries.slice(0, ENTRY_LIMIT + 1);
     if (kind !== "folder") continue;
     for (const entry of childrenOf(join(path, route))) {
       const below = join(route, entry.name);
       // A listing on Windows takes every file that OneDrive manages for a link.
-      entries.push({
-        route: below,
-        kind: kindOf(entry.isSymbolicLink() ? statsOf(join(path, below)) : entry),
-      });
+      const stats = entry.isSymbolicLink() ? statsAt(join(path, below)) : entry;
+      entries.push({ route: below, kind: kindOf(stats) });
     }
   }
   return entries;
+}
+
+function kindOf(entry: Stats | Dirent | undefined): Entry["kind"] {
+  if (entry?.isSymbolicLink()) return "link";
+  return entry?.isDirectory() ? "folder" : "file";
 }
 
 function removalEffects(
@@ -111,13 +111,10 @@ function removalEffects(
 
 function checkMovable(workspace: Workspace, target: Target, entries: readonly Entry[]): Stats {
   const { path, shown } = target;
-  const stats = statsOf(path);
+  const stats = statsAt(path);
   if (!stats) throw notFound(target);
-  if (
-    workspace.roots.some((root) =>
-      [location(root), realPath(root)].some((at) => isInside(location(path), at)),
-    )
-  )
+  const roots = workspace.roots.flatMap((root) => [entryPath(root), realPath(root)]);
+  if (roots.some((root) => isInside(entryPath(path), root)))
     throw new Failure(`${shown} is or holds a root of the workspace, which must stay where it is.`);
   if (entries.length > ENTRY_LIMIT)
     throw new Failure(
@@ -141,16 +138,8 @@ function checkMovable(workspace: Workspace, target: Target, entries: readonly En
 }
 
 /** Where the entry itself lies, even if it is a link. */
-function location(path: string): string {
+function entryPath(path: string): string {
   return join(realPath(dirname(path)), basename(path));
-}
-
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** An error here would name what is inside before the policy has been asked. */

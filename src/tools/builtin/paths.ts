@@ -87,8 +87,8 @@ export function displayPath(roots: Roots, path: string): string {
   const route = relative(root, path).replaceAll(sep, "/");
   const named = roots.length > 1 ? posix.join(rootName(roots, root), route) : route || ".";
   // One root's name can be the start of a path in another.
-  const meant = roots.length > 1 ? inNamedRoot(roots, named) : path;
-  if (meant === undefined || relative(meant, path) !== "") return path;
+  const resolved = roots.length > 1 ? inNamedRoot(roots, named) : path;
+  if (resolved === undefined || relative(resolved, path) !== "") return path;
   return /^~($|\/)/.test(named) ? `./${named}` : named;
 }
 

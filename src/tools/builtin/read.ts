@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace.ts";
 import { configuredEncoding, encodingOf } from "./encoding.ts";
 import { excerpt, type Range } from "./excerpt.ts";
 import { rootOf, type Target, targetOf } from "./paths.ts";
-import type { SeenFiles } from "./seen.ts";
+import type { SeenFiles } from "./seen-files.ts";
 import { loadText, notFound, notText, regularFile, WHOLE_FILE_LIMIT_BYTES } from "./text-file.ts";
 
 /** In base64 this makes the 5 MB that the strictest provider accepts. */
@@ -21,7 +21,7 @@ export function prepareRead(
   input: Range & { path: string },
 ): PreparedCall {
   const named = targetOf(workspace.roots, inTempFolder(workspace, input.path) ?? input.path);
-  const target = asScreenshot(workspace, named) ?? named;
+  const target = screenshotTarget(workspace, named) ?? named;
   return {
     effects: [{ kind: "read", path: target.path }],
     summary: `read_file ${target.shown}`,
@@ -51,7 +51,7 @@ function inTempFolder({ roots, tempFolder }: Workspace, path: string): string | 
 }
 
 /** macOS puts a narrow space before a screenshot's AM or PM, which models retype as a plain one. */
-function asScreenshot({ roots }: Workspace, { path }: Target): Target | undefined {
+function screenshotTarget({ roots }: Workspace, { path }: Target): Target | undefined {
   const narrow = path.replace(/ (?=[AP]M\.\w+$)/i, "\u202f");
   if (narrow === path || rootOf(roots, path) === undefined) return undefined;
   return !existsSync(path) && existsSync(narrow) ? targetOf(roots, narrow) : undefined;

@@ -1,8 +1,7 @@
-import { diffArrays } from "diff";
 import { Failure } from "../../common/failure.ts";
 import { withLf } from "../../common/line-ends.ts";
-import { lineEndsOf, offsetsIn } from "./line-ends.ts";
-import { describeMiss } from "./nearest.ts";
+import { lineEndsAfter, offsetsIn, withEndsOf } from "./line-ends.ts";
+import { describeMiss } from "./nearest-match.ts";
 import { WHOLE_FILE_LIMIT_BYTES } from "./text-file.ts";
 
 const MOST_COUNTED = 100;
@@ -28,7 +27,7 @@ export function replaceIn(text: string, replacement: Replacement): { text: strin
     : occurrences(plain, oldText, 1, MOST_COUNTED);
   if (starts.length === 0) throw new Failure(describeMiss(plain, oldText));
   if (starts.length > 1 && !replacement.replace_all) {
-    const lines = new Set(starts.slice(0, 10).map((start) => lineEndsOf(plain.slice(0, start)).length + 1));
+    const lines = new Set(starts.slice(0, 10).map((start) => plain.slice(0, start).split("\n").length));
     throw new Failure(
       `old_text matches ${starts.length}${starts.length === MOST_COUNTED ? " or more" : ""} places, first on lines ${[...lines].join(", ")}. ` +
         "Add surrounding lines to pick one, or set replace_all.",
@@ -51,44 +50,9 @@ export function replaceIn(text: string, replacement: Replacement): { text: strin
   return { text: result + text.slice(done), count: starts.length };
 }
 
-/** Gives the LF text `after` the line ends of `before`: where those are mixed, each line keeps its own. */
-export function withEndsOf(before: string, after: string, otherwise = "\n"): string {
-  const ends = lineEndsOf(before);
-  if (new Set(ends).size <= 1) return after.replaceAll("\n", ends[0] ?? otherwise);
-  const lines = after.split("\n");
-  const changes = diffArrays(withLf(before).split("\n"), lines, { maxEditLength: 2000 }) ?? [
-    { count: lines.length, added: false, removed: false },
-  ];
-  const origins: number[] = [];
-  let old = 0;
-  let replaced = 0;
-  for (const { count, added, removed } of changes) {
-    for (let line = 0; line < count && !removed; line++)
-      origins.push(added ? Math.min(old - replaced + line, old - 1) : old + line);
-    if (!added) old += count;
-    replaced = removed ? count : 0;
-  }
-  let line = 0;
-  return after.replace(/\n/g, () => ends[Math.max(origins[line++] ?? 0, 0)] ?? ends.at(-1) ?? otherwise);
-}
-
 function occurrences(text: string, part: string, step: number, most = Number.POSITIVE_INFINITY): number[] {
   const starts: number[] = [];
   for (let at = text.indexOf(part); at !== -1 && starts.length < most; at = text.indexOf(part, at + step))
     starts.push(at);
   return starts;
-}
-
-/** For rising offsets, the end of the line that each is on, or else the last one in the text. */
-function lineEndsAfter(text: string): (offset: number) => string {
-  const pattern = /\r\n|\r|\n/g;
-  let end = "\n";
-  let found: RegExpExecArray | null | undefined;
-  return (offset) => {
-    while (found !== null && (found === undefined || found.index < offset)) {
-      found = pattern.exec(text);
-      end = found?.[0] ?? end;
-    }
-    return end;
-  };
 }

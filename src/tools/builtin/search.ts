@@ -2,11 +2,11 @@ import { isAscii } from "node:buffer";
 import { Failure } from "../../common/failure.ts";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
-import { printable, shareBudget, sizeOfLine } from "./bounded.ts";
 import { contentFilter } from "./content-filter.ts";
 import { configuredEncoding, decode, type Encoding, encode, encodingOf, UTF8 } from "./encoding.ts";
 import { displayPath, readEffects, startsOf, type Target } from "./paths.ts";
-import { fromBytes, type Selection, type Walk, walk } from "./walk.ts";
+import { printable, sizeOfLine, takeEvenly } from "./result-text.ts";
+import { latin1ToUtf8, type Selection, walk } from "./walk.ts";
 
 /** Well under the limit of a result: past this, a narrower query serves the model better than more hits. */
 const BUDGET_BYTES = 20_000;
@@ -38,11 +38,9 @@ export function prepareSearch(workspace: Workspace, input: SearchInput): Prepare
     summary: `search_files ${JSON.stringify(input.query)}${input.path ? ` ${starts[0]?.shown}` : ""}`,
     async run({ signal }): Promise<ToolOutput> {
       const found = await Promise.all(
-        starts.map((start) =>
-          searchOne(workspace, start, walk(workspace, start, starts, input), input, signal),
-        ),
+        starts.map((start) => searchOne(workspace, start, starts, input, signal)),
       );
-      const shares = shareBudget(found, BUDGET_BYTES);
+      const shares = takeEvenly(found, BUDGET_BYTES);
       const cut = starts.filter((_, index) => shares[index]?.length !== found[index]?.length);
       const lines = shares.flat();
       if (cut.length > 0) {
@@ -58,25 +56,18 @@ export function prepareSearch(workspace: Workspace, input: SearchInput): Prepare
 async function searchOne(
   workspace: Workspace,
   start: Target,
-  files: Walk,
+  starts: readonly Target[],
   input: SearchInput,
   signal: AbortSignal,
 ): Promise<string[]> {
+  const files = walk(workspace, start, starts, input);
   const encoding = await configuredEncoding(workspace, start.path);
   // A file that the call names has passed the gate, perhaps by the user's own approval.
   const mayShow = contentFilter(files.isFolder ? workspace : { ...workspace, mayRead: undefined });
   if (!files.isFolder && !(await mayShow(start.path)))
     throw new Failure(`${start.shown} is sensitive, and a search never shows what such a file holds.`);
   const most = files.isFolder ? MATCHES_PER_FILE : Number.POSITIVE_INFINITY;
-  const options = [
-    ...["--null", "--with-filename", "--no-heading", "--line-number", "--column", "--crlf"],
-    ...[`--max-columns=${COLUMNS}`, "--max-columns-preview", `--context=${input.context ?? 0}`],
-    ...(files.isFolder ? [`--max-count=${most + 1}`] : []),
-    // Look-around and backreferences need ripgrep's other engine.
-    ...(input.regex ? ["--engine=auto"] : []),
-    ...(input.ignore_case ? ["--ignore-case"] : []),
-    ...(await patternsOf(input, encoding)).map((pattern) => `--regexp=${pattern}`),
-  ];
+  const options = await searchOptions(input, encoding, most);
   // A file that may not be shown leaves no trace at all: even a count would let a query probe its content.
   const byName = new Map<string, FileHits | undefined>();
   let size = 0;
@@ -85,7 +76,7 @@ async function searchOne(
       const [, name, number, column, bytes = "", omission] = OUTPUT_LINE.exec(output) ?? [];
       if (name === undefined) continue;
       if (!byName.has(name)) {
-        const path = files.select(fromBytes(name));
+        const path = files.select(latin1ToUtf8(name));
         const shown = path && (await mayShow(path)) && printable(displayPath(workspace.roots, path));
         byName.set(name, shown ? { shown, lines: [], matches: 0 } : undefined);
       }
@@ -106,6 +97,18 @@ async function searchOne(
     .filter((hits) => hits !== undefined)
     .sort((a, b) => (a.shown < b.shown ? -1 : 1))
     .flatMap(({ lines }) => lines);
+}
+
+async function searchOptions(input: SearchInput, encoding: Encoding, most: number): Promise<string[]> {
+  return [
+    ...["--null", "--with-filename", "--no-heading", "--line-number", "--column", "--crlf"],
+    ...[`--max-columns=${COLUMNS}`, "--max-columns-preview", `--context=${input.context ?? 0}`],
+    ...(Number.isFinite(most) ? [`--max-count=${most + 1}`] : []),
+    // Look-around and backreferences need ripgrep's other engine.
+    ...(input.regex ? ["--engine=auto"] : []),
+    ...(input.ignore_case ? ["--ignore-case"] : []),
+    ...(await patternsOf(input, encoding)).map((pattern) => `--regexp=${pattern}`),
+  ];
 }
 
 /** Plain text is also looked for as the bytes that `files.encoding` gives it. ripgrep itself reads UTF-16. */

@@ -43,7 +43,7 @@ export function unsavedPath({ editor }: Workspace, path: string): string | undef
   return editor && [path, realPath(path)].find((name) => editor.unsavedText(name) !== undefined);
 }
 
-/** `known` spares a second read when the caller has the bytes already. */
+/** `known` saves a second read when the caller has the bytes already. */
 export async function loadText(workspace: Workspace, target: Target, known?: Buffer): Promise<TextFile> {
   const configured = await configuredEncoding(workspace, target.path);
   const file = { ...target, real: realPath(target.path), encoding: configured };

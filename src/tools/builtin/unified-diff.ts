@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { withLf } from "../../common/line-ends.ts";
-import { printable } from "./bounded.ts";
+import { printable } from "./result-text.ts";
 import type { TextFile } from "./text-file.ts";
 
 export function unifiedDiff(file: TextFile, text: string): string {
@@ -10,12 +10,12 @@ export function unifiedDiff(file: TextFile, text: string): string {
   const patch = createTwoFilesPatch(...names, before, after, undefined, undefined, options);
   if (patch !== undefined) return patch;
   // The smallest diff of a rewrite takes quadratic time, and is no easier to read than all out, all in.
-  const [out, into] = [signed("-", before), signed("+", after)];
+  const [out, into] = [prefixedLines("-", before), prefixedLines("+", after)];
   const hunk = `@@ -${out.length && 1},${out.length} +${into.length && 1},${into.length} @@`;
   return [`--- ${names[0]}`, `+++ ${names[1]}`, hunk, ...out, ...into, ""].join("\n");
 }
 
-function signed(sign: string, text: string): string[] {
+function prefixedLines(sign: string, text: string): string[] {
   const lines = text === "" ? [] : text.replace(/\n$/, "").split("\n");
   return lines.map((line) => sign + line);
 }

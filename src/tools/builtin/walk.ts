@@ -7,7 +7,7 @@ import { scrubEnvironment } from "../../policy/environment.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { ripgrepPath, searchFinished } from "../ripgrep.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Glob, readGlob } from "./glob.ts";
+import { type Glob, parseGlob } from "./glob.ts";
 import { displayPath, type Target } from "./paths.ts";
 import { notFound } from "./text-file.ts";
 
@@ -23,14 +23,14 @@ export interface Walk {
   readonly isFolder: boolean;
   /** The absolute path of a file that ripgrep named, or undefined if it is not selected. */
   select(name: string): string | undefined;
-  /** Ends ripgrep when the reader stops. Each batch holds whole lines, a character for each byte. */
+  /** Ends ripgrep when the reader stops. Each batch holds whole lines, in latin1 so that no byte is lost. */
   lines(options: readonly string[], signal: AbortSignal): AsyncGenerator<string[]>;
 }
 
 export function walk(
   workspace: Workspace,
   start: Target,
-  others: readonly Target[],
+  starts: readonly Target[],
   selection: Selection,
 ): Walk {
   const stats = statSync(start.path, { throwIfNoEntry: false });
@@ -40,10 +40,11 @@ export function walk(
     throw new Failure(`${start.shown} is neither a folder nor a regular file.`);
   const folder = isFolder ? start.path : dirname(start.path);
   // Roots inside this one have walks of their own.
-  const skipped = [...others.map(({ path }) => path), workspace.assetsFolder]
+  const skipped = [...starts.map(({ path }) => path), workspace.assetsFolder]
     .filter((path) => isInside(start.path, path))
     .map((path) => `${relative(start.path, path).replaceAll(sep, "/")}/`);
-  const glob = readGlob(selection.glob);
+  const glob = parseGlob(selection.glob);
+  const scope = [...selectionOptions(selection, glob), "--", isFolder ? "./" : `./${basename(start.path)}`];
   return {
     isFolder,
     select(name): string | undefined {
@@ -52,23 +53,13 @@ export function walk(
       const path = join(folder, name);
       return glob.matches(route, () => displayPath(workspace.roots, path)) ? path : undefined;
     },
-    lines: (options, signal) =>
-      ripgrep(
-        [
-          ...options,
-          ...selectionOptions(selection, glob),
-          "--",
-          isFolder ? "./" : `./${basename(start.path)}`,
-        ],
-        realPath(folder),
-        signal,
-      ),
+    lines: (options, signal) => ripgrep([...options, ...scope], realPath(folder), signal),
   };
 }
 
 /**
  * The model's glob never goes to ripgrep as one, since there it would override the ignore files. A file type
- * narrows the walk as well, but yields to them.
+ * narrows the walk as well, but does not override them.
  */
 function selectionOptions({ include_ignored }: Selection, { ending }: Glob): string[] {
   const excluded = [".git", "*.chat.md", "*.chat.md.lock", "cmdassets/", "*\n*"];
@@ -93,9 +84,9 @@ async function* ripgrep(
     stdio: ["ignore", "pipe", "pipe"],
     windowsHide: true,
   });
-  let complaint = "";
+  let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
-    complaint += text;
+    stderr += text;
   });
   const ended = new Promise<Error | undefined>((resolve) =>
     child.on("error", resolve).on("close", () => resolve(undefined)),
@@ -114,12 +105,12 @@ async function* ripgrep(
     if (!searchFinished(child))
       throw new Failure(`ripgrep failed (${child.signalCode ?? child.exitCode}). Tell the user.`);
     // Unreadable files end it with 2 as well, but silently.
-    if (child.exitCode === 2 && complaint !== "") throw new Failure(complaint.trim());
+    if (child.exitCode === 2 && stderr !== "") throw new Failure(stderr.trim());
   } finally {
     child.kill();
   }
 }
 
-export function fromBytes(text: string): string {
+export function latin1ToUtf8(text: string): string {
   return Buffer.from(text, "latin1").toString();
 }

@@ -55,11 +55,11 @@ export function findSkills(roots: readonly string[], trusted: boolean): FoundSki
     }
   }
   const skills = [...byName].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, skill]) => skill);
-  return { skills, problems, paths: [...paths].flatMap((path) => sparingRoots(path, roots, seen)) };
+  return { skills, problems, paths: [...paths].flatMap((path) => protectedPaths(path, roots, seen)) };
 }
 
 /** A project that is itself a skill stays writable, but for the skill's own file. */
-function sparingRoots(path: string, roots: readonly string[], files: ReadonlySet<string>): string[] {
+function protectedPaths(path: string, roots: readonly string[], files: ReadonlySet<string>): string[] {
   const holdsRoot = roots.some((root) => isInside(path, realPath(root)));
   return holdsRoot ? [...files].filter((file) => isInside(path, file)) : [path];
 }

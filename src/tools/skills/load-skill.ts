@@ -30,9 +30,7 @@ export function loadSkillTool(skills: readonly Skill[], onUse: (skill: Skill) =>
         effects: [{ kind: "read", path }],
         summary: [LOAD_SKILL, skill.name, file].filter(Boolean).join(" "),
         async run(): Promise<ToolOutput> {
-          const text = readOrFail(path, () =>
-            path === skill.path ? instructionsOf(skill) : readSmallText(path),
-          );
+          const text = textOf(skill, path);
           onUse(skill);
           return textOutput(text);
         },
@@ -50,9 +48,9 @@ export function instructionsOf(skill: Skill): string {
   return `Instructions of the skill "${skill.name}":\n\n${skillBody(skill)}${beside}`;
 }
 
-function readOrFail(path: string, read: () => string): string {
+function textOf(skill: Skill, path: string): string {
   try {
-    return read();
+    return path === skill.path ? instructionsOf(skill) : readSmallText(path);
   } catch (error) {
     throw new Failure(`${path}: ${messageOf(error)}`);
   }

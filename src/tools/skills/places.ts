@@ -3,16 +3,16 @@ import { join } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
 import { isInsideAnyCase } from "../../policy/path-matching.ts";
 import { isSensitive } from "../../policy/sensitive.ts";
-import { configFolder, dataFolder } from "../../storage/folders.ts";
+import { configFolder, userFolders } from "../../storage/folders.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { SkillSource } from "./skill.ts";
 import { strings } from "./strings.ts";
 
-export interface Place {
+export interface SkillPlace {
   readonly folder: string;
   readonly source: SkillSource;
   /** Each Markdown file at its top is a skill too. */
-  readonly loose: boolean;
+  readonly hasLooseFiles: boolean;
 }
 
 export function userSkillsFolder(): string {
@@ -20,16 +20,16 @@ export function userSkillsFolder(): string {
 }
 
 /** Of two skills with one name, that in the earlier place counts. */
-export function skillPlaces(roots: readonly string[]): Place[] {
-  const inRoot = (root: string): Place[] => [
-    { folder: join(root, ".hwchat", "skills"), source: "workspace", loose: true },
-    { folder: join(root, ".agents", "skills"), source: "workspace", loose: false },
-    { folder: join(root, ".claude", "skills"), source: "workspace", loose: false },
+export function skillPlaces(roots: readonly string[]): SkillPlace[] {
+  const inRoot = (root: string): SkillPlace[] => [
+    { folder: join(root, ".hwchat", "skills"), source: "workspace", hasLooseFiles: true },
+    { folder: join(root, ".agents", "skills"), source: "workspace", hasLooseFiles: false },
+    { folder: join(root, ".claude", "skills"), source: "workspace", hasLooseFiles: false },
   ];
   return [
     ...roots.flatMap(inRoot),
-    { folder: userSkillsFolder(), source: "user", loose: true },
-    { folder: join(homedir(), ".copilot", "skills"), source: "copilot", loose: false },
+    { folder: userSkillsFolder(), source: "user", hasLooseFiles: true },
+    { folder: join(homedir(), ".copilot", "skills"), source: "copilot", hasLooseFiles: false },
   ];
 }
 
@@ -38,8 +38,7 @@ export function skillPlaces(roots: readonly string[]): Place[] {
  * The user's own may lead anywhere but to a secret, or to a folder that holds the home or the product's data.
  */
 export function linkRefusal(real: string, source: SkillSource, roots: readonly string[]): string | undefined {
-  const home = realPath(homedir());
-  const privateFolders = [configFolder(), dataFolder()].map(realPath);
+  const { home, privateFolders } = userFolders();
   if (source === "workspace" && !isInsideAny(roots.map(realPath), real))
     return strings.leavesWorkspace(userSkillsFolder());
   const readableFolders = [join(realPath(configFolder()), "skills")];

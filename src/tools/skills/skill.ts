@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { Failure } from "../../common/failure.ts";
-import { type Document, readFrontMatter } from "../../common/front-matter.ts";
+import { type MarkdownFile, readFrontMatter } from "../../common/front-matter.ts";
 import { readSmallText } from "../../storage/small-text.ts";
 import { strings } from "./strings.ts";
 
@@ -22,8 +22,8 @@ export interface Skill {
 const NAME_LIMIT = 100;
 const DESCRIPTION_LIMIT = 1024;
 
-/** The words that stand for a whole selection, and so name no skill. */
-export function isWholeSelection(name: string): boolean {
+/** These select skills, so no skill may have them as its name. */
+export function isAllOrNone(name: string): boolean {
   return /^(?:all|none)$/i.test(name);
 }
 
@@ -37,8 +37,8 @@ export function readSkill(path: string, source: SkillSource): Skill {
   const fileName = basename(path);
   const title =
     fields.get("name") || (isSkillFileName(fileName) ? basename(dirname(path)) : fileName.slice(0, -3));
-  const name = asWord(title);
-  if (name === "" || name.length > NAME_LIMIT || isWholeSelection(name))
+  const name = slugOf(title);
+  if (name === "" || name.length > NAME_LIMIT || isAllOrNone(name))
     throw new Failure(strings.badName(title.slice(0, NAME_LIMIT)));
   const description = fields.get("description") || /[^\s#].*/.exec(body)?.[0].trim();
   if (!description) throw new Failure(strings.empty);
@@ -58,7 +58,7 @@ export function skillBody({ path, description }: Skill): string {
 
 /** Equal for the spellings of one name. */
 export function nameKey(name: string): string {
-  return asWord(name).toLowerCase();
+  return slugOf(name).toLowerCase();
 }
 
 export function skillNamed(skills: readonly Skill[], name: string): Skill | undefined {
@@ -66,13 +66,13 @@ export function skillNamed(skills: readonly Skill[], name: string): Skill | unde
   return skills.find((skill) => skill.name.toLowerCase() === key);
 }
 
-function asWord(title: string): string {
+function slugOf(title: string): string {
   // Unicode classes take milliseconds to compile, and nearly every name is plain.
   if (/^[\w.:-]+$/.test(title)) return title;
   return (title.normalize().match(/[\p{L}\p{M}\p{N}_.:-]+/gu) ?? []).join("-");
 }
 
-function readDocument(path: string): Document {
+function readDocument(path: string): MarkdownFile {
   const document = readFrontMatter(readSmallText(path));
   if (!document) throw new Failure(strings.unclosed);
   return document;

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { Failure, messageOf } from "../../common/failure.ts";
-import { linkRefusal, type Place } from "./places.ts";
+import { linkRefusal, type SkillPlace } from "./places.ts";
 import { isSkillFileName } from "./skill.ts";
 import { strings } from "./strings.ts";
 
@@ -17,15 +17,15 @@ interface Folder {
   readonly isTop: boolean;
 }
 
-/** Of folders, and of skills, in one place. */
+/** The most folders, and the most skills, in one place. */
 const LIMIT = 2000;
 export const NEVER_SEARCHED = ["node_modules", ".git", ".venv", "__pycache__"];
-/** What a skill brings along. A `SKILL.md` in there is an example. */
+/** A skill's own files. A `SKILL.md` among them is only an example. */
 const RESOURCES = ["scripts", "references", "assets", "examples", "templates"];
 
 /** Breadth first and in order of name, so the result is stable and a huge folder hides no shallow skill. */
 export function skillFiles(
-  { folder: top, source, loose }: Place,
+  { folder: top, source, hasLooseFiles }: SkillPlace,
   roots: readonly string[],
   report: (path: string, message: string) => void,
 ): SkillFile[] {
@@ -70,7 +70,7 @@ export function skillFiles(
     for (const entry of listed) {
       const { name } = entry;
       const path = folder.path + sep + name;
-      if (isSkillFileName(name) || (loose && isTop && /^(?!\.|readme\.md$).*\.md$/i.test(name))) {
+      if (isSkillFileName(name) || (hasLooseFiles && isTop && /^(?!\.|readme\.md$).*\.md$/i.test(name))) {
         if (!entry.isDirectory()) attempt(path, () => addFile(path, entry));
       } else if (NEVER_SEARCHED.includes(name) || (inSkill && RESOURCES.includes(name))) continue;
       else if (entry.isDirectory()) enqueue(path, inSkill);

@@ -4,7 +4,7 @@ import { keepPasted } from "../../../app/transcript/drafts.ts";
 import { listMentions, type Mention, matchMentions } from "../../../app/transcript/mentions.ts";
 import type { Draft } from "../../../app/transcript/view.ts";
 import { Failure } from "../../../common/failure.ts";
-import { describeProblems } from "../../../tools/builtin/editor.ts";
+import { describeProblems } from "../../../tools/builtin/editor-tools.ts";
 import { displayPath, resolvePath } from "../../../tools/builtin/paths.ts";
 import type { Suggestion } from "../../webview/chat-protocol.ts";
 import { lastEditor } from "../chat-documents.ts";

@@ -14,13 +14,13 @@ export function printable(text: string): string {
 }
 
 /** The longest start of `text` that fits, never ending inside a character. */
-export function headOf(text: string, bytes: number): string {
+export function firstBytes(text: string, bytes: number): string {
   if (Buffer.byteLength(text) <= bytes) return text;
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
 }
 
-export function clipped(text: string, bytes: number): string {
-  const head = headOf(text, bytes);
+export function truncated(text: string, bytes: number): string {
+  const head = firstBytes(text, bytes);
   return head === text ? text : `${head}…`;
 }
 
@@ -29,7 +29,7 @@ export function sizeOfLine(line: string): number {
 }
 
 /** Takes a line from each list in turn, so that a long list cannot crowd out a short one. */
-export function shareBudget(lists: readonly (readonly string[])[], bytes: number): string[][] {
+export function takeEvenly(lists: readonly (readonly string[])[], bytes: number): string[][] {
   const shares = lists.map((lines) => ({ lines, taken: [] as string[] }));
   let left = bytes;
   for (let open = shares; open.length > 0; ) {

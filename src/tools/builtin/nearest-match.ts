@@ -1,5 +1,5 @@
-import { clipped } from "./bounded.ts";
 import { indentationOf } from "./indentation.ts";
+import { truncated } from "./result-text.ts";
 
 /** Beyond this, the first lines of a long old_text are enough to find its place. */
 const LINES_COMPARED = 40;
@@ -19,7 +19,7 @@ export function describeMiss(text: string, wanted: string): string {
   if ((indentation === "tabs" || indentation === "spaces") && indentationOf(wanted) !== indentation)
     hint += ` The file indents with ${indentation}.`;
   const range = `lines ${start + 1}-${start + nearest.length}`;
-  return `old_text was not found.${hint} The nearest text is on ${range}:\n${clipped(quote, 4000)}`;
+  return `old_text was not found.${hint} The nearest text is on ${range}:\n${truncated(quote, 4000)}`;
 }
 
 /** Each line of the file that shares words with a wanted line votes for the start that would align them. */

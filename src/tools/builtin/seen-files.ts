@@ -4,13 +4,14 @@ import { sha256 } from "../../common/hash.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { makePrivateFolder, readIfPresent } from "../../storage/private-files.ts";
 
-type Version = "same" | "changed" | "unread";
+/** How a file compares with what the model last read or wrote. */
+type Freshness = "same" | "changed" | "unread";
 
 /** Which version of each file the model of one chat knows. Paths are real paths. */
 export interface SeenFiles {
-  compare(path: string, text: string): Version;
+  compare(path: string, text: string): Freshness;
   record(path: string, text: string): void;
-  carryOver(from: string, to: string): void;
+  rename(from: string, to: string): void;
 }
 
 const digest = (text: string): string => sha256(text).slice(0, 20);
@@ -33,13 +34,13 @@ export function seenFiles(chatPath: string): SeenFiles {
     versions().set(key, version);
   };
   return {
-    compare(path, text): Version {
+    compare(path, text): Freshness {
       const version = versions().get(digest(path));
       if (version === undefined) return "unread";
       return version === digest(text) ? "same" : "changed";
     },
     record: (path, text) => append(path, digest(text)),
-    carryOver: (from, to) => append(to, versions().get(digest(from))),
+    rename: (from, to) => append(to, versions().get(digest(from))),
   };
 }
 

@@ -2,9 +2,9 @@ import { isInside } from "../../common/paths.ts";
 import type { EditorPort, Problem } from "../editor-port.ts";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
-import { clipped, printable, shareBudget } from "./bounded.ts";
 import { contentFilter } from "./content-filter.ts";
 import { displayPath, readEffects, startsOf, targetOf } from "./paths.ts";
+import { printable, takeEvenly, truncated } from "./result-text.ts";
 import { notFound, regularFile } from "./text-file.ts";
 
 export function prepareRoots({ roots }: Workspace): PreparedCall {
@@ -65,9 +65,9 @@ export function describeProblems(
   const all = problems
     .toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"))
     .map(({ path, line, severity, message }) =>
-      printable(`${displayPath(roots, path)}:${line}: ${severity}: ${clipped(message, 600)}`),
+      printable(`${displayPath(roots, path)}:${line}: ${severity}: ${truncated(message, 600)}`),
     );
-  const lines = shareBudget([all], bytes).flat();
+  const lines = takeEvenly([all], bytes).flat();
   const left = all.length - lines.length;
   if (left > 0)
     lines.push(`[${left} more were left out. Fix these, or call get_problems with a narrower path.]`);
