@@ -12,7 +12,8 @@ import { skillsRead } from "../skills/skills-read.ts";
 import { blocksOf, readMessage } from "./turn-view.ts";
 import type { ReplyTotal, Work } from "./view.ts";
 
-const TASK_LENGTH = 300;
+/** How much of a task or sub-task the sidebar shows. */
+export const TASK_LENGTH = 300;
 
 /** What a chat adds up to, from its top down to some turn. */
 export interface ChatTotals extends Pick<Work, "task" | "todos"> {

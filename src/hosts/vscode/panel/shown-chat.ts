@@ -7,6 +7,7 @@ import { isLockedForReview } from "../../../app/review/locked-chat.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { SavedText } from "../../../app/transcript/saved-text.ts";
 import { setupOf } from "../../../app/transcript/setup.ts";
+import { TASK_LENGTH } from "../../../app/transcript/totals.ts";
 import { Transcript } from "../../../app/transcript/transcript.ts";
 import { applyEdit, type Edit } from "../../../chat/edit.ts";
 import { clip } from "../../../common/clip.ts";
@@ -29,7 +30,6 @@ const CHARACTERS_PER_MS = 1000;
 const SLOWEST_FRAME_MS = 1000;
 /** No change beside the chat tells of a holder that was killed, or of words that are only in its journal. */
 const LOCK_CHECK_MS = 500;
-const TASK_LENGTH = 300;
 
 type Shown = Pick<ChatState, "heading" | "transcript" | "work" | "setup" | "run">;
 
