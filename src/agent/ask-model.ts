@@ -9,17 +9,17 @@ import { lastTurn } from "../chat/turns.ts";
 import { requestTokens } from "../prompt/size.ts";
 import { ProviderFailure, type ReplyEnd } from "../providers/reply.ts";
 import type { ContextWindow } from "./context-window.ts";
-import { Draft, EDITED, type Opening } from "./draft.ts";
 import type { RunOutcome } from "./events.ts";
-import { rescue } from "./recover.ts";
-import { type Beginning, ReplySink } from "./reply-sink.ts";
+import { EDITED, GrowingReply, type Opening } from "./growing-reply.ts";
+import { ReplySink, type ReplyStart } from "./reply-sink.ts";
+import { rescue } from "./rescue.ts";
 import { NO_NATIVE_TOOLS, type Run } from "./run.ts";
 import { strings } from "./strings.ts";
 
 type AskStep = Extract<Step, { kind: "ask" | "continue" }>;
 
 /** `goOn`: the model is to be asked again. A failure: the same, after its stream broke. */
-export type Asked = Exclude<RunOutcome, "idle" | "paused"> | "called" | "goOn" | ProviderFailure;
+export type AskOutcome = Exclude<RunOutcome, "idle" | "paused"> | "called" | "goOn" | ProviderFailure;
 
 const INVITATION = `\n${blockMarker("user")}`;
 
@@ -29,18 +29,18 @@ export async function askModel(
   window: ContextWindow,
   step: AskStep,
   mayRetry: boolean,
-): Promise<Asked> {
+): Promise<AskOutcome> {
   const { live, profile, quirks } = run;
   const prompt = await run.prompt(live.chat);
   if (await window.makeRoom(prompt.request)) return "goOn";
   run.signal.throwIfAborted();
-  const draft = new Draft(live);
-  const sink = new ReplySink(run, prompt, draft, await begin(run, draft, step));
+  const reply = new GrowingReply(live);
+  const sink = new ReplySink(run, prompt, reply, await begin(run, reply, step));
   run.emit({ type: "request", config: profile.name, model: profile.model });
 
-  let outcome: Asked | { readonly error: unknown };
+  let outcome: AskOutcome | { readonly error: unknown };
   try {
-    const signal = AbortSignal.any([run.signal, draft.stopped]);
+    const signal = AbortSignal.any([run.signal, reply.stopped]);
     const onEvent = sink.take.bind(sink);
     const end = await run.streamReply({ profile, request: prompt.request, quirks, signal, onEvent });
     const calls = sink.finish(end.calls, end.stop === "done" ? undefined : end.stop);
@@ -58,17 +58,17 @@ export async function askModel(
     sink.abandon(outcome === "cancelled" ? "cancelled" : "interrupted");
   }
   const continues = outcome === "called" || outcome === "goOn" || outcome instanceof ProviderFailure;
-  if (!continues && draft.text !== "") draft.write(INVITATION);
-  await draft.close(!continues);
+  if (!continues && reply.text !== "") reply.write(INVITATION);
+  await reply.close(!continues);
 
-  if (draft.stopped.aborted) return stoppedBy(run, draft);
+  if (reply.stopped.aborted) return stoppedBy(run, reply);
   if (typeof outcome === "string" || outcome instanceof ProviderFailure) return outcome;
   throw outcome.error;
 }
 
-async function begin({ live }: Run, draft: Draft, step: AskStep): Promise<Beginning> {
+async function begin({ live }: Run, reply: GrowingReply, step: AskStep): Promise<ReplyStart> {
   let reopened: Block | undefined;
-  await draft.open((chat): Opening => {
+  await reply.open((chat): Opening => {
     const turn = lastTurn(chat);
     reopened =
       step.kind === "continue" && turn?.block.raw.trimEnd() === step.reply.raw.trimEnd()
@@ -96,7 +96,12 @@ function lastWords(reply: Block | undefined): string {
   return (reply && readReply(reply).pieces.findLast((piece) => piece.type === "text")?.text) ?? "";
 }
 
-function remedyFor(run: Run, error: unknown, textProtocol: boolean, mayRetry: boolean): Asked | undefined {
+function remedyFor(
+  run: Run,
+  error: unknown,
+  textProtocol: boolean,
+  mayRetry: boolean,
+): AskOutcome | undefined {
   if (!(error instanceof ProviderFailure)) return undefined;
   if (error.fault === "interrupted" && mayRetry) return error;
   if (error.fault !== "tools-refused" || run.profile.toolProtocol !== "auto" || textProtocol)
@@ -113,8 +118,8 @@ function warnOfEnd({ emit, profile }: Run, { stop }: ReplyEnd, heard: boolean): 
 }
 
 /** Typing into a reply leaves it in sight. A checkout or a failed write may not, so then it is kept aside. */
-function stoppedBy({ emit }: Run, draft: Draft): "edited" {
-  if (draft.unplaced !== "") emit(rescue(draft.unplaced));
-  if (draft.stopped.reason !== EDITED) throw draft.stopped.reason;
+function stoppedBy({ emit }: Run, reply: GrowingReply): "edited" {
+  if (reply.unplaced !== "") emit(rescue(reply.unplaced));
+  if (reply.stopped.reason !== EDITED) throw reply.stopped.reason;
   return "edited";
 }

@@ -19,7 +19,7 @@ import { strings } from "./strings.ts";
 
 const LIMIT_MB = 20;
 
-export interface AttachmentOptions {
+interface AttachmentOptions {
   readonly chatFolder: string;
   readonly gate: Gate;
   readonly snapshots: Snapshots;

@@ -1,4 +1,4 @@
-import type { Call } from "../chat/calls.ts";
+import { type Call, callIdentity } from "../chat/calls.ts";
 import type { Limits } from "../config/schema.ts";
 import type { ToolOutput } from "../tools/tool.ts";
 import { addSpending, type Spending } from "./spending.ts";
@@ -30,16 +30,16 @@ export class Guards {
 
   /** A failure counts as repeated until some call changes something, or the same one succeeds. */
   countCall(call: Call, { isError }: ToolOutput, readOnly = false): void {
-    if (!isError && !readOnly) this.forgive();
+    if (!isError && !readOnly) this.resetFailures();
     if (!isError && this.failures.size === 0) return;
-    const key = JSON.stringify([call.name, call.arguments]);
+    const key = callIdentity(call);
     const count = isError ? (this.failures.get(key) ?? 0) + 1 : 0;
     this.failures.set(key, count);
     if (count >= MOST_REPEATS) this.stuckOn = call.name;
   }
 
   /** After the user's next message, an old failure may be worth trying again. */
-  forgive(): void {
+  resetFailures(): void {
     this.failures.clear();
     this.stuckOn = undefined;
   }

@@ -6,7 +6,7 @@ import { RunningParse } from "../chat/running-parse.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
 import type { Journal } from "../storage/journal.ts";
 import { Backlog, type Loss } from "./backlog.ts";
-import { PassageLog } from "./passages.ts";
+import { UnsavedEditLog } from "./unsaved-edits.ts";
 
 export interface Watcher {
   /** While `chat` still holds the text before the edit. */
@@ -27,7 +27,7 @@ export class LiveChat {
   /** Off when the user wants to do the saving. */
   savesItself = true;
   private readonly parse: RunningParse;
-  private readonly log: PassageLog | undefined;
+  private readonly log: UnsavedEditLog | undefined;
   private backlog: Backlog | undefined;
   private writing: Promise<unknown> = Promise.resolve();
   private writesQueue = false;
@@ -40,7 +40,7 @@ export class LiveChat {
     const text = file.open((edit, own) => this.hear(edit, own));
     checkChatSize(file.path, text.length);
     this.parse = new RunningParse(text);
-    this.log = journal && new PassageLog(journal);
+    this.log = journal && new UnsavedEditLog(journal);
   }
 
   /** The conversation, without the queue below it. */
@@ -54,7 +54,8 @@ export class LiveChat {
 
   /** Journals what an editor holds beyond the file. */
   noteUnsaved(readSaved: () => string): void {
-    if (!this.file.writesThrough) this.log?.addUnsaved(splitQueue(parseChat(readSaved())).active, this.chat);
+    if (!this.file.writesThrough)
+      this.log?.addDifference(splitQueue(parseChat(readSaved())).active, this.chat);
   }
 
   /**
@@ -176,7 +177,7 @@ export class LiveChat {
       }
       throw error;
     }
-    if (file.writesThrough && !runsAhead) log?.passOver(edit);
+    if (file.writesThrough && !runsAhead) log?.skip(edit);
     else log?.add(edit, before);
     if (runsAhead) {
       backlog.add(edit.from, edit.insert);
@@ -196,7 +197,7 @@ export class LiveChat {
     if (!(own && this.writesQueue)) this.watcher?.hear(edit, own);
     this.parse.follow(edit);
     if (own && !this.writesQueue) return;
-    this.log?.passOver(edit);
+    this.log?.skip(edit);
     this.onOthersEdit?.();
   }
 }

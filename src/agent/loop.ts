@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { nextStep, type Step } from "../chat/next-step.ts";
+import { nextStep, type Step, waitingCalls } from "../chat/next-step.ts";
 import { ProviderFailure } from "../providers/reply.ts";
 import { backoffMs } from "../providers/retry.ts";
-import { answerCalls, cancelCalls, settleStarted } from "./answer-calls.ts";
-import { type Asked, askModel } from "./ask-model.ts";
+import { answerCalls } from "./answer-calls.ts";
+import { type AskOutcome, askModel } from "./ask-model.ts";
 import { ContextWindow } from "./context-window.ts";
 import type { RunOutcome } from "./events.ts";
+import { CANCELLED } from "./perform-call.ts";
+import { recordResult } from "./record-result.ts";
 import type { Run } from "./run.ts";
+import { reportInterrupted } from "./started-calls.ts";
 import { Steering } from "./steering.ts";
 
 const MOST_BREAKS = 5;
@@ -18,13 +21,12 @@ export async function runSteps(run: Run, resume: boolean): Promise<RunOutcome> {
   const steering = new Steering(run);
   try {
     const outcome = await loop(run, steering, resume);
-    if (outcome === "edited") await settleOvertaken(run);
+    if (outcome === "edited") await reportLostResults(run);
     return outcome;
   } catch (error) {
     if (!run.signal.aborted) throw error;
-    await settleOvertaken(run);
-    const left = nextStep(run.live.chat);
-    if (left.kind === "call") await cancelCalls(run, left.calls);
+    await reportLostResults(run);
+    for (const call of waitingCalls(run.live.chat)) await recordResult(run, call, CANCELLED, "user");
     return "cancelled";
   } finally {
     await steering.close();
@@ -36,7 +38,7 @@ async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunO
   const { live, guards } = run;
   const window = new ContextWindow(run);
   let breaks = 0;
-  let outcome: Asked | "idle" = "idle";
+  let outcome: AskOutcome | "idle" = "idle";
   let step: Step = nextStep(live.chat, resume);
   for (;;) {
     if (step.kind !== "call") {
@@ -74,10 +76,10 @@ async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunO
   }
 }
 
-/** An edit may have overtaken a result on its way to the file. Its call must not look as if it never ran. */
-async function settleOvertaken(run: Run): Promise<void> {
+/** An edit may have removed a result's place before the file took it. Its call must not look as if it never ran. */
+async function reportLostResults(run: Run): Promise<void> {
   await run.live.landed();
-  if (run.live.lossCause === "edit") await settleStarted(run, run.journal.leftovers.started);
+  if (run.live.lossCause === "edit") await reportInterrupted(run, run.journal.leftovers.started);
 }
 
 async function backOff({ emit, signal }: Run, attempt: number, reason: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { openFenceAfter } from "../chat/fences.ts";
-import { cueOf } from "../prompt/go-on.ts";
+import { cueOf } from "../prompt/continuation.ts";
 
 // A shorter echo, or one with no letters, may well be meant: think of brackets or the rule of a table.
 const SHORTEST_ECHO = 10;

@@ -17,7 +17,7 @@ export interface Answer {
 }
 
 /** A call that has passed the gate. */
-export interface Cleared {
+export interface AuthorizedCall {
   readonly tool: Tool;
   readonly prepared: PreparedCall;
   readonly ruling: Ruling;
@@ -25,7 +25,7 @@ export interface Cleared {
 
 export const CANCELLED = failed("cancelled by the user before it ran.", { stop: "cancelled" });
 
-export const SKIPPED = failed("skipped, because the user sent a new message. Read it and plan anew.", {
+const SKIPPED = failed("skipped, because the user sent a new message. Read it and plan anew.", {
   stop: "skipped",
 });
 
@@ -34,16 +34,20 @@ export const INTERRUPTED = failed(
   { stop: "interrupted" },
 );
 
+/** What a call gets that must not start any more. */
+export function stoppedAnswer(cancelled: AbortSignal, steered: AbortSignal): Answer | undefined {
+  if (cancelled.aborted) return CANCELLED;
+  return steered.aborted ? SKIPPED : undefined;
+}
+
 /** Checks a call and asks the gate. It touches nothing. `steered` withdraws the question. */
-export async function clearCall(
+export async function authorizeCall(
   run: Caller,
   tools: Tools,
   call: Call,
   steered: AbortSignal,
-): Promise<Cleared | Answer> {
-  const stopped = (): Answer | undefined =>
-    run.signal.aborted ? CANCELLED : steered.aborted ? SKIPPED : undefined;
-  const early = stopped();
+): Promise<AuthorizedCall | Answer> {
+  const early = stoppedAnswer(run.signal, steered);
   if (early) return early;
   try {
     const tool = usableTool(tools, call);
@@ -53,13 +57,13 @@ export async function clearCall(
     const ruling = await passGate(run.gate, prepared, run.signal, steered);
     return ruling.allowed ? { tool, prepared, ruling } : failed(refusal(ruling), auditOf(ruling));
   } catch (error) {
-    return stopped() ?? failed(messageOf(error), {});
+    return stoppedAnswer(run.signal, steered) ?? failed(messageOf(error), {});
   }
 }
 
 export async function performCall(
   run: Caller,
-  { tool, prepared, ruling }: Cleared,
+  { tool, prepared, ruling }: AuthorizedCall,
   inbox?: Inbox,
 ): Promise<Answer> {
   const { signal } = run;

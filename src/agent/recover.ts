@@ -1,32 +1,27 @@
 import { editBetween } from "../chat/edit.ts";
 import { textOfChat } from "../chat/parse.ts";
-import { type Passage, rescueText } from "../storage/journal.ts";
-import type { RunEvent } from "./events.ts";
-import type { LiveChat } from "./live-chat.ts";
-import { withPassages } from "./passages.ts";
+import type { Leftovers } from "../storage/journal.ts";
+import type { ResultWriter } from "./record-result.ts";
+import { rescue } from "./rescue.ts";
+import { reportInterrupted } from "./started-calls.ts";
 import { strings } from "./strings.ts";
+import { withUnsavedEdits } from "./unsaved-edits.ts";
 
-/** Puts back what an earlier run wrote but never got to disk. What no longer fits is kept in a file. */
-export async function putBack(
-  live: LiveChat,
-  passages: readonly Passage[],
-  emit: (event: RunEvent) => void,
-): Promise<void> {
-  if (passages.length === 0) return;
+/** Puts back what an earlier run wrote but never saved, and gives the calls that it began a result. */
+export async function recover(run: ResultWriter, leftovers: Leftovers): Promise<void> {
+  if (leftovers.edits.length > 0) await restoreEdits(run, leftovers);
+  await reportInterrupted(run, leftovers.started);
+}
+
+async function restoreEdits({ live, emit }: ResultWriter, { edits }: Leftovers): Promise<void> {
   let restored = false;
   let lost = "";
   await live.change((found) => {
-    const { chat, misfits } = withPassages(found, passages);
+    const { chat, unplaced } = withUnsavedEdits(found, edits);
     restored = chat !== found;
-    lost = misfits;
+    lost = unplaced;
     return restored ? editBetween(textOfChat(found), textOfChat(chat)) : undefined;
   });
   if (restored) emit({ type: "warning", message: strings.restored });
   if (lost !== "") emit(rescue(lost));
-}
-
-/** Keeps text that the chat cannot take. With no room anywhere, the warning itself holds it. */
-export function rescue(text: string): RunEvent {
-  const path = rescueText(text);
-  return { type: "warning", message: path ? strings.rescued(path) : strings.notRescued(text) };
 }

@@ -1,17 +1,16 @@
 import { type Call, callFromJson } from "../chat/calls.ts";
 import type { Note } from "../chat/notes.ts";
 import type { ReplyFormatter } from "../chat/reply-formatter.ts";
-import { costOf } from "../providers/cost.ts";
 import type { ReplyEvent, StreamedCall, Usage } from "../providers/reply.ts";
-import type { Draft } from "./draft.ts";
+import type { GrowingReply } from "./growing-reply.ts";
 import { OverlapFilter } from "./overlap.ts";
 import type { Prompt, Run } from "./run.ts";
 import { storeSignature } from "./signatures.ts";
-import { addSpending, spending } from "./spending.ts";
+import { addSpending, spendingOf } from "./spending.ts";
 import { TextCallFilter } from "./text-calls.ts";
 
 /** Where a reply begins: what was said just before it, and the note of the block that it goes on in. */
-export interface Beginning {
+export interface ReplyStart {
   readonly formatter: ReplyFormatter;
   readonly earlierText: string;
   readonly earlierNote: Note;
@@ -30,17 +29,17 @@ export class ReplySink {
   constructor(
     private readonly run: Run,
     private readonly prompt: Prompt,
-    private readonly draft: Draft,
-    private readonly beginning: Beginning,
+    private readonly reply: GrowingReply,
+    private readonly start: ReplyStart,
   ) {
-    this.overlap = new OverlapFilter(beginning.earlierText);
+    this.overlap = new OverlapFilter(start.earlierText);
     if (prompt.textProtocol && prompt.tools.offered.length > 0)
-      this.textCalls = new TextCallFilter(beginning.earlierText);
+      this.textCalls = new TextCallFilter(start.earlierText);
   }
 
   take(event: ReplyEvent): void {
-    const { run, draft } = this;
-    const { formatter } = this.beginning;
+    const { run, reply } = this;
+    const { formatter } = this.start;
     switch (event.type) {
       case "text":
         this.heard = true;
@@ -48,13 +47,13 @@ export class ReplySink {
         break;
       case "thinking":
         this.heard = true;
-        this.justThought = this.beginning.earlierText === "";
+        this.justThought = this.start.earlierText === "";
         this.thinking += event.text;
-        draft.write(formatter.add("thinking", event.text));
+        reply.write(formatter.add("thinking", event.text));
         run.emit(event);
         break;
       case "signature":
-        draft.write(
+        reply.write(
           formatter.sign(storeSignature(run.thinkingMap, run.profile.model, event.signature, this.thinking)),
         );
         this.thinking = "";
@@ -87,7 +86,7 @@ export class ReplySink {
 
   /** Ends a reply that broke off. With nothing heard, the file is left as it was. */
   abandon(stop: string): void {
-    if (!this.heard && this.draft.text === "") return;
+    if (!this.heard && this.reply.text === "") return;
     // What the overlap filter holds stays out: it may be half of the echo, and else it will come again.
     this.say(this.textCalls?.abandon() ?? "");
     this.close([], stop);
@@ -103,7 +102,7 @@ export class ReplySink {
     if (text === "") return;
     this.justThought = false;
     this.thinking = "";
-    this.draft.write(this.beginning.formatter.add("text", text));
+    this.reply.write(this.start.formatter.add("text", text));
     this.run.emit({ type: "text", text });
   }
 
@@ -113,13 +112,12 @@ export class ReplySink {
 
   private close(calls: readonly Call[], stop: string | undefined): void {
     const { usage } = this;
-    const { model, prices } = this.run.profile;
-    const { formatter, earlierNote } = this.beginning;
-    const cost = usage && prices && costOf(usage, prices);
-    const spent = spending(usage, cost);
+    const { model } = this.run.profile;
+    const { formatter, earlierNote } = this.start;
+    const spent = spendingOf(usage, this.run.profile);
     this.run.guards.spend(spent);
     const skills = this.prompt.skills?.length ? this.prompt.skills : earlierNote.skills;
-    this.draft.write(formatter.end(calls, { model, ...addSpending([earlierNote, spent]), skills, stop }));
-    this.run.emit({ type: "replyEnd", usage, cost });
+    this.reply.write(formatter.end(calls, { model, ...addSpending([earlierNote, spent]), skills, stop }));
+    this.run.emit({ type: "replyEnd", usage, cost: spent.cost });
   }
 }

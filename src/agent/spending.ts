@@ -1,6 +1,8 @@
 import { bodyOf } from "../chat/body.ts";
 import type { Note } from "../chat/notes.ts";
 import { parseChat } from "../chat/parse.ts";
+import type { Profile } from "../config/profile.ts";
+import { costOf } from "../providers/cost.ts";
 import type { Usage } from "../providers/reply.ts";
 import { readChatTextOrEmpty } from "../storage/disk-file.ts";
 
@@ -9,7 +11,8 @@ const FIELDS = ["in", "cached", "out", "reasoning", "cost"] as const;
 /** Tokens and dollars, by the names that notes give them. */
 export type Spending = { readonly [Field in (typeof FIELDS)[number]]?: number };
 
-export function spending(usage: Usage | undefined, cost: number | undefined): Spending {
+export function spendingOf(usage: Usage | undefined, { prices }: Profile): Spending {
+  const cost = usage && prices && costOf(usage, prices);
   return { in: usage?.input, cached: usage?.cached, out: usage?.output, reasoning: usage?.reasoning, cost };
 }
 

@@ -7,8 +7,8 @@ import { currentTask } from "../chat/tasks.ts";
 import { lastTurn } from "../chat/turns.ts";
 import { sortingRequest } from "../prompt/side-requests.ts";
 import type { Inbox } from "../tools/tool.ts";
-import { askAside } from "./ask-aside.ts";
 import type { Run } from "./run.ts";
+import { sendSideRequest } from "./side-request.ts";
 import { addSpending, type Spending } from "./spending.ts";
 
 const SORTING_MS = 3000;
@@ -52,7 +52,7 @@ export class Steering implements Inbox {
     });
     if (!next) return false;
     emit({ type: "queue", text: next.text, lane: "admitted" });
-    guards.forgive();
+    guards.resetFailures();
     return true;
   }
 
@@ -85,7 +85,9 @@ export class Steering implements Inbox {
     const request = sortingRequest(currentTask(chat)?.text ?? "", latest, message);
     let note: Spending = {};
     const onSpent = (spent: Spending): Spending => (note = addSpending([spent]));
-    const answer = await askAside(run, request, SORTING_TOKENS, onSpent, this.deadline()).catch(() => "");
+    const answer = await sendSideRequest(run, request, SORTING_TOKENS, onSpent, this.deadline()).catch(
+      () => "",
+    );
     if (run.signal.aborted || this.closer.signal.aborted) return;
     const lane = /^\W*(?:unrelated|not related)/i.test(answer) ? "later" : "steer";
     // The person may have placed it themselves meanwhile, or sent the same words twice.

@@ -2,8 +2,8 @@ import { Failure } from "../common/failure.ts";
 import { summaryRequest } from "../prompt/side-requests.ts";
 import { tokensIn } from "../prompt/size.ts";
 import { ProviderFailure } from "../providers/reply.ts";
-import { askAside } from "./ask-aside.ts";
 import type { Run } from "./run.ts";
+import { sendSideRequest } from "./side-request.ts";
 import type { Spending } from "./spending.ts";
 import { strings } from "./strings.ts";
 
@@ -47,7 +47,7 @@ export async function summarise(
     const request = summaryRequest(text, piece, Math.ceil(tokens / 2), focus);
     try {
       // Twice what it is asked for, so that a model that thinks or runs long is not cut off.
-      const answer = await askAside(run, request, 2 * tokens, onSpent);
+      const answer = await sendSideRequest(run, request, 2 * tokens, onSpent);
       run.guards.countStep();
       if (answer === "") throw new Failure(strings.emptySummary);
       text = answer;

@@ -3,14 +3,14 @@ import { fenced } from "../chat/fences.ts";
 import { withLf } from "../common/line-ends.ts";
 
 /** Where the person was when they started a chat. */
-export interface Surroundings {
+export interface EditorContext {
   readonly root?: string;
   readonly file?: string;
   readonly selection?: string;
 }
 
 /** A user block that tells the model where the person is, with room below for the question. */
-export function contextChat({ root, file, selection }: Surroundings): string {
+export function contextChat({ root, file, selection }: EditorContext): string {
   const lines = [
     root ? `Current workspace dir: \`${root}\`` : "No workspace open",
     ...(file ? [`Current working file: ${file}`] : []),

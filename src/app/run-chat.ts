@@ -1,11 +1,12 @@
-import { markWaiting, settleStarted } from "../agent/answer-calls.ts";
 import { ContextWindow } from "../agent/context-window.ts";
 import type { RunOutcome } from "../agent/events.ts";
 import { LiveChat } from "../agent/live-chat.ts";
 import { runSteps } from "../agent/loop.ts";
-import { putBack, rescue } from "../agent/recover.ts";
-import { appendBlock, userBody } from "../chat/blocks.ts";
+import { recover } from "../agent/recover.ts";
+import { rescue } from "../agent/rescue.ts";
+import { appendBlock, isEmpty, userBody, WAITING_NOTE } from "../chat/blocks.ts";
 import { tidy } from "../chat/body.ts";
+import type { Edit } from "../chat/edit.ts";
 import { nextStep } from "../chat/next-step.ts";
 import { type Chat, textOfChat } from "../chat/parse.ts";
 import { missingUserMarker, setPreambleValue } from "../chat/preamble.ts";
@@ -103,7 +104,7 @@ async function work(
   options: RunOptions,
 ): Promise<RunOutcome> {
   const { signal, onEvent: emit, resume = false, compact, parent } = options;
-  await recover(live, journal, options);
+  await recover({ live, signal, emit }, journal.leftovers);
   live.noteUnsaved(() => readChatTextOrEmpty(chatPath));
   await addInput(live, chatPath, options);
   live.runAhead((text) => emit(rescue(text)));
@@ -154,15 +155,6 @@ async function work(
   }
 }
 
-async function recover(
-  live: LiveChat,
-  { leftovers }: Journal,
-  { signal, onEvent: emit }: RunOptions,
-): Promise<void> {
-  await putBack(live, leftovers.passages, emit);
-  await settleStarted({ live, signal, emit }, leftovers.started);
-}
-
 /** Written before anything else can fail, so that a wrong setting loses no message. */
 async function addInput(live: LiveChat, chatPath: string, options: RunOptions): Promise<void> {
   await live.change((chat) => missingUserMarker(chat, isPreambleKey));
@@ -175,6 +167,13 @@ async function addInput(live: LiveChat, chatPath: string, options: RunOptions): 
   const links = message.attachments.map((path) => relativeLink(chatPath, path));
   const body = userBody(message.text, links);
   await live.change((chat) => (awaitsReplyTo(chat, body) ? undefined : appendBlock(chat, "user", body)));
+}
+
+/** chat.md would run the call above an empty last `tool_execute` block unasked. */
+function markWaiting(chat: Chat): Edit | undefined {
+  const last = chat.blocks.at(-1);
+  const exposed = last?.role === "tool_execute" && isEmpty(last) && nextStep(chat).kind === "call";
+  return exposed ? appendBlock(chat, "tool_execute", WAITING_NOTE) : undefined;
 }
 
 /** So that sending a message again, after a missing key or a dead server, does not say it twice. */

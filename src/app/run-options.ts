@@ -15,7 +15,7 @@ export interface Overrides {
 }
 
 /** What ties a sub-task to the run that delegated it. */
-export interface Parent {
+interface Parent {
   readonly chatPath: string;
   /** The sub-task's own, which count against its parent's. */
   readonly guards: Guards;

@@ -7,7 +7,7 @@ import { wireName } from "../prompt/tool-names.ts";
 import { LOAD_TOOLS, offerTools } from "../tools/mcp/deferred.ts";
 import type { Tool } from "../tools/tool.ts";
 
-export interface ToolSources {
+interface ToolSources {
   readonly mode: Mode;
   readonly fixed: readonly Tool[];
   /** Offered once a summary hides part of the conversation. */

@@ -4,7 +4,7 @@ import { type Note, splitNotes } from "./notes.ts";
 import { type Block, perBlock } from "./parse.ts";
 import { decodeReferences, reference } from "./references.ts";
 
-export interface Body {
+interface Body {
   /** Less its notes and leading blank lines, with `\n` line ends, and still escaped. */
   readonly text: string;
   readonly note: Note;

@@ -22,6 +22,15 @@ export interface PlacedCall {
 
 export const CALL_OPENING = "<cmd:tool_call>";
 
+/** Equal for calls that ask for the same thing. */
+export function callIdentity(call: Call): string {
+  return JSON.stringify([call.name, call.arguments]);
+}
+
+export function isSameCall(call: Call, other: Call | undefined): boolean {
+  return other === call || (other !== undefined && callIdentity(other) === callIdentity(call));
+}
+
 export function callFromJson(name: string, json: string): Call {
   const value = json.trim() === "" ? {} : parseJson(json);
   return isJsonObject(value) && !roundsIntegers(json)

@@ -13,7 +13,7 @@ const MARKER_SHAPE = new RegExp(
 );
 
 /** `end` is past the marker's line end. */
-export interface Marker<Name> {
+interface Marker<Name> {
   readonly name: Name;
   readonly start: number;
   readonly end: number;

@@ -33,3 +33,9 @@ export function nextStep(chat: Chat, resume = false): Step {
   const inPlace = last?.role !== "assistant" && below.every((block) => bodyOf(block).text === "");
   return inPlace ? { kind: "continue", reply, index: turn.index } : { kind: "ask", continues: reply };
 }
+
+/** The calls that the next step would answer. */
+export function waitingCalls(chat: Chat): readonly Call[] {
+  const step = nextStep(chat);
+  return step.kind === "call" ? step.calls : [];
+}

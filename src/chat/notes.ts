@@ -26,7 +26,7 @@ function formatField(value: Json): string {
   return JSON.stringify(value).replace(/[>\x7f-\x9f\u2028\u2029]/g, unicodeEscape);
 }
 
-export interface NotedText {
+interface NotedText {
   /** Up to the line end before the first note; all of the text when it has none. */
   readonly above: string;
   /** The rest, less its notes. */

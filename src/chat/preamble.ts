@@ -10,7 +10,7 @@ export interface PreambleEntry {
   readonly line: number;
 }
 
-export interface Preamble {
+interface Preamble {
   readonly entries: readonly PreambleEntry[];
   /** The first line that is neither a setting, a comment nor a title. */
   readonly fault?: { readonly line: number; readonly kind: "text" | "quote" };

@@ -4,21 +4,21 @@ import { readReply } from "../chat/reply.ts";
 import { inContext, type Turn, turnsOf } from "../chat/turns.ts";
 import type { Content, ToolSpec } from "../common/content.ts";
 import { memoized } from "../common/memo.ts";
-import { goOn } from "./go-on.ts";
-import { type Dialect, turnMessages } from "./messages.ts";
+import { continuationRequest } from "./continuation.ts";
+import { type MessageOptions, turnMessages } from "./messages.ts";
 import type { Message, ModelRequest } from "./request.ts";
 import type { Sources } from "./sources.ts";
 import { textProtocolPrompt } from "./text-protocol.ts";
 import { wireName } from "./tool-names.ts";
 
-export interface Fixed {
+interface BuilderOptions {
   readonly system: string;
   readonly model: string;
   readonly cacheKey: string;
   readonly sources: Sources;
 }
 
-export type BuildRequest = (chat: Chat, tools: readonly ToolSpec[], textProtocol: boolean) => ModelRequest;
+type BuildRequest = (chat: Chat, tools: readonly ToolSpec[], textProtocol: boolean) => ModelRequest;
 
 const SUMMARY_LEAD = "A summary of the earlier conversation, for reference. Go on from where it ends.";
 const BEGIN = userSays("(The conversation begins.)");
@@ -30,22 +30,22 @@ const onTheWire = memoized((tools: readonly ToolSpec[]): readonly ToolSpec[] =>
 interface Built {
   readonly turn: Turn;
   readonly callsBefore: number;
-  readonly dialect: Dialect;
+  readonly options: MessageOptions;
   readonly messages: readonly Message[];
 }
 
 /** The result depends only on the arguments. What it keeps makes a step cost no more than its new turn. */
-export function requestBuilder({ system, model, cacheKey, sources }: Fixed): BuildRequest {
+export function requestBuilder({ system, model, cacheKey, sources }: BuilderOptions): BuildRequest {
   let built = new Map<Block, Built>();
   let opening: { summary?: Block; message?: Message } = {};
 
-  function messagesOf(turn: Turn, callsBefore: number, dialect: Dialect): readonly Message[] {
+  function messagesOf(turn: Turn, callsBefore: number, options: MessageOptions): readonly Message[] {
     const known = built.get(turn.block);
-    const sameDialect = known?.dialect.asText === dialect.asText && known.dialect.trimmed === dialect.trimmed;
-    if (sameDialect && known.callsBefore === callsBefore && sameResults(known.turn, turn))
+    const sameOptions = known?.options.asText === options.asText && known.options.trimmed === options.trimmed;
+    if (sameOptions && known.callsBefore === callsBefore && sameResults(known.turn, turn))
       return known.messages;
-    const messages = turnMessages(turn, callsBefore, dialect, sources);
-    built.set(turn.block, { turn, callsBefore, dialect, messages });
+    const messages = turnMessages(turn, callsBefore, options, sources);
+    built.set(turn.block, { turn, callsBefore, options, messages });
     return messages;
   }
 
@@ -68,8 +68,8 @@ export function requestBuilder({ system, model, cacheKey, sources }: Fixed): Bui
       { model, asText, trimmed: false },
     ];
     for (const [index, turn] of turns.entries()) {
-      const dialect = index <= lastTrimmed ? trimmed : whole;
-      for (const message of messagesOf(turn, calls, dialect)) history.add(message);
+      const options = index <= lastTrimmed ? trimmed : whole;
+      for (const message of messagesOf(turn, calls, options)) history.add(message);
       if (turn.block.role === "assistant") calls += readReply(turn.block).calls.length;
     }
     history.awaitReply();
@@ -116,7 +116,7 @@ class Alternation {
   awaitReply(): void {
     const last = this.messages.at(-1);
     if (!last) this.messages.push(BEGIN);
-    else if (last.role === "assistant") this.messages.push(goOn(last));
+    else if (last.role === "assistant") this.messages.push(continuationRequest(last));
   }
 }
 

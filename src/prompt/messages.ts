@@ -11,7 +11,7 @@ import { asText } from "./text-protocol.ts";
 import { wireName } from "./tool-names.ts";
 import { userContent } from "./user-content.ts";
 
-export interface Dialect {
+export interface MessageOptions {
   readonly model: string;
   /** Calls and results are written out as text. */
   readonly asText: boolean;
@@ -34,16 +34,21 @@ const NO_RESULT: Omit<CallResult, "callId"> = {
 };
 
 /** `callsBefore` numbers the calls: the file has no ids, and these stay the same as the chat grows. */
-export function turnMessages(turn: Turn, callsBefore: number, dialect: Dialect, sources: Sources): Message[] {
+export function turnMessages(
+  turn: Turn,
+  callsBefore: number,
+  options: MessageOptions,
+  sources: Sources,
+): Message[] {
   const { block } = turn;
   const { answers, strays } = pairResults(turn);
   const messages =
     block.role === "user"
       ? userMessages(block, sources)
       : block.role === "assistant"
-        ? replyMessages(block, answers, callsBefore, dialect, sources)
+        ? replyMessages(block, answers, callsBefore, options, sources)
         : [];
-  const spelled = dialect.asText ? messages.map(asText) : messages;
+  const spelled = options.asText ? messages.map(asText) : messages;
   // No provider takes a result without its call, but what it says may still matter.
   const unpaired = block.role === "tool_execute" ? [block, ...strays] : strays;
   if (unpaired.length === 0) return spelled;
@@ -61,23 +66,23 @@ function replyMessages(
   block: Block,
   answers: Pairing["answers"],
   callsBefore: number,
-  dialect: Dialect,
+  options: MessageOptions,
   sources: Sources,
 ): Message[] {
-  const words = wordsOf(block, dialect.model, sources);
+  const words = wordsOf(block, options.model, sources);
   if (answers.length === 0)
     return words.some((part) => part.type !== "thinking") ? [{ role: "assistant", parts: words }] : [];
   const calls = answers.map(
     ({ call }, index): CallPart => ({
       type: "call",
       id: callId(callsBefore + index),
-      name: dialect.asText ? call.name : wireName(call.name),
+      name: options.asText ? call.name : wireName(call.name),
       arguments: call.arguments,
     }),
   );
   const results = answers.map(({ call, result }, index) => {
     const { content, isError } = result ? resultOf(result, sources) : NO_RESULT;
-    const trimmed = dialect.trimmed && !NEVER_TRIMMED.includes(call.name) && isLong(content);
+    const trimmed = options.trimmed && !NEVER_TRIMMED.includes(call.name) && isLong(content);
     return { callId: callId(callsBefore + index), content: trimmed ? [TRIMMED] : content, isError };
   });
   return [

@@ -1,6 +1,6 @@
 import type { Mode } from "../common/modes.ts";
 
-export interface Surroundings {
+export interface SystemPromptInput {
   readonly mode: Mode;
   readonly roots: readonly string[];
   readonly platform: string;
@@ -32,7 +32,13 @@ ${CAUTION}`,
 };
 
 /** It holds no date or other changing fact, since a change here costs the provider's whole cache. */
-export function systemPrompt({ mode, roots, platform, instructions, skills = [] }: Surroundings): string {
+export function systemPrompt({
+  mode,
+  roots,
+  platform,
+  instructions,
+  skills = [],
+}: SystemPromptInput): string {
   const place = `Platform: ${platform}. Workspace: ${roots.join(", ")}`;
   return [
     `${ROLES[mode]}\n${STYLE}`,

@@ -1,11 +1,9 @@
 import { closeSync, existsSync, fdatasyncSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { codeOf, Failure, messageOf } from "../common/failure.ts";
 import { isJsonObject, parseJson } from "../common/json.ts";
-import { timeStampedName } from "./chat-folders.ts";
 import { dataFolder } from "./folders.ts";
-import { makePrivateFolder, readIfPresent, writePrivateFile } from "./private-files.ts";
+import { makePrivateFolder, readIfPresent } from "./private-files.ts";
 import { strings } from "./strings.ts";
 
 const FILE_NAME = "journal.jsonl";
@@ -13,7 +11,7 @@ const FILE_NAME = "journal.jsonl";
 const CANNOT_SYNC = new Set<unknown>(["EINVAL", "ENOTSUP", "ENOSYS"]);
 
 /** Text that a run wrote in one place: at offset `at`, after `anchor`, in place of `removed`. */
-export interface Passage {
+export interface UnsavedEdit {
   readonly at: number;
   readonly anchor: string;
   readonly removed: string;
@@ -27,9 +25,9 @@ export interface SubTask {
   readonly link: string;
 }
 
-export type Entry =
-  | { readonly passage: Passage }
-  /** Extends the latest passage. */
+type Entry =
+  | { readonly passage: UnsavedEdit }
+  /** Extends the text of the latest edit. */
   | { readonly more: string }
   /** A call is about to take effect. */
   | { readonly started: string; readonly subTask?: SubTask }
@@ -38,7 +36,7 @@ export type Entry =
 
 /** What a run that did not end well left undone. */
 export interface Leftovers {
-  readonly passages: readonly Passage[];
+  readonly edits: readonly UnsavedEdit[];
   readonly started: ReadonlyMap<string, SubTask | undefined>;
 }
 
@@ -60,15 +58,15 @@ export class Journal {
   }
 
   get leftovers(): Leftovers {
-    const passages: Passage[] = [];
+    const edits: UnsavedEdit[] = [];
     const started = new Map<string, SubTask | undefined>();
     for (const { entry } of this.unsaved) {
-      const last = passages.at(-1);
-      if ("passage" in entry) passages.push(entry.passage);
-      if ("more" in entry && last) passages[passages.length - 1] = { ...last, text: last.text + entry.more };
+      const last = edits.at(-1);
+      if ("passage" in entry) edits.push(entry.passage);
+      if ("more" in entry && last) edits[edits.length - 1] = { ...last, text: last.text + entry.more };
       if ("started" in entry) started.set(entry.started, entry.subTask);
     }
-    return { passages, started };
+    return { edits, started };
   }
 
   add(entry: Entry): void {
@@ -120,7 +118,7 @@ export function hasJournal(folder: string): boolean {
   return existsSync(join(folder, FILE_NAME));
 }
 
-/** For a call that has begun. Unlike the journal, it is still found when the chat was renamed or checked out. */
+/** Marks a call that has begun. The mark belongs to no chat, so it is still found after a rename or a checkout. */
 export function markUnanswered(key: string): void {
   try {
     makePrivateFolder(dirname(unansweredPath(key)));
@@ -139,17 +137,4 @@ export function takeUnanswered(key: string): boolean {
 
 function unansweredPath(key: string): string {
   return join(dataFolder(), "unanswered", key);
-}
-
-/** Keeps text that has no place in its chat any more, and returns where, if any disk has room for it. */
-export function rescueText(text: string): string | undefined {
-  const name = `${timeStampedName()}.md`;
-  return [join(dataFolder(), "recovered", name), join(tmpdir(), `chatmd-recovered-${name}`)].find((path) => {
-    try {
-      writePrivateFile(path, text);
-      return true;
-    } catch {
-      return false;
-    }
-  });
 }

@@ -1,8 +1,7 @@
-import { settleStarted } from "../../agent/answer-calls.ts";
 import type { RunEvent } from "../../agent/events.ts";
 import { LiveChat } from "../../agent/live-chat.ts";
-import { withPassages } from "../../agent/passages.ts";
-import { putBack } from "../../agent/recover.ts";
+import { recover } from "../../agent/recover.ts";
+import { withUnsavedEdits } from "../../agent/unsaved-edits.ts";
 import { parseChat, textOfChat } from "../../chat/parse.ts";
 import type { ChatFile } from "../../storage/chat-file.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
@@ -20,8 +19,7 @@ export async function recoverChat(file: ChatFile, warn: (message: string) => voi
     const journal = new Journal(stateFolder(path));
     // It writes no entries of its own: if it dies too, the same ones serve again.
     const live = new LiveChat(file);
-    await putBack(live, journal.leftovers.passages, emit);
-    await settleStarted({ live, emit, signal: new AbortController().signal }, journal.leftovers.started);
+    await recover({ live, emit, signal: new AbortController().signal }, journal.leftovers);
     await live.save();
     journal.close("discard");
   } finally {
@@ -32,9 +30,9 @@ export async function recoverChat(file: ChatFile, warn: (message: string) => voi
 
 /** For one who watches a run in another window: `saved`, and what has streamed into that window's buffer since. */
 export function withUnsaved(realChatPath: string, saved: string): string {
-  const { passages } = new Journal(stateFolder(realChatPath)).leftovers;
-  if (passages.length === 0) return saved;
+  const { edits } = new Journal(stateFolder(realChatPath)).leftovers;
+  if (edits.length === 0) return saved;
   const found = parseChat(saved);
-  const { chat } = withPassages(found, passages);
+  const { chat } = withUnsavedEdits(found, edits);
   return chat === found ? saved : textOfChat(chat);
 }

@@ -1,4 +1,4 @@
-import { type Answer, clearCall, performCall } from "../../agent/perform-call.ts";
+import { type Answer, authorizeCall, performCall } from "../../agent/perform-call.ts";
 import type { Call } from "../../chat/calls.ts";
 import { typedArguments } from "../../chat/typed-arguments.ts";
 import { Failure } from "../../common/failure.ts";
@@ -66,10 +66,10 @@ export function player(
       return { status: "recorded", reason: strings.beyond };
 
     const run = { ...stage, gate: isCommand ? stage.commandGate : stage.gate, signal, emit: () => {} };
-    const cleared = await clearCall(run, stage.tools, call, signal);
-    if ("tool" in cleared && stage.sandboxed && leavesCopy(cleared.ruling.decision?.clearance))
+    const authorized = await authorizeCall(run, stage.tools, call, signal);
+    if ("tool" in authorized && stage.sandboxed && leavesCopy(authorized.ruling.decision?.clearance))
       return { status: "recorded", reason: strings.beyond };
-    const answer = "tool" in cleared ? await performCall(run, cleared) : cleared;
+    const answer = "tool" in authorized ? await performCall(run, authorized) : authorized;
     signal.throwIfAborted();
     const text = spellContent(answer.output.content);
     const [recordedId, id] = [result.text, text].map((output) => JOB_ID.exec(output)?.[1]);

@@ -9,8 +9,8 @@ import { getObject, putObject, unlessGone } from "../../storage/checkpoints/obje
 import { applyChanges } from "../../storage/checkpoints/restore.ts";
 import type { Change, Version } from "../../storage/checkpoints/versions.ts";
 import { dataFolder } from "../../storage/folders.ts";
-import { rescueText } from "../../storage/journal.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
+import { rescueText } from "../../storage/rescue.ts";
 import { addToPending, pathsOf } from "./changes.ts";
 import { type Decide, describeFiles, type Outcome } from "./describe.ts";
 import { replaceUnsaved } from "./editor-files.ts";

@@ -13,7 +13,7 @@ export interface Opening {
 export const EDITED = Symbol("edited");
 
 /** The growing reply. Words that come while the file is busy go in together with its next edit. */
-export class Draft implements Watcher {
+export class GrowingReply implements Watcher {
   private readonly stopper = new AbortController();
   /** Aborts with `EDITED`, or with the error of a write that failed. */
   readonly stopped = this.stopper.signal;

@@ -10,7 +10,7 @@ export function cueOf(reply: string): string {
 }
 
 /** Few providers let a model continue its own message, so a user message asks for the rest. */
-export function goOn(reply: Extract<Message, { role: "assistant" }>): Message {
+export function continuationRequest(reply: Extract<Message, { role: "assistant" }>): Message {
   const cue = cueOf(reply.parts.findLast((part) => part.type === "text")?.text ?? "");
   const text = `Continue your reply from where it stops, with no introduction. Begin by repeating exactly these, its last characters, and write straight on:\n${cue}`;
   return { role: "user", parts: [{ type: "text", text }] };

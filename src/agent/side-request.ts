@@ -1,11 +1,10 @@
 import type { SideRequest } from "../prompt/side-requests.ts";
-import { costOf } from "../providers/cost.ts";
 import type { ReplyEvent, Usage } from "../providers/reply.ts";
 import type { Run } from "./run.ts";
-import { type Spending, spending } from "./spending.ts";
+import { type Spending, spendingOf } from "./spending.ts";
 
 /** Asks the chat's model something small, with no tools and no thinking. Nothing of it enters the chat. */
-export async function askAside(
+export async function sendSideRequest(
   run: Run,
   { system, text }: SideRequest,
   maxTokens: number,
@@ -16,7 +15,6 @@ export async function askAside(
   let usage: Usage | undefined;
   // What an endpoint refuses of this request says nothing of the chat's own.
   const refused = new Set<string>();
-  const { prices } = run.profile;
   const reply = run.streamReply({
     profile: { ...run.profile, maxTokens, maxThinkingTokens: undefined, reasoningEffort: "none" },
     request: {
@@ -37,7 +35,7 @@ export async function askAside(
   });
   // A request that fails or is cancelled may have been billed too.
   await reply.finally(() => {
-    const spent = spending(usage, usage && prices && costOf(usage, prices));
+    const spent = spendingOf(usage, run.profile);
     run.guards.spend(spent);
     onSpent(spent);
   });

@@ -1,16 +1,16 @@
 import { type Edit, editBetween, growthOf } from "../chat/edit.ts";
 import { type Chat, reparse, sliceChat, textOfChat } from "../chat/parse.ts";
 import { splitQueue } from "../chat/queue.ts";
-import type { Journal, Passage } from "../storage/journal.ts";
+import type { Journal, UnsavedEdit } from "../storage/journal.ts";
 
-/** A passage is known by so many characters on each side. */
+/** The place of an edit is recognised by so many characters on each side. */
 const CONTEXT = 200;
-/** Only the first passage is looked for in the whole chat, and each other this near to where it should be. */
+/** Only the first edit is looked for in the whole chat, and each other this near to where it should be. */
 const FURTHEST_DRIFT = 10_000;
 
 /** Journals what a run writes, until it is saved. */
-export class PassageLog {
-  /** Where the latest passage lies now, for as long as more can be added to it. */
+export class UnsavedEditLog {
+  /** Where the text of the latest entry lies now, for as long as more can be added to it. */
   private latest: { from: number; to: number } | undefined;
 
   constructor(private readonly journal: Journal) {}
@@ -20,20 +20,20 @@ export class PassageLog {
     const { latest } = this;
     const goesOn = latest?.to === edit.from && edit.from === edit.to;
     this.latest = undefined;
-    this.journal.add(goesOn ? { more: edit.insert } : { passage: passageOf(before(), edit) });
+    this.journal.add(goesOn ? { more: edit.insert } : { passage: withContext(before(), edit) });
     this.latest = { from: goesOn ? latest.from : edit.from, to: edit.from + edit.insert.length };
   }
 
-  /** Adds what an editor holds beyond the file, since all that the run writes will hang on it. */
-  addUnsaved(saved: Chat, current: Chat): void {
+  /** Adds the difference between two versions of the chat, since later edits are found by the text before them. */
+  addDifference(saved: Chat, current: Chat): void {
     const [before, now] = [textOfChat(saved), textOfChat(current)];
     if (before === now) return;
     const from = now.startsWith(before) ? before.length : editBetween(before, now).from;
     this.add({ from, to: saved.length, insert: now.slice(from) }, () => saved);
   }
 
-  /** Hears of an edit that is not journaled. */
-  passOver(edit: Edit): void {
+  /** Keeps its place through an edit that is not journaled. */
+  skip(edit: Edit): void {
     const { latest } = this;
     if (!latest || edit.from > latest.to) return;
     const shift = growthOf(edit);
@@ -47,7 +47,7 @@ export class PassageLog {
   }
 }
 
-function passageOf(chat: Chat, { from, to, insert }: Edit): Passage {
+function withContext(chat: Chat, { from, to, insert }: Edit): UnsavedEdit {
   return {
     at: from,
     anchor: sliceChat(chat, Math.max(0, from - CONTEXT), from),
@@ -57,25 +57,28 @@ function passageOf(chat: Chat, { from, to, insert }: Edit): Passage {
   };
 }
 
-/** The chat with what it lacks of the passages, and the text of those that have no place in it any more. */
-export function withPassages(whole: Chat, passages: readonly Passage[]): { chat: Chat; misfits: string } {
+/** The chat with the edits that it lacks, and the text of those that have no place in it any more. */
+export function withUnsavedEdits(
+  whole: Chat,
+  edits: readonly UnsavedEdit[],
+): { chat: Chat; unplaced: string } {
   let chat = whole;
-  let misfits = "";
-  /** What someone typed above the passages has moved them by this much. */
+  let unplaced = "";
+  /** What someone typed above the edits has moved them by this much. */
   let shift = 0;
   let reach = Number.POSITIVE_INFINITY;
-  for (const passage of passages.filter(({ text }) => text !== "")) {
+  for (const edit of edits.filter(({ text }) => text !== "")) {
     const { active } = splitQueue(chat);
-    const { at, anchor, text } = passage;
+    const { at, anchor, text } = edit;
     const from = placeAfter(anchor, active, at + shift, reach);
     reach = FURTHEST_DRIFT;
-    const repair = from === undefined ? "misfit" : repairAt(active, from, passage);
-    // A later passage that fits shows that the earlier ones were there, and were changed on purpose.
-    misfits = repair === "misfit" ? misfits + text : "";
+    const repair = from === undefined ? "unplaced" : repairAt(active, from, edit);
+    // A later edit that fits shows that the earlier ones were there, and were changed on purpose.
+    unplaced = repair === "unplaced" ? unplaced + text : "";
     if (from !== undefined) shift = from - at;
     if (typeof repair !== "string") chat = reparse(chat, repair);
   }
-  return { chat, misfits };
+  return { chat, unplaced };
 }
 
 /** Of the places that `anchor` stands before, the nearest to the `expected` one. */
@@ -90,13 +93,15 @@ function placeAfter(anchor: string, chat: Chat, expected: number, reach: number)
   return nearest === undefined ? undefined : start + nearest + anchor.length;
 }
 
-function repairAt(chat: Chat, from: number, passage: Passage): Edit | "present" | "misfit" {
-  const { removed, following = "", text } = passage;
+function repairAt(chat: Chat, from: number, edit: UnsavedEdit): Edit | "present" | "unplaced" {
+  const { removed, following = "", text } = edit;
   const end = Math.min(from + Math.max(text.length, removed.length) + CONTEXT, chat.length);
   const below = sliceChat(chat, from, end);
   if (below.startsWith(text)) return "present";
   if (below.slice(0, removed.length + CONTEXT) === removed + following)
     return { from, to: from + removed.length, insert: text };
   // A part of it was saved, and the editor may have added a final newline to that.
-  return end === chat.length && text.startsWith(below.trimEnd()) ? { from, to: end, insert: text } : "misfit";
+  return end === chat.length && text.startsWith(below.trimEnd())
+    ? { from, to: end, insert: text }
+    : "unplaced";
 }
