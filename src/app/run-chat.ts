@@ -19,6 +19,7 @@ import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
 import { claimUpkeep, recordStateOwner } from "../storage/chat-state.ts";
+import { abandonedCommandRecords } from "../storage/command-records.ts";
 import { readChatTextOrEmpty } from "../storage/disk-file.ts";
 import { Journal } from "../storage/journal.ts";
 import { lockChat } from "../storage/lock.ts";
@@ -105,6 +106,10 @@ async function work(
 ): Promise<RunOutcome> {
   const { signal, onEvent: emit, resume = false, compact, parent } = options;
   await recover({ live, signal, emit }, journal.leftovers);
+  for (const record of abandonedCommandRecords()) {
+    const { reviewAbandoned } = await import("../tools/sandbox/abandoned.ts");
+    for (const message of await reviewAbandoned(record)) emit({ type: "warning", message });
+  }
   live.noteUnsaved(() => readChatTextOrEmpty(chatPath));
   await addInput(live, chatPath, options);
   live.runAhead((text) => emit(rescue(text)));

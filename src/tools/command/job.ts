@@ -1,11 +1,12 @@
 import { Failure, messageOf } from "../../common/failure.ts";
 import { useTempFolder } from "../prune.ts";
-import type { Confinement, ConfinementRequest } from "../sandbox/confine.ts";
+import type { ConfinementRequest } from "../sandbox/confine.ts";
 import type { CallContext } from "../tool.ts";
 import { createCleaner } from "./clean.ts";
-import { startLine } from "./line.ts";
+import { type RunningLine, startLine } from "./line.ts";
 import { createLiveView } from "./live.ts";
 import { createOutput } from "./output.ts";
+import { createScreen } from "./screen.ts";
 
 type JobState =
   | { readonly kind: "running" }
@@ -13,11 +14,13 @@ type JobState =
   | { readonly kind: "exited"; readonly code: number };
 
 /** One command, in the foreground or the background. */
-export interface Job extends Pick<Confinement, "review" | "explain"> {
+export interface Job extends Pick<RunningLine, "monitor" | "explain"> {
   readonly ended: Promise<void>;
   state(): JobState;
   /** Shows the output live until the job ends, the time is up, the call is cancelled or `until` is printed. */
   watch(context: CallContext, seconds: number, until?: RegExp): Promise<void>;
+  /** Takes in all the output so far. If that shows that the job must stop, it has ended by then. */
+  catchUp(): Promise<void>;
   /** What came since the last time. */
   takeOutput(): string;
   stop(): Promise<void>;
@@ -32,24 +35,33 @@ export async function startJob(request: ConfinementRequest, signal: AbortSignal)
   let output = createOutput(workspace.tempFolder);
   let watcher: ((text: string) => void) | undefined;
   let state: JobState = { kind: "running" };
-  const add = (text: string): void => {
+  const pass = (text: string): void => {
     output.add(text);
     watcher?.(text);
   };
+  const stop = (): void => {
+    stopping = true;
+    line.stop();
+  };
+  // Output comes in a later turn of the event loop, when `add` is there.
   const line = await startLine(request, signal, (chunk) => add(cleaner.write(chunk)));
+  const screen = line.monitor && createScreen(line.monitor, pass, stop);
+  const add = screen?.add ?? pass;
   const ended = line.ended
     .catch((error: unknown) => {
       if (!stopping) add(`${messageOf(error)}\n`);
       return 1;
     })
-    .then((code) => {
+    .then(async (code) => {
+      const end: JobState = stopping ? { kind: "stopped" } : { kind: "exited", code };
       add(cleaner.end());
-      state = stopping ? { kind: "stopped" } : { kind: "exited", code };
+      await screen?.end();
+      state = end;
     });
 
   return {
-    review: line.review,
-    explain: line.explain,
+    monitor: line.monitor,
+    explain: (outcome) => [screen?.note() ?? [], line.explain(outcome)].flat(),
     ended,
     state: () => state,
     watch: ({ signal, progress }, seconds, until) =>
@@ -73,14 +85,17 @@ export async function startJob(request: ConfinementRequest, signal: AbortSignal)
         signal.addEventListener("abort", finish);
         void ended.then(finish);
       }),
+    async catchUp(): Promise<void> {
+      await screen?.flush();
+      if (stopping) await ended;
+    },
     takeOutput(): string {
       const text = output.close();
       output = createOutput(workspace.tempFolder);
       return text;
     },
     stop(): Promise<void> {
-      stopping = true;
-      line.stop();
+      stop();
       return ended;
     },
   };

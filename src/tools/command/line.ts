@@ -4,10 +4,14 @@ import { statsAt } from "../../storage/stats.ts";
 import { type Confinement, type ConfinementRequest, confine } from "../sandbox/confine.ts";
 import { resolved } from "../sandbox/files.ts";
 import { excludesFile, excludesVariables } from "../sandbox/git-excludes.ts";
+import type { Monitor } from "../sandbox/monitor.ts";
 import { commandEnvironment } from "./environment.ts";
 import { type CommandProcess, startProcess } from "./process.ts";
 
-export type RunningLine = CommandProcess & Pick<Confinement, "review" | "explain">;
+export interface RunningLine extends CommandProcess, Pick<Confinement, "explain"> {
+  /** Absent outside the sandbox. */
+  readonly monitor?: Monitor;
+}
 
 type OnOutput = (text: string) => void;
 
@@ -29,7 +33,7 @@ export async function startLine(
     for (const stage of later) {
       if (code !== 0) firstToFail ??= current;
       if (stopping.signal.aborted || (code !== 0 && stage.runs === "on-success")) break;
-      current = await startShell(staged(request, stage, code), stopping.signal, onOutput);
+      current = await startShell(staged(request, stage, code), stopping.signal, onOutput, first.monitor);
       if (stopping.signal.aborted) current.stop();
       code = await current.ended;
     }
@@ -38,8 +42,7 @@ export async function startLine(
 
   return {
     ended: runToEnd(),
-    // The first stage's survey is from before the whole line.
-    review: first.review,
+    monitor: first.monitor,
     explain: (outcome) => (firstToFail ?? current).explain(outcome),
     stop(): void {
       stopping.abort();
@@ -57,31 +60,38 @@ function staged(
   return { ...request, command: `${setup}(exit ${code}) ${text}`, clearance };
 }
 
+/** A later stage is given the `lineMonitor` that the first one started. */
 async function startShell(
   request: ConfinementRequest,
   signal: AbortSignal,
   onOutput: OnOutput,
+  lineMonitor?: Monitor,
 ): Promise<RunningLine> {
   const { command, cwd, workspace, clearance } = request;
   if (!statsAt(resolved(cwd))?.isDirectory()) throw new Failure(`cwd is not a folder: ${cwd}`);
   const env = commandEnvironment(workspace.tempFolder);
   const confinement = clearance.reach === "unconfined" ? undefined : await confine(request, env);
-  const { launch, review, explain, release } = confinement ?? (await unconfined(request, env));
+  const launch = confinement?.launch ?? (await unconfinedLaunch(request, env));
+  const monitor = lineMonitor ?? confinement?.startMonitor();
   try {
     if (signal.aborted) throw new Failure("Cancelled before the command started.");
-    const { ended, stop } = await startProcess({ command, cwd, roots: workspace.roots, ...launch }, onOutput);
-    return { review, explain, stop, ended: ended.finally(release) };
+    const { ended, stop } = await startProcess(
+      { command, cwd, roots: workspace.roots, record: monitor?.record, ...launch },
+      onOutput,
+    );
+    const explain = confinement?.explain ?? (() => []);
+    return { monitor, explain, stop, ended: ended.finally(confinement?.release) };
   } catch (error) {
-    release();
+    confinement?.release();
+    if (!lineMonitor) monitor?.close();
     throw error;
   }
 }
 
-async function unconfined(
+async function unconfinedLaunch(
   { workspace }: ConfinementRequest,
   env: Record<string, string>,
-): Promise<Confinement> {
+): Promise<Confinement["launch"]> {
   const excludes = await excludesFile([], workspace);
-  const launch = { prefix: [], env: { ...env, ...(excludes && excludesVariables(env, excludes)) } };
-  return { launch, review: async () => [], explain: () => [], release: () => {} };
+  return { prefix: [], env: { ...env, ...(excludes && excludesVariables(env, excludes)) } };
 }

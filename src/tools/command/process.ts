@@ -13,6 +13,8 @@ interface Launch {
   readonly env: Readonly<Record<string, string>>;
   /** The sandbox's own command line, which the shell's is added to. */
   readonly prefix: readonly string[];
+  /** Where the supervisor notes that it has stopped the command. */
+  readonly record?: string;
 }
 
 export interface CommandProcess {
@@ -63,10 +65,22 @@ export async function startProcess(
   };
 }
 
-function superviseOnPosix({ command, roots, env, prefix }: Launch): ShellCall {
+function superviseOnPosix({ command, roots, env, prefix, record = "" }: Launch): ShellCall {
   const shell = findProgram("bash", roots) ?? "/bin/sh";
   return {
-    argv: ["/bin/sh", "-c", POSIX_SUPERVISOR, "sh", env.PATH ?? "", ...prefix, shell, "-c", "--", command],
+    argv: [
+      "/bin/sh",
+      "-c",
+      POSIX_SUPERVISOR,
+      "sh",
+      record,
+      env.PATH ?? "",
+      ...prefix,
+      shell,
+      "-c",
+      "--",
+      command,
+    ],
     env: { PATH: [...trustedPath(roots), "/usr/bin", "/bin"].join(delimiter) },
   };
 }

@@ -1,7 +1,6 @@
 import { Failure } from "../../common/failure.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { type ConfinementRequest, warmUp } from "../sandbox/confine.ts";
-import type { Remedy } from "../sandbox/new-protected.ts";
 import { type CallContext, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Job, startJob } from "./job.ts";
@@ -48,6 +47,8 @@ export function createRunner(workspace: Workspace): Runner {
   }
 
   async function start(request: RunRequest, context: CallContext): Promise<ToolOutput> {
+    // A server that has read a new secret would hand it to this command.
+    await Promise.all([...live].map((job) => job.catchUp()));
     const job = await startJob(request, AbortSignal.any([context.signal, lifetime.signal]));
     live.add(job);
     void job.ended.then(() => live.delete(job));
@@ -55,23 +56,27 @@ export function createRunner(workspace: Workspace): Runner {
       ? clamp(request.timeout, START_SECONDS, MOST_START_SECONDS)
       : clamp(request.timeout, DEFAULT_SECONDS, MOST_SECONDS);
     await job.watch(context, seconds, request.background ? SERVER_IS_UP : undefined);
+    await job.catchUp();
 
     if (job.state().kind !== "running") {
       const leftovers = AMPERSAND.test(request.command) && process.platform !== "win32";
       const note =
         "What & left running was stopped. To keep it running, drop the & and pass background: true.";
-      return result(job, "undo", leftovers ? note : undefined);
+      const output = await result(job, leftovers ? note : undefined);
+      return job.state().kind === "stopped" ? { ...output, isError: true } : output;
     }
     if (request.background && !context.signal.aborted) {
       background.set(++lastId, { job, chat: request.workspace.tempFolder });
       const remark = `Running in the background with id ${lastId}. Use check_command to read or stop it.`;
-      return { ...(await result(job, "undo", remark)), goesOn: job.ended };
+      const output = await result(job, remark);
+      job.monitor?.toBackground();
+      return { ...output, goesOn: job.ended };
     }
     await job.stop();
     const why = context.signal.aborted
       ? "Cancelled before it finished."
       : `Timed out after ${seconds} s. Pass a longer timeout, or background: true for a server or watcher.`;
-    return { ...(await result(job, "undo", why)), isError: true };
+    return { ...(await result(job, why)), isError: true };
   }
 
   async function check(
@@ -86,17 +91,17 @@ export function createRunner(workspace: Workspace): Runner {
       throw new Failure(`No background command has id ${id}; they end when ChatMD exits. ${known}`);
     }
     await job.watch(context, clamp(wait, 0, MOST_SECONDS));
-    if (stop) await job.stop();
-    if (job.state().kind === "running") return result(job, "report", "Still running.");
+    await (stop ? job.stop() : job.catchUp());
+    if (job.state().kind === "running") return result(job, "Still running.");
     background.delete(id);
-    return result(job, "report");
+    return result(job);
   }
 
   async function dispose(): Promise<void> {
     lifetime.abort();
     await Promise.all([...live].map((job) => job.stop()));
-    // Nobody is left to read a report, but some things are undone even this late.
-    for (const { job } of background.values()) await job.review("report");
+    // Nobody is left to read a report, so the next run makes it from the record.
+    for (const { job } of background.values()) await job.monitor?.leave();
   }
 
   return { run, check, dispose };
@@ -106,7 +111,7 @@ function clamp(seconds: number | undefined, fallback: number, most: number): num
   return seconds !== undefined && seconds > 0 ? Math.min(seconds, most) : fallback;
 }
 
-async function result(job: Job, remedy: Remedy, remark?: string): Promise<ToolOutput> {
+async function result(job: Job, remark?: string): Promise<ToolOutput> {
   const state = job.state();
   const output = job.takeOutput().trimEnd();
   const failed = state.kind === "exited" && state.code !== 0;
@@ -114,9 +119,10 @@ async function result(job: Job, remedy: Remedy, remark?: string): Promise<ToolOu
     state.kind === "exited" ? `Exit code ${state.code}` : undefined,
     state.kind === "stopped" ? "Stopped, with its child processes." : undefined,
     remark,
-    ...(await job.review(remedy)),
+    ...((await job.monitor?.review()) ?? []),
     ...job.explain({ output, state: failed ? "failed" : state.kind }),
   ];
+  if (state.kind !== "running") job.monitor?.close();
   const lines = [output || "(no output)", ...notes.flatMap((note) => (note ? [`[${note}]`] : []))];
   return { ...textOutput(lines.join("\n")), isError: failed };
 }

@@ -26,8 +26,8 @@ const LIST_STRAYS = `
   }`;
 
 /**
- * Takes the command's PATH, then its argv. The output goes through `cat` because Node's pipes are sockets,
- * on which `echo > /dev/stderr` fails.
+ * Takes the command's record and PATH, then its argv. The output goes through `cat` because Node's pipes are
+ * sockets, on which `echo > /dev/stderr` fails.
  */
 export const POSIX_SUPERVISOR = `
 trap '' TERM
@@ -36,11 +36,12 @@ exec 3<&0 4>&2 </dev/null 2>/dev/null
   read -r _ <&3
   strays=$(${LIST_PROCESSES} | awk -v group=$$ '${LIST_STRAYS}')
   kill -TERM 0 $strays
+  [ -f "$1" ] && echo >> "$1"
   sleep 1
   kill -KILL $strays 0
 } >/dev/null 4>&- &
 {
-  (trap - TERM; PATH=$1; shift; exec "$@" 2>&1 3<&- 4>&-)
+  (trap - TERM; PATH=$2; shift 2; exec "$@" 2>&1 3<&- 4>&-)
   echo $? >&4
   kill -TERM 0
 } | cat`;

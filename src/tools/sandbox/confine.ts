@@ -9,13 +9,14 @@ import { ensureFolder, resolved } from "./files.ts";
 import { excludesVariables, userExcludes } from "./git-excludes.ts";
 import { arrange, type Layout } from "./layout.ts";
 import { joinLoopback } from "./loopback.ts";
-import { type Watch, watchProtected } from "./new-protected.ts";
-import { liftedPaths, opened } from "./openings.ts";
-import { planRules } from "./plan.ts";
+import { type Monitor, startMonitor } from "./monitor.ts";
+import { liftedPaths } from "./openings.ts";
+import { findHidden, type HiddenPaths, planRules } from "./plan.ts";
+import { findProtected } from "./protected-paths.ts";
 import { repositoryFolder } from "./repositories.ts";
 import { seatbeltVariables } from "./seatbelt.ts";
 import { findSecrets } from "./secrets.ts";
-import { surveyRoots } from "./survey.ts";
+import { type Listing, surveyRoots } from "./survey.ts";
 import { tmpdirFor } from "./tmpdir.ts";
 
 type Environment = Readonly<Record<string, string>>;
@@ -32,8 +33,10 @@ export interface ConfinementRequest {
 }
 
 /** The sandbox of one command. */
-export interface Confinement extends Pick<Watch, "review"> {
+export interface Confinement {
   readonly launch: { readonly prefix: readonly string[]; readonly env: Environment };
+  /** Call it just before the command starts. */
+  startMonitor(): Monitor;
   explain(outcome: Outcome): string[];
   /** Call it once, when the command has ended. */
   release(): void;
@@ -74,15 +77,12 @@ export async function confine(
   for (const folder of [configFolder(), dataFolder(), ...hooks]) ensureFolder(folder);
   const listings = await surveyRoots(roots);
   const lifted = liftedPaths(openings, home);
-  const { guarded, review } = watchProtected(listings, project, lifted);
-  const secrets = await findSecrets(
-    roots,
-    listings,
-    home,
-    opened(openings, "read", "write"),
-    workspace.skillPaths,
-  );
-  const plan = await planRules({ ...project, command, workspace, guarded, secrets, openings, lifted });
+  const protectedPaths = findProtected(listings, project);
+  const hiddenIn = (survey: readonly Listing[]): Promise<HiddenPaths> =>
+    findHidden(survey, project, openings, workspace.skillPaths);
+  const hidden = await hiddenIn(listings);
+  const plan = await planRules({ ...project, command, workspace, protectedPaths, hidden, openings, lifted });
+  const baseline = { project, known: protectedPaths.map(({ identity }) => identity), lifted };
 
   const online = reach === "network";
   const loopback = online ? undefined : await joinLoopback(backend, roots, request.background === true);
@@ -105,7 +105,7 @@ export async function confine(
         TMPDIR: temp.path,
       },
     },
-    review,
+    startMonitor: () => startMonitor({ listings, baseline, hidden, findHidden: hiddenIn }),
     explain: (outcome) => failureNotes(command, layout, outcome),
     release(): void {
       loopback?.release();

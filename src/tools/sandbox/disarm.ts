@@ -1,7 +1,7 @@
-import { cpSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { statsAt } from "../../storage/stats.ts";
-import { placeInTrash } from "../builtin/trash.ts";
+import { move, placeInTrash } from "../builtin/trash.ts";
 import { resolved, smallFile } from "./files.ts";
 import type { ProtectedPath } from "./protected-paths.ts";
 import { hooksIn, isWorktreeFolder } from "./repositories.ts";
@@ -49,14 +49,9 @@ export function plainSettings(config: string): string {
 }
 
 /** Moves rather than deletes, since it may have been a person who made it. Returns where it went. */
-export function disarm({ path, keep }: Hazard): string {
+export async function disarm({ path, keep }: Hazard): Promise<string> {
   const destination = placeInTrash(path);
-  try {
-    renameSync(path, destination);
-  } catch {
-    cpSync(path, destination, { recursive: true, verbatimSymlinks: true });
-    rmSync(path, { recursive: true });
-  }
+  await move(path, destination);
   if (keep !== undefined) writeFileSync(path, keep, { flag: "wx" });
   return destination;
 }

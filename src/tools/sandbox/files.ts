@@ -9,7 +9,7 @@ import { statsAt } from "../../storage/stats.ts";
 
 // A command may have left anything in the workspace, so to the sandbox a path that fails is a path that is absent.
 
-function attempt<T>(action: () => T): T | undefined {
+export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {

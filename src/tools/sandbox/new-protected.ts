@@ -2,64 +2,45 @@ import { basename } from "node:path";
 import { messageOf } from "../../common/failure.ts";
 import { disarm, type Hazard, hazardsOf } from "./disarm.ts";
 import { isLifted } from "./openings.ts";
-import { findProtected, isInstalled, type Project, type ProtectedPath } from "./protected-paths.ts";
-import { type Listing, surveyRoots } from "./survey.ts";
+import { findProtected, type Project, type ProtectedPath } from "./protected-paths.ts";
+import type { Listing } from "./survey.ts";
 
-/** `report` is for a job that has run for long: by then a new file is as likely to be the user's own. */
-export type Remedy = "undo" | "report";
-
-export interface Watch {
-  readonly guarded: readonly ProtectedPath[];
-  /** Deals with the protected paths that are new since the last time, and says what was done. */
-  review(remedy: Remedy): Promise<string[]>;
+/** What tells the protected paths that appear during a command from the rest. */
+export interface Baseline {
+  readonly project: Project;
+  /** The identities of those that were there before, or have been reported. */
+  readonly known: string[];
+  /** The command was allowed to make these. */
+  readonly lifted: readonly string[];
 }
 
-const MOST_NOTES = 4;
+export type Handled =
+  | (Hazard & { readonly kind: "moved"; readonly to: string })
+  | { readonly kind: "left"; readonly path: string; readonly error?: string };
 
-/** `before` is the survey of the roots from just before the command, which may make the `lifted` paths. */
-export function watchProtected(
-  before: readonly Listing[],
-  project: Project,
-  lifted: readonly string[],
-): Watch {
-  const guarded = findProtected(before, project);
-  const known = new Set(guarded.map(({ identity }) => identity));
-  // A project that the command cloned or scaffolded comes with its own settings, which nothing has opened.
-  const isNewProject = ({ kind, owner }: ProtectedPath): boolean =>
-    kind === "project" && !before.some(({ path }) => path === owner);
-  return {
-    guarded,
-    async review(remedy): Promise<string[]> {
-      const after = await surveyRoots(project.roots, (folder) => !isInstalled(folder, project.roots));
-      const fresh = findProtected(after, project).filter(
-        ({ identity, path }) => !known.has(identity) && !isLifted(path, lifted),
-      );
-      const notes = fresh.flatMap((entry) => {
-        // No person writes a `commondir`, and it swaps the repository's whole config.
-        const undoing = basename(entry.path) === "commondir" || (remedy === "undo" && !isNewProject(entry));
-        const hazards = hazardsOf(entry);
-        if (!undoing || hazards.length === 0) known.add(entry.identity);
-        return hazards.map((hazard) => (undoing ? undone(hazard) : reported(hazard)));
-      });
-      return notes.length > MOST_NOTES
-        ? [...notes.slice(0, MOST_NOTES), `Sandbox: ${notes.length - MOST_NOTES} more like these.`]
-        : notes;
-    },
-  };
+/** Disarms the new protected paths that `isCommands` takes for the command's, and adds the others to `known`. */
+export async function handleNewProtected(
+  listings: readonly Listing[],
+  { project, known, lifted }: Baseline,
+  isCommands: (entry: ProtectedPath) => boolean,
+): Promise<Handled[]> {
+  const handled: Handled[] = [];
+  for (const entry of findProtected(listings, project)) {
+    if (known.includes(entry.identity) || isLifted(entry.path, lifted)) continue;
+    // No person writes a `commondir`, and it swaps the repository's whole config.
+    const disarms = basename(entry.path) === "commondir" || isCommands(entry);
+    const hazards = hazardsOf(entry);
+    if (!disarms || hazards.length === 0) known.push(entry.identity);
+    for (const hazard of hazards)
+      handled.push(disarms ? await tryToDisarm(hazard) : { kind: "left", path: hazard.path });
+  }
+  return handled;
 }
 
-function reported({ path }: Hazard): string {
-  return `Sandbox: the protected path ${path} appeared while this ran, and was left there. It can run code later: tell the user.`;
-}
-
-function undone(hazard: Hazard): string {
-  const what =
-    hazard.keep === undefined
-      ? "it was moved"
-      : "only its plain settings were kept, and the original was moved";
+async function tryToDisarm(hazard: Hazard): Promise<Handled> {
   try {
-    return `Sandbox: ${hazard.path} is protected, so ${what} to ${disarm(hazard)}. To create it, use write_file or pass leave_sandbox: true.`;
+    return { ...hazard, kind: "moved", to: await disarm(hazard) };
   } catch (error) {
-    return `${reported(hazard)} Removing it failed: ${messageOf(error)}`;
+    return { kind: "left", path: hazard.path, error: messageOf(error) };
   }
 }

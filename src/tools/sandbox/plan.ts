@@ -13,14 +13,23 @@ import { cacheRules, registryRules } from "./packages.ts";
 import { trustedPath } from "./programs.ts";
 import type { Project, ProtectedPath } from "./protected-paths.ts";
 import { checkoutOf } from "./repositories.ts";
-import type { Secrets } from "./secrets.ts";
+import { findSecrets } from "./secrets.ts";
+import type { Listing } from "./survey.ts";
 import { hideFromGit } from "./tracked-secrets.ts";
+
+/** What is kept from a command. */
+export interface HiddenPaths {
+  readonly folders: readonly string[];
+  /** The files that git would see. */
+  readonly inCheckouts: readonly Rule[];
+  readonly elsewhere: readonly Rule[];
+}
 
 interface PlanInput extends Project {
   readonly command: string;
   readonly workspace: Workspace;
-  readonly guarded: readonly ProtectedPath[];
-  readonly secrets: Secrets;
+  readonly protectedPaths: readonly ProtectedPath[];
+  readonly hidden: HiddenPaths;
   readonly openings: readonly Opening[];
   readonly lifted: readonly string[];
 }
@@ -30,32 +39,53 @@ interface Plan {
   readonly excludes?: string;
 }
 
-/** Every rule for one command. */
-export async function planRules(input: PlanInput): Promise<Plan> {
-  const { command, workspace, roots, repositories, home, guarded, secrets, openings, lifted } = input;
+/** `listings` is a survey of the roots. */
+export async function findHidden(
+  listings: readonly Listing[],
+  { roots, home }: Project,
+  openings: readonly Opening[],
+  skillPaths?: readonly string[],
+): Promise<HiddenPaths> {
+  const secrets = await findSecrets(roots, listings, home, opened(openings, "read", "write"), skillPaths);
   const revealed = opened(openings, "sensitive");
   const hides = (path: string): boolean => !isInsideAny(revealed, path);
   const files = secrets.files.filter(hides);
-  const folders = [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides);
   const checkouts = roots.map((root) => checkoutOf(root) ?? root);
   const seenByGit = files.filter((file) => isInsideAny(checkouts, file));
-  const elsewhere = files.filter((file) => !isInsideAny(checkouts, file));
-  const hiddenFromGit = await hideFromGit(seenByGit, roots);
+  const others = files.filter((file) => !isInsideAny(checkouts, file));
+  return {
+    folders: [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides),
+    inCheckouts: await hideFromGit(seenByGit, roots),
+    elsewhere: [
+      ...rulesFor("hideFile", others),
+      ...registryRules(roots, home).filter(({ path }) => hides(path)),
+    ],
+  };
+}
+
+/** Every rule for one command. */
+export async function planRules(input: PlanInput): Promise<Plan> {
+  const { command, workspace, roots, repositories, home, protectedPaths, hidden, openings, lifted } = input;
   const excludes = await excludesFile(
-    hiddenFromGit.map(({ path }) => path),
+    hidden.inCheckouts.map(({ path }) => path),
     workspace,
   );
-  const registries = registryRules(roots, home).filter(({ path }) => hides(path));
-  const standIns = registries.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
+  const standIns = hidden.elsewhere.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const writable = opened(openings, "write");
-  const revealedToRead = revealed.filter((path) => !isInsideAny(writable, path));
+  const revealedToRead = opened(openings, "sensitive").filter((path) => !isInsideAny(writable, path));
   // An opened folder may hold what runs outside the sandbox: start-up files, and the sandbox's own programs.
   const startUp =
     writable.length > 0
       ? [...PROTECTED_HOME_PATHS.map((path) => join(home, path)), ...trustedPath(roots)]
       : [];
   const { chatPath, parentPath = chatPath, skillPaths = [] } = workspace;
-  const readOnly = [...guarded.map(({ path }) => path), ...startUp, ...skillPaths, chatPath, parentPath]
+  const readOnly = [
+    ...protectedPaths.map(({ path }) => path),
+    ...startUp,
+    ...skillPaths,
+    chatPath,
+    parentPath,
+  ]
     .map(resolved)
     .filter((path) => !isLifted(path, lifted));
   // The last name is taken as it is: a link there must not bring its target into view.
@@ -72,10 +102,9 @@ export async function planRules(input: PlanInput): Promise<Plan> {
       ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
       ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
       ...rulesFor("protect", readOnly),
-      ...rulesFor("hideFolder", [...folders, ...(workspace.scratch?.hidden ?? [])]),
-      ...rulesFor("hideFile", elsewhere),
-      ...hiddenFromGit,
-      ...registries,
+      ...rulesFor("hideFolder", [...hidden.folders, ...(workspace.scratch?.hidden ?? [])]),
+      ...hidden.inCheckouts,
+      ...hidden.elsewhere,
       ...rulesFor("show", [assets, ...skills, excludes, ...standIns, ...revealedToRead]),
     ],
   };

@@ -5,7 +5,7 @@ import { statsAt } from "../../storage/stats.ts";
 import { resolved, smallFile } from "./files.ts";
 import { type Listing, survey } from "./survey.ts";
 
-export interface Secrets {
+interface Secrets {
   readonly files: readonly string[];
   readonly folders: readonly string[];
 }

@@ -38,7 +38,7 @@ interface SurveyLimits {
   enters(folder: string): boolean;
 }
 
-const SENSITIVE_NAME = new RegExp(`^(${SENSITIVE_NAMES.map(globToRegex).join("|")})$`, "i");
+export const SENSITIVE_NAME = new RegExp(`^(${SENSITIVE_NAMES.map(globToRegex).join("|")})$`, "i");
 const PROTECTED_NAMES = new Set(PROTECTED_PATHS.map((path) => path.split("/")[0]));
 const FOLDERS_PER_TURN = 1000;
 const OWNER_CAN_LIST = 0o500;

@@ -1,0 +1,105 @@
+import { messageOf } from "../../common/failure.ts";
+import { oneAtATime } from "../../common/one-at-a-time.ts";
+import type { Monitor } from "../sandbox/monitor.ts";
+
+/** Holds a sandboxed command's output until a later look at the disk has shown what the command could read. */
+export interface Screen {
+  add(text: string): void;
+  /** Passes on what has come so far. */
+  flush(): Promise<void>;
+  /** The last flush. */
+  end(): Promise<void>;
+  /** Says what was kept back, and why. */
+  note(): string | undefined;
+}
+
+const MASK = "(hidden)";
+/** Long enough for a quick command to need only the look at its end. */
+const SHORTEST_WAIT_MS = 30;
+/** So that looking takes a tenth of the time at most, however large the workspace. */
+const WAIT_PER_LOOK = 10;
+const MOST_HELD_CHARACTERS = 1_000_000;
+const LONGEST_LINE = 10_000;
+const WATCH_AFTER_MS = 100;
+
+/** `stop` is called when the command could read a file of the user's. No output passes after that. */
+export function createScreen(monitor: Monitor, pass: (text: string) => void, stop: () => void): Screen {
+  const inTurn = oneAtATime();
+  let state: "open" | "ended" | "shut" = "open";
+  let note: string | undefined;
+  let held: string[] = [];
+  let heldCharacters = 0;
+  let waitMs = SHORTEST_WAIT_MS;
+  let timer: NodeJS.Timeout | undefined;
+  let queued: Promise<void> | undefined;
+  let unwatch: (() => void) | undefined;
+  const watchTimer = setTimeout(() => {
+    unwatch = monitor.watch(flush);
+    void flush();
+  }, WATCH_AFTER_MS);
+
+  function shut(why: string): void {
+    state = "shut";
+    note = `Sandbox: ${why}`;
+    stop();
+  }
+
+  async function lookAndPass(isLast: boolean): Promise<void> {
+    const chunks = held;
+    held = [];
+    heldCharacters = 0;
+    const began = performance.now();
+    const { secrets, usersFile } = await monitor.look();
+    waitMs = Math.max(SHORTEST_WAIT_MS, WAIT_PER_LOOK * (performance.now() - began));
+    if (state === "shut") return;
+    if (usersFile !== undefined)
+      return shut(
+        `The sensitive file ${usersFile} was created, replaced or removed while this ran, so it was no longer hidden. The command cannot go on, and its latest output is withheld. Start it again if it is still needed, which hides the file anew. If the program itself needs that file, pass leave_sandbox: true.`,
+      );
+    if (secrets.length === 0) return chunks.forEach(pass);
+    const text = chunks.join("");
+    const masked = secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+    if (masked !== text)
+      note = `Sandbox: ${MASK} stands for content of a sensitive file that appeared while this ran.`;
+    // The next chunk may complete a secret that the last line begins.
+    const lastLine = Math.max(masked.lastIndexOf("\n") + 1, masked.length - LONGEST_LINE);
+    const end = isLast ? masked.length : lastLine;
+    held.unshift(masked.slice(end));
+    pass(masked.slice(0, end));
+  }
+
+  function look(isLast: boolean): Promise<void> {
+    return inTurn(async () => {
+      clearTimeout(timer);
+      timer = undefined;
+      queued = undefined;
+      if (state === "ended") return;
+      await lookAndPass(isLast).catch((error: unknown) =>
+        shut(`The output is withheld, since the look for sensitive files failed: ${messageOf(error)}`),
+      );
+      if (isLast) state = "ended";
+    });
+  }
+
+  function flush(): Promise<void> {
+    queued ??= look(false);
+    return queued;
+  }
+
+  return {
+    add(text): void {
+      if (state !== "open") return;
+      held.push(text);
+      heldCharacters += text.length;
+      if (heldCharacters > MOST_HELD_CHARACTERS) void flush();
+      else timer ??= setTimeout(flush, waitMs);
+    },
+    flush,
+    end(): Promise<void> {
+      clearTimeout(watchTimer);
+      unwatch?.();
+      return look(true);
+    },
+    note: () => note,
+  };
+}
