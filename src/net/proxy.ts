@@ -13,18 +13,18 @@ const strings = translated(
   },
 );
 
-export interface Tunnel {
+export interface ProxyRoute {
   readonly host: string;
   readonly agent: Agent;
 }
 
-const proxies = new Map<string, Tunnel>();
+const proxies = new Map<string, ProxyRoute>();
 
 /**
  * The proxy that the environment names for this address. With none, the request must carry no agent at
  * all: only then does VS Code apply its own proxy under every value of `http.proxySupport`.
  */
-export async function proxyFor(url: URL): Promise<Tunnel | undefined> {
+export async function proxyFor(url: URL): Promise<ProxyRoute | undefined> {
   const { https_proxy, HTTPS_PROXY, all_proxy, ALL_PROXY } = process.env;
   if (!(https_proxy || HTTPS_PROXY || all_proxy || ALL_PROXY)) return undefined;
   if (url.protocol !== "https:" || isLoopback(url)) return undefined;

@@ -1,10 +1,11 @@
 import type { Profile } from "../config/profile.ts";
 import type { ModelRequest } from "../prompt/request.ts";
 import type { Remedy } from "./dialect.ts";
-import { complaintOf, diagnose } from "./faults/diagnose.ts";
+import { complaintOf, type Diagnosis, diagnose } from "./faults/diagnose.ts";
 import { causeOf, explain } from "./faults/explain.ts";
 import { WireFault } from "./faults/wire-fault.ts";
-import { dropRefusedParts, outgoing, remedyFor, withRemedies } from "./outgoing.ts";
+import { outgoing, remedyFor, withRemedies } from "./outgoing.ts";
+import { dropRefusedParts } from "./refused-parts.ts";
 import { ProviderFailure, type Quirks, type ReplyEnd, type ReplyEvent, type ReplyOptions } from "./reply.ts";
 import { backoffMs } from "./retry.ts";
 import { replyStream } from "./stream.ts";
@@ -17,9 +18,9 @@ const LONGEST_WAIT_MS = 120_000;
 const IDLE_MS = 600_000;
 
 /** The addresses that have replied since this process began. */
-const proven = new Set<string>();
+const reachedAddresses = new Set<string>();
 /** The chats whose last reply broke off, and which will ask to go on. */
-const interrupted = new Set<string>();
+const interruptedChats = new Set<string>();
 
 export function requestBody(profile: Profile, request: ModelRequest, quirks: Quirks): string {
   return Buffer.concat(outgoing(profile, request, quirks).body).toString();
@@ -28,37 +29,55 @@ export function requestBody(profile: Profile, request: ModelRequest, quirks: Qui
 /** Rejects with a `ProviderFailure`, or with the signal's reason. */
 export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
   const { profile, request, signal, onEvent } = options;
-  const trials: Remedy[] = [];
-  const quirks = withRemedies(options.quirks, trials);
+  const untestedRemedies: Remedy[] = [];
+  const quirks = withRemedies(options.quirks, untestedRemedies);
   let retries = 0;
-  let spoke = false;
-  // A person who has just sent a message learns of a dead address at once; a run under way sits it out.
-  const underWay =
-    interrupted.delete(request.cacheKey) ||
-    (request.messages.at(-1)?.role === "results" && proven.has(profile.baseUrl));
+  let hasOutput = false;
+  // A person who has just sent a message learns of a dead address at once; a run under way waits for it.
+  const isMidRun =
+    interruptedChats.delete(request.cacheKey) ||
+    (request.messages.at(-1)?.role === "results" && reachedAddresses.has(profile.baseUrl));
 
   /** A remedy is remembered only once it has worked, so that a misread complaint leaves no trace. */
-  function accept(): void {
-    proven.add(profile.baseUrl);
-    for (const { quirk, warning } of trials.splice(0)) {
+  function noteSuccess(): void {
+    reachedAddresses.add(profile.baseUrl);
+    for (const { quirk, warning } of untestedRemedies.splice(0)) {
       quirks.add(quirk);
       if (warning) onEvent({ type: "warning", message: warning });
     }
   }
 
-  function adapt(complaint: string): boolean {
+  function adaptRequest(complaint: string): boolean {
     const remedy = remedyFor(complaint, profile, request, quirks);
-    if (remedy) trials.push(remedy);
+    if (remedy) untestedRemedies.push(remedy);
     return remedy !== undefined || dropRefusedParts(complaint, request);
   }
 
   function emit(event: ReplyEvent): void {
     signal.throwIfAborted();
-    if (!spoke && (event.type === "text" || event.type === "thinking" || event.type === "signature")) {
-      spoke = true;
-      accept();
+    if (!hasOutput && (event.type === "text" || event.type === "thinking" || event.type === "signature")) {
+      hasOutput = true;
+      noteSuccess();
     }
     onEvent(event);
+  }
+
+  /** Throws where there is to be no retry. */
+  function waitBeforeRetry(fault: WireFault, diagnosis: Diagnosis): number {
+    const message = explain(fault, diagnosis, profile);
+    if (diagnosis === "overflow" || diagnosis === "tools-refused")
+      throw new ProviderFailure(diagnosis, message);
+    if (diagnosis !== "transient") throw new ProviderFailure("final", message);
+    if (hasOutput) {
+      interruptedChats.add(request.cacheKey);
+      throw new ProviderFailure("interrupted", message);
+    }
+    const waitMs = fault.facts.waitMs ?? backoffMs(retries + 1);
+    if (waitMs > LONGEST_WAIT_MS)
+      throw new ProviderFailure("final", `${message} ${strings.askedToWait(Math.ceil(waitMs / 60_000))}`);
+    const isDead = fault.source === "unreachable" && retries === 0 && !isMidRun;
+    if (isDead || retries === MOST_RETRIES) throw new ProviderFailure("final", message);
+    return waitMs;
   }
 
   for (;;) {
@@ -66,28 +85,16 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
       const stream = replyStream(options, emit);
       const sent = { ...outgoing(profile, request, quirks), signal, idleMs: IDLE_MS, onText: stream.feed };
       const end = stream.end(await exchange(sent).catch(asWireFault));
-      accept();
+      noteSuccess();
       return end;
     } catch (fault) {
       signal.throwIfAborted();
       if (!(fault instanceof WireFault)) throw fault;
       const diagnosis = diagnose(fault, request.tools.length > 0);
       const fixable = diagnosis === "rejected" || diagnosis === "overflow" || diagnosis === "tools-refused";
-      if (fixable && !spoke && adapt(complaintOf(fault))) continue;
-      const message = explain(fault, diagnosis, profile);
-      if (diagnosis === "overflow" || diagnosis === "tools-refused")
-        throw new ProviderFailure(diagnosis, message);
-      if (diagnosis !== "passing") throw new ProviderFailure("final", message);
-      if (spoke) {
-        interrupted.add(request.cacheKey);
-        throw new ProviderFailure("interrupted", message);
-      }
-      const waitMs = fault.facts.waitMs ?? backoffMs(retries + 1);
-      if (waitMs > LONGEST_WAIT_MS)
-        throw new ProviderFailure("final", `${message} ${strings.askedToWait(Math.ceil(waitMs / 60_000))}`);
-      const isDead = fault.source === "unreachable" && retries === 0 && !underWay;
-      if (isDead || ++retries > MOST_RETRIES) throw new ProviderFailure("final", message);
-      onEvent({ type: "retry", attempt: retries, waitMs, reason: causeOf(fault, profile) });
+      if (fixable && !hasOutput && adaptRequest(complaintOf(fault))) continue;
+      const waitMs = waitBeforeRetry(fault, diagnosis);
+      onEvent({ type: "retry", attempt: ++retries, waitMs, reason: causeOf(fault, profile) });
       await wait(waitMs, signal);
     }
   }

@@ -6,26 +6,25 @@ import type { Quirks, ReplyEnd, ReplyEvent, ReplyOptions } from "./reply.ts";
 /** One wire protocol. */
 export interface Dialect {
   readonly path: string;
-  draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft;
+  draft(profile: Profile, request: ModelRequest, quirks: Quirks): RequestDraft;
   /** In the order to try them. */
   remedies(profile: Profile, quirks: Quirks): readonly Remedy[];
-  reader(emit: Emit, asked: Asked): Reader;
+  reader(emit: Emit, sent: SentRequest): Reader;
 }
 
 /** A request whose history is not yet encoded. */
-export interface Draft {
+export interface RequestDraft {
   readonly headers?: Readonly<Record<string, string>>;
   /** The body up to the history, which comes last so that a request only grows at its end. */
   readonly settings: object;
   readonly historyKey: string;
-  /** Items that come before the first message. */
-  readonly opening?: readonly object[];
-  /** Names all that `items` depends on, other than the message. */
-  readonly style: string;
+  readonly leadingItems?: readonly object[];
+  /** Stands for all that `items` depends on, other than the message. */
+  readonly encodingKey: string;
   items(message: Message): readonly object[];
 }
 
-/** A change of the request that answers a complaint. The draft makes it when the quirk is known. */
+/** A change of the request for when a service's error text matches. `draft` makes it once the quirk is known. */
 export interface Remedy {
   readonly complaint: { test(complaint: string): boolean };
   readonly quirk: string;
@@ -33,7 +32,7 @@ export interface Remedy {
   readonly warning?: string;
 }
 
-export type Asked = Pick<ReplyOptions, "profile" | "request">;
+export type SentRequest = Pick<ReplyOptions, "profile" | "request">;
 
 export type Emit = (event: ReplyEvent) => void;
 

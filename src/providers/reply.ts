@@ -53,7 +53,7 @@ export interface ReplyOptions {
 /**
  * - `tools-refused`: the model takes no `tools`.
  * - `overflow`: the request is larger than the model's window.
- * - `interrupted`: a passing fault after text or thinking was emitted, so the caller must ask to go on.
+ * - `interrupted`: a transient fault after text or thinking was emitted, so the caller must ask to go on.
  * - `final`: trying again will not help, or did not.
  */
 type ProviderFault = "tools-refused" | "overflow" | "interrupted" | "final";

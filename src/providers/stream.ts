@@ -1,6 +1,6 @@
 import { createParser } from "eventsource-parser";
 import { isJsonObject, type Json, parseJson } from "../common/json.ts";
-import type { Asked, Emit } from "./dialect.ts";
+import type { Emit, SentRequest } from "./dialect.ts";
 import { reportedFault, WireFault } from "./faults/wire-fault.ts";
 import { DIALECTS } from "./outgoing.ts";
 import type { ReplyEnd } from "./reply.ts";
@@ -21,11 +21,11 @@ interface ReplyStream {
   end(outcome: string | WireFault): ReplyEnd;
 }
 
-export function replyStream(asked: Asked, emit: Emit): ReplyStream {
-  const { protocol } = asked.profile;
-  const reader = DIALECTS[protocol].reader(checked(emit), asked);
+export function replyStream(sent: SentRequest, emit: Emit): ReplyStream {
+  const { protocol } = sent.profile;
+  const reader = DIALECTS[protocol].reader(sanitized(emit), sent);
   let closed = false;
-  let foreign = false;
+  let speaksChat = false;
   let plainBody: string | undefined = "";
   let length = 0;
 
@@ -36,7 +36,7 @@ export function replyStream(asked: Asked, emit: Emit): ReplyStream {
     if (name === "error" || Array.isArray(event)) throw reportedFault(event);
     if (!isJsonObject(event)) return;
     if (event.error || event.type === "error" || event.object === "error") throw reportedFault(event);
-    foreign = protocol !== "openai-chat" && "choices" in event;
+    speaksChat = protocol !== "openai-chat" && "choices" in event;
     reader.read(event);
     closed = LAST_EVENTS.includes(event.type);
   }
@@ -78,7 +78,7 @@ export function replyStream(asked: Asked, emit: Emit): ReplyStream {
     if (isStream) parser.feed("\n\n");
     else take(whole);
     if (isOver()) return;
-    if (foreign) throw new WireFault("unusable", strings.speaksChat);
+    if (speaksChat) throw new WireFault("unusable", strings.speaksChat);
     throw isStream
       ? new WireFault("broken", strings.endedEarly)
       : new WireFault("unusable", strings.notAnApi(remarkIn(whole) ?? contentType));
@@ -99,11 +99,11 @@ export function replyStream(asked: Asked, emit: Emit): ReplyStream {
     return withFinishedCalls({ stop, calls });
   }
 
-  return { feed: blamingServer(feed), end: blamingServer(end) };
+  return { feed: typeErrorsAsFaults(feed), end: typeErrorsAsFaults(end) };
 }
 
 /** Readers trust the protocol's types, which an odd server may not keep to. */
-function blamingServer<Input, Output>(read: (input: Input) => Output): (input: Input) => Output {
+function typeErrorsAsFaults<Input, Output>(read: (input: Input) => Output): (input: Input) => Output {
   return (input) => {
     try {
       return read(input);
@@ -134,9 +134,9 @@ function withFinishedCalls({ stop, calls }: ReplyEnd): ReplyEnd {
   };
 }
 
-/** Passes on no empty delta, no half of a character that was split between two, and no count that is none. */
-function checked(emit: Emit): Emit {
-  let half = "";
+/** Passes on no empty delta, no half of a character that was split between two, and no count that is not a number. */
+function sanitized(emit: Emit): Emit {
+  let highSurrogate = "";
   let calls = 0;
   return (event) => {
     if (event.type === "callStarted") {
@@ -146,9 +146,9 @@ function checked(emit: Emit): Emit {
     if (event.type === "usage")
       return Object.values(event.usage).every(Number.isFinite) ? emit(event) : undefined;
     if (event.type !== "text" && event.type !== "thinking") return emit(event);
-    const joined = half + textIn(event.text);
+    const joined = highSurrogate + textIn(event.text);
     const isSplit = (joined.charCodeAt(joined.length - 1) & 0xfc00) === 0xd800;
-    half = isSplit ? joined.slice(-1) : "";
+    highSurrogate = isSplit ? joined.slice(-1) : "";
     const text = isSplit ? joined.slice(0, -1) : joined;
     if (text) emit({ type: event.type, text });
   };

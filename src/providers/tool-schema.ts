@@ -1,10 +1,25 @@
+import type { ToolSpec } from "../common/content.ts";
 import { isJsonObject, type Json, type JsonObject } from "../common/json.ts";
+import { objectsOf } from "./json-paths.ts";
+
+type ObjectSchema = JsonObject & { type: "object" };
+
+/** Undefined for no tools, since services refuse an empty list. */
+export function wireTools<T>(
+  tools: readonly ToolSpec[],
+  convert: (name: string, description: string, schema: ObjectSchema) => T,
+): T[] | undefined {
+  if (tools.length === 0) return undefined;
+  return tools.map(({ name, description, inputSchema }) =>
+    convert(name, description, objectSchema(inputSchema)),
+  );
+}
 
 /**
  * Services want a plain object at a schema's root. Alternatives there are merged into one looser
  * schema; the tool still checks its own arguments.
  */
-export function objectSchema(schema: JsonObject): JsonObject & { type: "object" } {
+function objectSchema(schema: JsonObject): ObjectSchema {
   const { anyOf, oneOf, allOf, ...root } = schema;
   const always = [root, ...branches(allOf)];
   const properties = new Map<string, Map<string, Json | undefined>>();
@@ -25,7 +40,7 @@ export function objectSchema(schema: JsonObject): JsonObject & { type: "object" 
 }
 
 function branches(list: Json | undefined): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isJsonObject).map(objectSchema) : [];
+  return objectsOf(list).map(objectSchema);
 }
 
 function either(shapes: readonly (Json | undefined)[]): Json | undefined {

@@ -1,6 +1,6 @@
 import { LLMock } from "@copilotkit/aimock";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { listModels } from "../../src/providers/models.ts";
+import { listModels } from "../../src/providers/models/list.ts";
 import { clientOf, PROTOCOLS, profileOf, requestOf, user } from "./harness.ts";
 
 const mock = new LLMock({ port: 0, host: "127.0.0.1", chunkSize: 3 });

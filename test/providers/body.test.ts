@@ -7,7 +7,7 @@ test("a history that grows step by step is encoded whole, in few pieces, and eac
     encoded++;
     return [message];
   };
-  const draft = { style: "plain", settings: { model: "m" }, historyKey: "messages", items };
+  const draft = { encodingKey: "plain", settings: { model: "m" }, historyKey: "messages", items };
   const messages = [];
   let pieces = [];
   for (let step = 0; step < 350; step++) {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { listModels } from "../../src/providers/models.ts";
+import { listModels } from "../../src/providers/models/list.ts";
 import { cut, events, httpError, raw, reply, responds, says } from "../support/model-server.ts";
 import {
   assistant,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { listModels } from "../../src/providers/models.ts";
+import { listModels } from "../../src/providers/models/list.ts";
 import { httpError, type ModelServerOptions, responds } from "../support/model-server.ts";
 import { KEY, profileOf, serve } from "./harness.ts";
 

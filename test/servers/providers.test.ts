@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { listModels } from "../../src/providers/models.ts";
+import { listModels } from "../../src/providers/models/list.ts";
 import {
   assistant,
   clientOf,

@@ -5,7 +5,7 @@ import { isJsonObject } from "../../common/json.ts";
 import { configuredModel, type NamedConfig } from "../../config/named-config.ts";
 import type { Endpoint } from "../../config/profile.ts";
 import { providerAt } from "../../config/providers.ts";
-import type { ModelInfo } from "../../providers/model-info.ts";
+import type { ModelInfo } from "../../providers/models/model-info.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { readRecord, writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";
@@ -43,7 +43,7 @@ export function listedModel(config: RecordKey, id: string): ModelInfo | undefine
 
 /** Asks the endpoint, and keeps its answer. */
 export async function fetchModels(endpoint: Endpoint, signal?: AbortSignal): Promise<ModelInfo[]> {
-  const { listModels } = await import("../../providers/models.ts");
+  const { listModels } = await import("../../providers/models/list.ts");
   const timeout = AbortSignal.timeout(LIST_TIMEOUT_MS);
   try {
     const listed = await listModels(endpoint, signal ? AbortSignal.any([signal, timeout]) : timeout);

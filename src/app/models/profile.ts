@@ -6,7 +6,7 @@ import type { Effort, Profile } from "../../config/profile.ts";
 import { OFFICIAL, providerAt } from "../../config/providers.ts";
 import { isSameName, selectedEntry } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
-import type { ModelInfo } from "../../providers/model-info.ts";
+import type { ModelInfo } from "../../providers/models/model-info.ts";
 import type { Host } from "../host.ts";
 import { endpointOf, endpointWithoutSecrets } from "./endpoint.ts";
 import { chatModels, listedModel, offeredModels, tryRefresh } from "./model-list.ts";

@@ -5,7 +5,7 @@ import { readConfig } from "../../config/named-config.ts";
 import { providerAt } from "../../config/providers.ts";
 import { selectedEntry } from "../../config/selection.ts";
 import type { Settings } from "../../config/settings.ts";
-import type { ModelInfo } from "../../providers/model-info.ts";
+import type { ModelInfo } from "../../providers/models/model-info.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { readIfPresent, writePrivateFile } from "../../storage/private-files.ts";
 import type { Host } from "../host.ts";

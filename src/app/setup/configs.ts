@@ -6,7 +6,7 @@ import { configIfReadable, readConfig } from "../../config/named-config.ts";
 import { PROVIDERS, type Provider } from "../../config/providers.ts";
 import type { ApiConfig } from "../../config/schema.ts";
 import { isSameName } from "../../config/selection.ts";
-import type { ModelInfo } from "../../providers/model-info.ts";
+import type { ModelInfo } from "../../providers/models/model-info.ts";
 import type { Host } from "../host.ts";
 import { secretName } from "../models/endpoint.ts";
 import { userLayers } from "../settings/config-file.ts";

@@ -1,11 +1,11 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Profile } from "../../config/profile.ts";
 import type { Message, ModelRequest } from "../../prompt/request.ts";
-import type { Dialect, Draft, Remedy } from "../dialect.ts";
+import type { Dialect, Remedy, RequestDraft } from "../dialect.ts";
 import { accepted, dropping, droppingEffort } from "../remedies.ts";
 import type { Quirks } from "../reply.ts";
 import { strings } from "../strings.ts";
-import { objectSchema } from "../tool-schema.ts";
+import { wireTools } from "../tool-schema.ts";
 import { anthropicMessages, replyBlocks } from "./messages.ts";
 import { anthropicReader } from "./reader.ts";
 import { thinkingFor, thinkingMode } from "./thinking.ts";
@@ -17,40 +17,40 @@ const DROP_UNBOUND: Anthropic.Beta.BetaThinkingBlockBinding = { prefix_mismatch_
 /** The limits on output that models have. The cap cannot be left out, so it is lowered to the one that is named. */
 const OUTPUT_LIMITS = [4096, 8192, 16_384, 32_000, 32_768, 64_000, 65_536, 128_000];
 
-function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
+function draft(profile: Profile, request: ModelRequest, quirks: Quirks): RequestDraft {
   const limit =
     OUTPUT_LIMITS.find((tokens) => quirks.has(`output limit ${tokens}`)) ?? Number.POSITIVE_INFINITY;
-  const { config, effort, room } = thinkingFor(profile, quirks, limit);
-  const thinking = config?.type === "enabled" && isInUnthoughtTurn(request.messages) ? undefined : config;
+  const { config, effort, extraTokens } = thinkingFor(profile, quirks, limit);
+  const thinking =
+    config?.type === "enabled" && turnBeganWithoutThinking(request.messages) ? undefined : config;
   const binds = thinking !== undefined && thinking.type !== "disabled" && quirks.has(BINDS_THINKING);
   const cached = accepted({ cache_control: { type: "ephemeral" } } as const, quirks);
-  const tools = request.tools.map(({ name, description, inputSchema }) => ({
-    name,
-    description,
-    input_schema: objectSchema(inputSchema),
-  }));
   const settings: Omit<Anthropic.MessageCreateParams, "messages"> = {
     model: profile.model,
     stream: true,
-    max_tokens: Math.min(profile.maxTokens + room, limit),
+    max_tokens: Math.min(profile.maxTokens + extraTokens, limit),
     thinking: thinking && { ...thinking, ...(binds && { block_binding: DROP_UNBOUND }) },
     output_config: effort ? { effort } : undefined,
-    // The outer mark follows the end of the history. The one on the system prompt serves other chats too.
+    // This cache breakpoint follows the end of the history. The one on the system prompt serves other chats too.
     ...cached,
-    tools: tools.length > 0 ? tools : undefined,
+    tools: wireTools(request.tools, (name, description, input_schema) => ({
+      name,
+      description,
+      input_schema,
+    })),
     system: request.system.trim() ? [{ type: "text", text: request.system, ...cached }] : undefined,
   };
   return {
     headers: binds ? { "anthropic-beta": "thinking-binding-controls-2026-08-01" } : undefined,
     settings,
     historyKey: "messages",
-    style: "anthropic",
+    encodingKey: "anthropic",
     items: anthropicMessages,
   };
 }
 
 /** A thinking budget is refused amid tool calls that began with no thinking, as after a change of model. */
-function isInUnthoughtTurn(messages: readonly Message[]): boolean {
+function turnBeganWithoutThinking(messages: readonly Message[]): boolean {
   const opener = messages[messages.findLastIndex((message) => message.role === "user") + 1];
   return opener?.role === "assistant" && !replyBlocks(opener.parts)[0]?.type.endsWith("thinking");
 }

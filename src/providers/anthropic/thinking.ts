@@ -23,29 +23,29 @@ type Mode = "enabled" | "adaptive" | "disabled";
 export interface Thinking {
   readonly config?: Anthropic.ThinkingConfigParam;
   readonly effort?: Anthropic.OutputConfig["effort"];
-  /** Tokens on top of `maxTokens`. */
-  readonly room: number;
+  /** On top of `maxTokens`. */
+  readonly extraTokens: number;
 }
 
 /** `limit` is the most that the model can write, thinking included. */
 export function thinkingFor(profile: Profile, quirks: Quirks, limit: number): Thinking {
   const type = thinkingMode(profile, quirks);
-  if (type === undefined) return { room: 0 };
-  if (type === "disabled") return { config: { type }, room: 0 };
+  if (type === undefined) return { extraTokens: 0 };
+  if (type === "disabled") return { config: { type }, extraTokens: 0 };
   const { maxThinkingTokens: chosen, reasoningEffort, maxTokens } = profile;
   const share =
     reasoningEffort && Math.min(Math.floor(maxTokens * SHARES[reasoningEffort]), MOST_FROM_EFFORT);
   if (type === "enabled") {
     const most = Math.max(limit - maxTokens, limit / 2);
     const budget = Math.max(Math.min(chosen ?? share ?? DEFAULT_BUDGET, most), LEAST_BUDGET);
-    return { config: { type, budget_tokens: budget }, room: budget };
+    return { config: { type, budget_tokens: budget }, extraTokens: budget };
   }
   const effort = acceptedEffort(profile, quirks);
   return {
     config: quirks.has("no display") ? { type } : { type, display: "summarized" },
     effort: effort === "none" || effort === "minimal" ? "low" : effort,
     // An adaptive model keeps to no budget: too little room would only cut its answer off.
-    room: chosen || Math.max(share ?? 0, DEFAULT_BUDGET),
+    extraTokens: chosen || Math.max(share ?? 0, DEFAULT_BUDGET),
   };
 }
 

@@ -2,7 +2,7 @@ import { refusesMedia } from "../media.ts";
 import type { WireFault } from "./wire-fault.ts";
 
 export type Diagnosis =
-  "passing" | "key" | "credit" | "overflow" | "tools-refused" | "not-found" | "rejected" | "other";
+  "transient" | "key" | "credit" | "overflow" | "tools-refused" | "not-found" | "rejected" | "other";
 
 const CREDIT =
   /insufficient_quota|spend_limit_reached|exceeded_current_quota|^(1113|1308)\b|\bArrearage\b|credit balance is too low|insufficient (balance|credits)|余额不足/i;
@@ -47,7 +47,7 @@ const TOOLS_REFUSED = anyOf([
   "\\btools: extra inputs are not permitted",
 ]);
 
-const PASSING =
+const TRANSIENT =
   /overloaded|rate.?limit|(server|api)_error|internal|timeout|timed out|unavailable|resource_exhausted|try again/i;
 
 /** Validators echo the whole request after their complaint, and the chat in it may say anything. */
@@ -58,25 +58,25 @@ export function complaintOf({ message, facts }: WireFault): string {
 }
 
 export function diagnose(fault: WireFault, sentTools: boolean): Diagnosis {
-  if (fault.source !== "reported") return fault.source === "unusable" ? "other" : "passing";
+  if (fault.source !== "reported") return fault.source === "unusable" ? "other" : "transient";
   const { status, shouldRetry } = fault.facts;
   const complaint = complaintOf(fault);
   const isThrottled = THROTTLED.test(complaint);
   if (status === 402 || (CREDIT.test(complaint) && !isThrottled)) return "credit";
   if (status === 401 || WRONG_KEY.test(complaint)) return "key";
   // A limit on tokens per minute is the plan's, not the model's, whatever it advises.
-  if (status === 429 || isThrottled) return (shouldRetry ?? status !== 413) ? "passing" : "other";
+  if (status === 429 || isThrottled) return (shouldRetry ?? status !== 413) ? "transient" : "other";
   if (status === 413 || OVERFLOW.test(complaint)) return "overflow";
   if (sentTools && TOOLS_REFUSED.test(complaint)) return "tools-refused";
   // llama.cpp and Ollama answer this with 500, and OpenRouter with 404.
   if (refusesMedia(complaint)) return "rejected";
-  if (shouldRetry ?? isPassing(status, complaint)) return "passing";
+  if (shouldRetry ?? isTransient(status, complaint)) return "transient";
   if (status === 404) return "not-found";
   return status === undefined || status === 400 || status === 422 ? "rejected" : "other";
 }
 
-function isPassing(status: number | undefined, complaint: string): boolean {
-  if (status === undefined) return PASSING.test(complaint) && !complaint.includes("invalid_request");
+function isTransient(status: number | undefined, complaint: string): boolean {
+  if (status === undefined) return TRANSIENT.test(complaint) && !complaint.includes("invalid_request");
   return status === 408 || status === 409 || status >= 500;
 }
 

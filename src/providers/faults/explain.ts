@@ -1,4 +1,5 @@
 import type { Endpoint } from "../../config/profile.ts";
+import { possibleSecrets, SHORTEST_SECRET } from "../../net/headers.ts";
 import { strings } from "../strings.ts";
 import type { Diagnosis } from "./diagnose.ts";
 import type { WireFault } from "./wire-fault.ts";
@@ -36,7 +37,7 @@ function describe(fault: WireFault, diagnosis: Diagnosis, endpoint: Endpoint): s
       return strings.toolsRefused(cause);
     case "not-found":
       return strings.notFound(host, cause);
-    case "passing":
+    case "transient":
       return strings.busy(host, cause);
     default:
       return strings.refused(host, cause);
@@ -45,10 +46,8 @@ function describe(fault: WireFault, diagnosis: Diagnosis, endpoint: Endpoint): s
 
 /** Services echo keys, whole or with the middle masked. Any header or query value may be a key. */
 function redact(text: string, { apiKey = "", headers, baseUrl }: Endpoint): string {
-  const { searchParams } = new URL(baseUrl);
-  const headerSecrets = Object.values(headers).map((value) => value.replace(/^(Bearer|Basic) /i, ""));
-  const others = [...headerSecrets, ...searchParams.values()].filter((value) => value.length >= 8);
-  const secrets = [apiKey, ...others]
+  const others = possibleSecrets([...Object.entries(headers), ...new URL(baseUrl).searchParams]);
+  const secrets = [apiKey, ...others.map(([, value]) => value)]
     .filter(Boolean)
     .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())]);
   return secrets.reduce(hide, text).replace(/[\w-]{0,20}\*{3,}[\w-]+|\bsk-[\w*-]{8,}/g, "[hidden]");
@@ -58,6 +57,6 @@ function redact(text: string, { apiKey = "", headers, baseUrl }: Endpoint): stri
 function hide(text: string, secret: string): string {
   return text.replaceAll(secret, (_, at: number) => {
     const neighbours = `${text[at - 1] ?? ""}${text[at + secret.length] ?? ""}`;
-    return secret.length < 8 && /[\w-]/.test(neighbours) ? secret : "[hidden]";
+    return secret.length < SHORTEST_SECRET && /[\w-]/.test(neighbours) ? secret : "[hidden]";
   });
 }

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { isJsonObject, type Json, type JsonObject, parseJson } from "../../common/json.ts";
+import { isJsonObject, parseJson } from "../../common/json.ts";
+import { at } from "../json-paths.ts";
 
 /**
  * - `reported`: the service sent an error, by status or inside a stream.
@@ -46,10 +47,10 @@ export function reportedFault(body: unknown): WireFault {
   const inner = isJsonObject(outer) ? (outer.error ?? outer) : outer;
   if (!isJsonObject(inner)) return new WireFault("reported", String(inner ?? ""));
   const { code, details, metadata } = inner;
-  const labels = [inner.type, code, inner.status, inner.param, field(details, "error_code")];
-  const delay = Array.isArray(details) && details.map((detail) => field(detail, "retryDelay")).find(Boolean);
+  const labels = [inner.type, code, inner.status, inner.param, at(details, "error_code")];
+  const delay = Array.isArray(details) && details.map((detail) => at(detail, "retryDelay")).find(Boolean);
   // OpenRouter keeps the words of the service behind it in `metadata.raw`.
-  const words = [inner.message ?? inner.detail ?? inner, field(metadata, "raw")].filter(Boolean);
+  const words = [inner.message ?? inner.detail ?? inner, at(metadata, "raw")].filter(Boolean);
   return new WireFault(
     "reported",
     words.map((word) => (typeof word === "string" ? word : JSON.stringify(word))).join(": "),
@@ -59,10 +60,6 @@ export function reportedFault(body: unknown): WireFault {
       waitMs: delay ? Number.parseFloat(String(delay)) * 1000 : undefined,
     },
   );
-}
-
-function field(holder: Json | undefined, name: string): JsonObject[string] {
-  return isJsonObject(holder) ? holder[name] : undefined;
 }
 
 /** Gateways answer with whole web pages. */

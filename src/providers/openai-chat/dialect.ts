@@ -1,11 +1,11 @@
 import type OpenAI from "openai";
 import type { Effort, Profile } from "../../config/profile.ts";
 import type { ModelRequest } from "../../prompt/request.ts";
-import type { Dialect, Draft, Remedy } from "../dialect.ts";
+import type { Dialect, Remedy, RequestDraft } from "../dialect.ts";
 import { accepted, acceptedCap, acceptedEffort, dropping, droppingCap, droppingEffort } from "../remedies.ts";
 import type { Quirks } from "../reply.ts";
 import { strings } from "../strings.ts";
-import { objectSchema } from "../tool-schema.ts";
+import { wireTools } from "../tool-schema.ts";
 import { type Vendor, vendorOf } from "../vendor.ts";
 import { chatMessages, type ReplayStyle } from "./messages.ts";
 import { chatReader } from "./reader.ts";
@@ -21,16 +21,13 @@ const OTHER_CAP_NAME = "names the cap otherwise";
 
 const OLD_CAP_NAME: readonly (Vendor | undefined)[] = ["deepseek", "kimi", "glm", "together"];
 
-function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
+function draft(profile: Profile, request: ModelRequest, quirks: Quirks): RequestDraft {
   const vendor = vendorOf(profile.baseUrl);
-  const tools = request.tools.map(
-    ({ name, description, inputSchema }): OpenAI.ChatCompletionTool => ({
-      type: "function",
-      function: { name, description, parameters: objectSchema(inputSchema) },
-    }),
-  );
-  const effort =
-    tools.length > 0 && quirks.has(TOOLS_WITHOUT_EFFORT) ? "none" : acceptedEffort(profile, quirks);
+  const tools = wireTools<OpenAI.ChatCompletionTool>(request.tools, (name, description, parameters) => ({
+    type: "function",
+    function: { name, description, parameters },
+  }));
+  const effort = tools && quirks.has(TOOLS_WITHOUT_EFFORT) ? "none" : acceptedEffort(profile, quirks);
   const optional = {
     stream_options: { include_usage: true },
     prompt_cache_key: vendor === "openai" || vendor === "azure" ? request.cacheKey : undefined,
@@ -48,11 +45,11 @@ function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
       stream: true,
       [capName(profile, quirks)]: acceptedCap(profile, quirks),
       ...accepted(optional, quirks),
-      tools: tools.length > 0 ? tools : undefined,
+      tools,
     },
     historyKey: "messages",
-    opening: request.system ? instructions(request.system, quirks) : [],
-    style: JSON.stringify(replay),
+    leadingItems: request.system ? instructions(request.system, quirks) : [],
+    encodingKey: JSON.stringify(replay),
     items: (message) => chatMessages(message, replay),
   };
 }

@@ -60,8 +60,8 @@ function replyMessage(parts: readonly ReplyPart[], style: ReplayStyle): ChatMess
   const calls = parts
     .filter((part) => part.type === "call")
     .map((call, index) => {
-      const standIn = style.signsCalls && index === 0 ? UNSIGNED : undefined;
-      const signature = (Array.isArray(signatures) && signatures[index]) || standIn;
+      const placeholder = style.signsCalls && index === 0 ? UNSIGNED : undefined;
+      const signature = (Array.isArray(signatures) && signatures[index]) || placeholder;
       return {
         id: call.id,
         type: "function" as const,

@@ -1,7 +1,7 @@
 import type OpenAI from "openai";
 import type { JsonObject } from "../../common/json.ts";
 import type { ModelRequest } from "../../prompt/request.ts";
-import type { Asked, Emit, Reader } from "../dialect.ts";
+import type { Emit, Reader, SentRequest } from "../dialect.ts";
 import { WireFault } from "../faults/wire-fault.ts";
 import { textOf } from "../parts.ts";
 import type { ReplyEnd, Usage } from "../reply.ts";
@@ -42,14 +42,14 @@ const FAULTS = ["error", "abort", "network_error", "insufficient_system_resource
 /** Prose has about 4 characters a token, and code fewer. */
 const MOST_CHARACTERS_A_TOKEN = 6;
 
-export function chatReader(emit: Emit, { request }: Asked): Reader {
+export function chatReader(emit: Emit, { request }: SentRequest): Reader {
   let unsigned: { field?: string } | undefined;
   let details: JsonObject[] = [];
   let finish: string | undefined;
   let refused = false;
   let streamed = false;
 
-  function think(text: string, field?: string): void {
+  function addThinking(text: string, field?: string): void {
     unsigned ??= { field };
     emit({ type: "thinking", text });
   }
@@ -65,7 +65,7 @@ export function chatReader(emit: Emit, { request }: Asked): Reader {
 
   const content = splitThinkTags((type, text) => {
     if (!text) return;
-    if (type === "thinking") return think(text);
+    if (type === "thinking") return addThinking(text);
     endThinking();
     emit({ type, text });
   });
@@ -73,16 +73,16 @@ export function chatReader(emit: Emit, { request }: Asked): Reader {
 
   function add(delta: Delta): void {
     const field = REASONING_FIELDS.find((name) => delta[name]);
-    if (field) think(delta[field] ?? "", field);
+    if (field) addThinking(delta[field] ?? "", field);
     for (const detail of delta.reasoning_details ?? []) {
       addDetail(details, detail);
       const text = detail.text ?? detail.summary;
-      if (!field && text) think(String(text));
+      if (!field && text) addThinking(String(text));
     }
     if (typeof delta.content === "string") content.push(delta.content);
     else {
       for (const part of delta.content ?? []) {
-        for (const thought of part.thinking ?? []) think(thought.text ?? "");
+        for (const thought of part.thinking ?? []) addThinking(thought.text ?? "");
         content.push(part.text ?? "");
       }
     }

@@ -1,27 +1,25 @@
 import type OpenAI from "openai";
 import type { Profile } from "../../config/profile.ts";
 import type { ModelRequest } from "../../prompt/request.ts";
-import type { Dialect, Draft, Remedy } from "../dialect.ts";
+import type { Dialect, Remedy, RequestDraft } from "../dialect.ts";
 import { accepted, acceptedCap, acceptedEffort, dropping, droppingCap, droppingEffort } from "../remedies.ts";
 import type { Quirks } from "../reply.ts";
-import { objectSchema } from "../tool-schema.ts";
+import { wireTools } from "../tool-schema.ts";
 import { responsesItems } from "./items.ts";
 import { responsesReader } from "./reader.ts";
 
 export const openaiResponses: Dialect = { path: "/responses", draft, remedies, reader: responsesReader };
 
-function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
+function draft(profile: Profile, request: ModelRequest, quirks: Quirks): RequestDraft {
   const effort = acceptedEffort(profile, quirks);
   const reasons = effort !== undefined || !/^(chat)?gpt-[34]/.test(profile.model);
-  const tools = request.tools.map(
-    ({ name, description, inputSchema }): OpenAI.Responses.Tool => ({
-      type: "function",
-      name,
-      description,
-      parameters: objectSchema(inputSchema),
-      strict: false,
-    }),
-  );
+  const tools = wireTools<OpenAI.Responses.Tool>(request.tools, (name, description, parameters) => ({
+    type: "function",
+    name,
+    description,
+    parameters,
+    strict: false,
+  }));
   const optional: OpenAI.Responses.ResponseCreateParams = {
     store: false,
     max_output_tokens: acceptedCap(profile, quirks),
@@ -35,11 +33,11 @@ function draft(profile: Profile, request: ModelRequest, quirks: Quirks): Draft {
       model: profile.model,
       stream: true,
       ...accepted(optional, quirks),
-      tools: tools.length > 0 ? tools : undefined,
+      tools,
       instructions: request.system || undefined,
     },
     historyKey: "input",
-    style: phased ? "responses with phases" : "responses",
+    encodingKey: phased ? "responses with phases" : "responses",
     items: (message) => responsesItems(message, phased),
   };
 }

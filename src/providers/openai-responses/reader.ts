@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import type { ThinkingSignature } from "../../prompt/request.ts";
-import type { Asked, Emit, Reader } from "../dialect.ts";
+import type { Emit, Reader, SentRequest } from "../dialect.ts";
 import { reportedFault } from "../faults/wire-fault.ts";
 import type { ReplyEnd, Usage } from "../reply.ts";
 
@@ -8,13 +8,13 @@ type Event = OpenAI.Responses.ResponseStreamEvent;
 type OutputItem = OpenAI.Responses.ResponseOutputItem;
 type Call = OpenAI.Responses.ResponseFunctionToolCall;
 
-export function responsesReader(emit: Emit, { profile }: Asked): Reader {
+export function responsesReader(emit: Emit, { profile }: SentRequest): Reader {
   const calls: (Call & { position?: number })[] = [];
   let encrypted = false;
   let rawThinking = false;
   let summaryPart: string | undefined;
   let refused = false;
-  let spoke = false;
+  let hasText = false;
   const finished: OutputItem[] = [];
   let stop: ReplyEnd["stop"] | undefined;
 
@@ -52,18 +52,18 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     emit({ type: "callStarted", name: item.name });
   }
 
-  function say(text: string, isRefusal: boolean): void {
+  function addText(text: string, isRefusal: boolean): void {
     refused ||= isRefusal;
-    spoke ||= Boolean(text);
+    hasText ||= Boolean(text);
     signRaw();
     emit({ type: "text", text });
   }
 
   /** For a gateway that streams no words. */
-  function sayWhole(items: readonly OutputItem[]): void {
-    if (spoke) return;
+  function addWholeText(items: readonly OutputItem[]): void {
+    if (hasText) return;
     for (const part of items.flatMap((item) => (item.type === "message" && item.content) || []))
-      say(part.type === "refusal" ? part.refusal : part.text, part.type === "refusal");
+      addText(part.type === "refusal" ? part.refusal : part.text, part.type === "refusal");
   }
 
   function finishItem(item: OutputItem, position: number | undefined): void {
@@ -85,7 +85,7 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     signRaw();
     // Azure gives the encrypted reasoning only here, after the text that it came before.
     if (!encrypted) for (const item of output ?? []) signEncrypted(item, { late: true });
-    sayWhole(output?.length ? output : finished);
+    addWholeText(output?.length ? output : finished);
     const listed = (output ?? []).filter((item) => item.type === "function_call");
     if (calls.length === 0) for (const item of listed) addCall(item, undefined);
     for (const call of calls)
@@ -101,7 +101,7 @@ export function responsesReader(emit: Emit, { profile }: Asked): Reader {
     switch (event.type) {
       case "response.output_text.delta":
       case "response.refusal.delta":
-        say(event.delta, event.type === "response.refusal.delta");
+        addText(event.delta, event.type === "response.refusal.delta");
         break;
       case "response.reasoning_summary_text.delta": {
         const part = `${event.output_index}.${event.summary_index}`;

@@ -1,4 +1,5 @@
 import type { Endpoint } from "../../config/profile.ts";
+import { BASE_HEADERS } from "../../net/headers.ts";
 import { vendorOf } from "../vendor.ts";
 
 export type Headers = Readonly<Record<string, string>>;
@@ -13,9 +14,7 @@ export function urlOf(endpoint: Endpoint, path: string): URL {
 /** The config's own headers win, except that lists of beta features are joined. */
 export function headersOf(endpoint: Endpoint, extra: Headers = {}): Headers {
   const headers: Record<string, string> = {
-    "user-agent": "chatmd-agent",
-    // With no such header a server may compress as it likes.
-    "accept-encoding": "identity",
+    ...BASE_HEADERS,
     ...protocolHeaders(endpoint),
     ...extra,
   };

@@ -1,6 +1,6 @@
 import type { ClientRequest, IncomingMessage } from "node:http";
 import { codeOf, messageOf } from "../../common/failure.ts";
-import { proxyFor, type Tunnel } from "../../net/proxy.ts";
+import { type ProxyRoute, proxyFor } from "../../net/proxy.ts";
 import { httpFault, WireFault } from "../faults/wire-fault.ts";
 import { strings } from "../strings.ts";
 import type { Headers } from "./address.ts";
@@ -17,7 +17,7 @@ export interface Exchange {
   /** Makes it a POST. */
   readonly body?: readonly Buffer[];
   readonly signal: AbortSignal;
-  /** The longest silence to bear. */
+  /** The longest time without a byte. */
   readonly idleMs: number;
   /** Takes each piece of a successful response, and returns true when it needs no more. */
   readonly onText: (text: string) => boolean;
@@ -29,7 +29,7 @@ export async function exchange(options: Exchange, redirects = 0): Promise<string
   const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
   const proxy = await proxyFor(url);
   signal.throwIfAborted();
-  const outcome = await converse(open(request, options, proxy), options, proxy);
+  const outcome = await sendAndRead(open(request, options, proxy), options, proxy);
   if (outcome === "stale connection") return exchange(options, redirects);
   const { statusCode: status = 0, headers } = outcome.response;
   if (status < 300) return headers["content-type"] ?? "";
@@ -47,7 +47,7 @@ export async function exchange(options: Exchange, redirects = 0): Promise<string
 function open(
   send: typeof import("node:http").request,
   { url, headers, body }: Exchange,
-  proxy?: Tunnel,
+  proxy?: ProxyRoute,
 ): ClientRequest {
   const length = body?.reduce((sum, piece) => sum + piece.length, 0);
   const content = body && { "content-type": "application/json", "content-length": length };
@@ -64,7 +64,7 @@ function open(
 
 type Outcome = { response: IncomingMessage; errorText: string } | "stale connection";
 
-function converse(request: ClientRequest, options: Exchange, proxy?: Tunnel): Promise<Outcome> {
+function sendAndRead(request: ClientRequest, options: Exchange, proxy?: ProxyRoute): Promise<Outcome> {
   const { signal, idleMs, onText } = options;
   return new Promise((resolve, reject) => {
     let timer: NodeJS.Timeout | undefined;
@@ -90,7 +90,7 @@ function converse(request: ClientRequest, options: Exchange, proxy?: Tunnel): Pr
       after(idleMs, () => fail(new WireFault("broken", strings.silent(idleMs / 1000))));
 
     signal.addEventListener("abort", abort);
-    after(CONNECT_MS, () => fail(new WireFault("unreachable", via(proxy, "ETIMEDOUT"))));
+    after(CONNECT_MS, () => fail(new WireFault("unreachable", describeCause(proxy, "ETIMEDOUT"))));
     request.on("socket", (socket) =>
       socket.connecting
         ? socket.once("encrypted" in socket ? "secureConnect" : "connect", watchSilence)
@@ -107,20 +107,20 @@ function converse(request: ClientRequest, options: Exchange, proxy?: Tunnel): Pr
       watchSilence();
       const outcome = { response, errorText: "" };
       const finish = (): void => settle(() => resolve(outcome));
-      const leave = (): void => {
+      const hangUp = (): void => {
         finish();
         request.destroy();
       };
       const succeeded = (response.statusCode ?? 0) < 300;
-      let sated = false;
+      let hasEnough = false;
       response.setEncoding("utf8");
       response.on("data", (text: string) => {
-        if (over || sated) return;
+        if (over || hasEnough) return;
         timer?.refresh();
         try {
           if (!succeeded) outcome.errorText += text;
-          sated = succeeded ? onText(text) : outcome.errorText.length > ERROR_LENGTH;
-          if (sated) after(LINGER_MS, leave);
+          hasEnough = succeeded ? onText(text) : outcome.errorText.length > ERROR_LENGTH;
+          if (hasEnough) after(LINGER_MS, hangUp);
         } catch (error) {
           fail(error);
         }
@@ -133,9 +133,9 @@ function converse(request: ClientRequest, options: Exchange, proxy?: Tunnel): Pr
   });
 }
 
-function networkFault(error: Error, proxy?: Tunnel): WireFault {
+function networkFault(error: Error, proxy?: ProxyRoute): WireFault {
   const code = codeOf(error) ?? error.message;
-  const cause = via(proxy, code);
+  const cause = describeCause(proxy, code);
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) return new WireFault("unusable", strings.untrusted(cause));
   if (/^(EPROTO|ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)|HPE_)/.test(code))
     return new WireFault("unusable", strings.wrongScheme(cause));
@@ -145,7 +145,7 @@ function networkFault(error: Error, proxy?: Tunnel): WireFault {
   return new WireFault(unreachable ? "unreachable" : "broken", cause);
 }
 
-function via(proxy: Tunnel | undefined, code: string): string {
+function describeCause(proxy: ProxyRoute | undefined, code: string): string {
   const words = {
     ECONNREFUSED: strings.connectionRefused,
     ENOTFOUND: strings.unknownHost,

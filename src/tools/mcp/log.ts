@@ -1,12 +1,11 @@
 import type { McpServerConfig } from "../../config/mcp-server.ts";
+import { type NamedValue, possibleSecrets } from "../../net/headers.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";
 import { createCleaner } from "../command/clean.ts";
 
 const KEPT_CHARACTERS = 16_000;
 const KEPT_LINES = 20;
 const LINE_LENGTH = 400;
-/** Shorter values, such as `true` or a port, are no secrets, and occur by chance. */
-const SHORTEST_SECRET = 8;
 
 /** What a server says outside the protocol, made fit for people to read. */
 export interface ServerLog {
@@ -44,22 +43,16 @@ export function plainText(text: string): string {
   return cleaner.write(text) + cleaner.end();
 }
 
-function secretsOf(config: McpServerConfig): [name: string, value: string][] {
-  const named =
-    config.transport === "stdio"
-      ? [...Object.entries(config.env), ...secretArguments(config.args)]
-      : [
-          ...Object.entries({ ...config.headers, clientSecret: config.oauth?.clientSecret ?? "" }),
-          ...(URL.parse(config.url)?.searchParams ?? []),
-        ];
-  return named
-    .map(([name, value]): [string, string] => [name, value.replace(/^(Bearer|Basic) /i, "")])
-    .filter(([, value]) => value.length >= SHORTEST_SECRET);
+function secretsOf(config: McpServerConfig): NamedValue[] {
+  if (config.transport === "stdio")
+    return possibleSecrets([...Object.entries(config.env), ...secretArguments(config.args)]);
+  const named = Object.entries({ ...config.headers, clientSecret: config.oauth?.clientSecret ?? "" });
+  return possibleSecrets([...named, ...(URL.parse(config.url)?.searchParams ?? [])]);
 }
 
 /** The values of options such as `--api-key`, and the passwords in addresses. */
-function secretArguments(args: readonly string[]): [name: string, value: string][] {
-  return args.flatMap((arg, index): [string, string][] => {
+function secretArguments(args: readonly string[]): NamedValue[] {
+  return args.flatMap((arg, index): NamedValue[] => {
     const [, name, value = args[index + 1] ?? ""] = /^--?([\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
     if (name === undefined) return [["password", URL.parse(arg)?.password ?? ""]];
     return name in scrubEnvironment({ [name]: value }) ? [] : [[name, value]];

@@ -1,7 +1,7 @@
 import { modelList } from "../../../app/models/select-config.ts";
 import { loadSettings } from "../../../app/settings/load.ts";
 import { failureMessage } from "../../../common/failure.ts";
-import type { ModelInfo } from "../../../providers/model-info.ts";
+import type { ModelInfo } from "../../../providers/models/model-info.ts";
 import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
 import { printsJson, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";

@@ -4,6 +4,7 @@ import { Readable } from "node:stream";
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { codeOf, messageOf } from "../../../common/failure.ts";
 import { safeUrl } from "../../../config/address.ts";
+import { BASE_HEADERS } from "../../../net/headers.ts";
 import { proxyFor } from "../../../net/proxy.ts";
 import { ConnectionLost } from "../faults.ts";
 import { strings } from "../strings.ts";
@@ -17,7 +18,7 @@ const WITHOUT_BODY = [204, 205, 304];
 export function serverFetch(server: URL, serverHeaders: Readonly<Record<string, string>>): FetchLike {
   return async (address, init = {}) => {
     const url = safeUrl(String(address), new URL(address).host);
-    const headers = new Headers({ "user-agent": "chatmd-agent", "accept-encoding": "identity" });
+    const headers = new Headers(BASE_HEADERS);
     for (const source of [url.origin === server.origin ? serverHeaders : {}, init.headers]) {
       for (const [name, value] of new Headers(source)) headers.set(name, value);
     }

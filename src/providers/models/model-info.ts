@@ -1,4 +1,4 @@
-import type { Effort, Prices } from "../config/profile.ts";
+import type { Effort, Prices } from "../../config/profile.ts";
 
 /** `fixed`: the model thinks, but its depth cannot be chosen. `unknown`: the endpoint does not say. */
 export type ThinkingSupport =

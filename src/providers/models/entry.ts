@@ -1,24 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from "../../common/json.ts";
 import { EFFORTS, type Prices } from "../../config/profile.ts";
-import type { ModelInfo, ThinkingSupport } from "../model-info.ts";
+import { at, countAt } from "../json-paths.ts";
+import type { ModelInfo, ThinkingSupport } from "./model-info.ts";
 
 const GONE = /^(disabled|unavailable|expired|retired|inactive|offline|shutdown)$/i;
-
-/** The value at a dotted path. */
-export function at(value: Json | undefined, path: string): Json | undefined {
-  return path.split(".").reduce((inner, key) => (inner as JsonObject | null | undefined)?.[key], value);
-}
-
-export function objectsOf(list: Json | undefined): JsonObject[] {
-  return Array.isArray(list) ? list.filter(isJsonObject) : [];
-}
-
-/** The first of these paths that holds a positive number. */
-export function countAt(entry: Json | undefined, ...paths: string[]): number | undefined {
-  return paths
-    .map((path) => at(entry, path))
-    .find((value): value is number => typeof value === "number" && value > 0);
-}
 
 export function isOffered(entry: JsonObject): boolean {
   const states = [entry.lifecycle, entry.status, entry.state, entry.availability, at(entry, "policy.state")];

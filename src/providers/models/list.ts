@@ -1,15 +1,16 @@
-import type { Json, JsonObject } from "../common/json.ts";
-import type { Endpoint } from "../config/profile.ts";
-import { at, isOffered, modelInfo, objectsOf } from "./catalog/entry.ts";
-import { fetchJson } from "./catalog/fetch-json.ts";
-import { completerFor } from "./catalog/native.ts";
-import { diagnose } from "./faults/diagnose.ts";
-import { causeOf, explain } from "./faults/explain.ts";
-import { reportedFault, WireFault } from "./faults/wire-fault.ts";
+import type { Json, JsonObject } from "../../common/json.ts";
+import type { Endpoint } from "../../config/profile.ts";
+import { diagnose } from "../faults/diagnose.ts";
+import { causeOf, explain } from "../faults/explain.ts";
+import { reportedFault, WireFault } from "../faults/wire-fault.ts";
+import { at, objectsOf } from "../json-paths.ts";
+import { ProviderFailure } from "../reply.ts";
+import { strings } from "../strings.ts";
+import { urlOf } from "../transport/address.ts";
+import { isOffered, modelInfo } from "./entry.ts";
+import { fetchJson } from "./fetch-json.ts";
 import type { ModelInfo } from "./model-info.ts";
-import { ProviderFailure } from "./reply.ts";
-import { strings } from "./strings.ts";
-import { urlOf } from "./transport/address.ts";
+import { nativeApiFor } from "./native-apis.ts";
 
 const MOST_PAGES = 100;
 
@@ -20,7 +21,7 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
   });
   const models = entries.filter(isOffered).map(modelInfo);
   try {
-    return (await completerFor(entries, endpoint)?.(models, endpoint, signal)) ?? models;
+    return (await nativeApiFor(entries, endpoint)?.(models, endpoint, signal)) ?? models;
   } catch (fault) {
     // A gateway in front of the server may not pass its own API on.
     if (fault instanceof WireFault) return models;

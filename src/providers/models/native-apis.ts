@@ -1,21 +1,22 @@
 import type { JsonObject } from "../../common/json.ts";
 import type { Endpoint } from "../../config/profile.ts";
-import type { ModelInfo } from "../model-info.ts";
+import { at, countAt, objectsOf } from "../json-paths.ts";
 import { urlOf } from "../transport/address.ts";
-import { at, countAt, levelsAmong, objectsOf } from "./entry.ts";
+import { levelsAmong } from "./entry.ts";
 import { fetchJson } from "./fetch-json.ts";
+import type { ModelInfo } from "./model-info.ts";
 
-type Completer = (models: ModelInfo[], endpoint: Endpoint, signal: AbortSignal) => Promise<ModelInfo[]>;
+type AddDetails = (models: ModelInfo[], endpoint: Endpoint, signal: AbortSignal) => Promise<ModelInfo[]>;
 
-/** Some servers list bare ids, and tell the rest only through an API of their own. The owner gives them away. */
-export function completerFor(entries: readonly JsonObject[], endpoint: Endpoint): Completer | undefined {
+/** Some servers list bare ids, and tell the rest only through an API of their own. `owned_by` tells them apart. */
+export function nativeApiFor(entries: readonly JsonObject[], endpoint: Endpoint): AddDetails | undefined {
   const owners = entries.map((entry) => entry.owned_by);
   if (owners.includes("library")) return fromOllama;
   if (owners.includes("organization_owner")) return fromLmStudio;
   return urlOf(endpoint, "").pathname.endsWith("/v1beta/openai") ? fromGemini : undefined;
 }
 
-const fromOllama: Completer = async (models, endpoint, signal) => {
+const fromOllama: AddDetails = async (models, endpoint, signal) => {
   const running = await fetchJson(endpoint, urlOf(endpoint, "/../api/ps"), signal).catch(() => undefined);
   const loaded = objectsOf(at(running, "models"));
   return Promise.all(
@@ -40,7 +41,7 @@ const fromOllama: Completer = async (models, endpoint, signal) => {
   );
 };
 
-const fromLmStudio: Completer = async (models, endpoint, signal) => {
+const fromLmStudio: AddDetails = async (models, endpoint, signal) => {
   const entries = objectsOf(
     at(await fetchJson(endpoint, urlOf(endpoint, "/../api/v1/models"), signal), "models"),
   );
@@ -59,7 +60,7 @@ const fromLmStudio: Completer = async (models, endpoint, signal) => {
   });
 };
 
-const fromGemini: Completer = async (models, endpoint, signal) => {
+const fromGemini: AddDetails = async (models, endpoint, signal) => {
   const url = urlOf(endpoint, "/../models");
   url.searchParams.set("pageSize", "1000");
   const native = {
