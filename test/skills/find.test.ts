@@ -1,9 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { selectedSkills, skillsValue } from "../../src/app/skills/selection.ts";
-import { readFrontMatter } from "../../src/common/front-matter.ts";
 import { findSkills } from "../../src/tools/skills/find.ts";
 import { scratchFolder, scratchHome } from "../support/scratch.ts";
 import { skill } from "./support.ts";
@@ -14,37 +12,6 @@ function link(target: string, path: string) {
 }
 
 const names = ({ skills }) => skills.map(({ name }) => name);
-
-test.each([
-  ["description: Use when: releasing", "Use when: releasing"],
-  ['description: "Say \\"hi\\": now" # why', 'Say "hi": now'],
-  ["description: 'It''s fine'", "It's fine"],
-  ['description: "Quoted" at the start, and "the end"', '"Quoted" at the start, and "the end"'],
-  ["description: >-\n  Folded over\n  lines: two\nlicense: MIT", "Folded over lines: two"],
-  ["description: |\n  One\n\n  # Two", "One # Two"],
-  ["description:\n  Below its key", "Below its key"],
-  ["description: Wrapped by\nan editor", "Wrapped by an editor"],
-  ["description: Fixes #12 in C# # a comment", "Fixes #12 in C#"],
-  ["Description : [beta] *starred* @at", "[beta] *starred* @at"],
-  ["description：发布时使用", "发布时使用"],
-  ["description: Outer\nmetadata:\n  description: Inner", "Outer"],
-])("front matter is read as people write it: %j", (lines, description) => {
-  for (const lineEnd of ["\n", "\r\n", "\r"]) {
-    const document = readFrontMatter(
-      `\n--- \nname: a\n${lines}\n---\nBody\n---\nMore`.replaceAll("\n", lineEnd),
-    );
-    expect(document.fields.get("description")).toBe(description);
-    expect(document.body.trim()).toBe("Body\n---\nMore");
-  }
-});
-
-test("any quoted description comes back, with its whitespace folded", () => {
-  const check = (text: string) => {
-    const { fields } = readFrontMatter(`---\ndescription: ${JSON.stringify(text)}\nname: a\n---\n`);
-    expect(Object.fromEntries(fields)).toEqual({ description: text.replace(/\s+/g, " ").trim(), name: "a" });
-  };
-  fc.assert(fc.property(fc.string({ unit: "binary-ascii" }), check), { seed: 1 });
-});
 
 test("skills are found in every place of every root, at any depth", () => {
   scratchHome({

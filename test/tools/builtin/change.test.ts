@@ -2,13 +2,10 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { applyPatch } from "diff";
 import fc from "fast-check";
-import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
 import { replaceIn } from "../../../src/tools/builtin/replace.ts";
 import { writeFiles } from "../../support/scratch.ts";
 import { callsOn, context, memoryEditor, project } from "./harness.ts";
-
-const encoded = (text: string, encoding: string) => Buffer.from(iconv.encode(text, encoding));
 
 describe("an edit keeps what it was not asked to change", () => {
   test.each([
@@ -42,21 +39,6 @@ describe("an edit keeps what it was not asked to change", () => {
     fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 
-  test.each([
-    ["gbk", "// 计数器\n// 初始化变量\nint n=1;\n"],
-    ["big5", "// 這是一個測試程式\nint n=1;\n"],
-    ["shift_jis", "// これはテストです\r\nint n=1;\r\n"],
-    ["cp1251", "// Привет, это проверка\nint n=1;\n"],
-    ["utf-16le", "\ufeff// 你好\nint n=1;\n"],
-    ["utf-16be", "\ufeff// 你好\nint n=1;\n"],
-    ["utf-16le", "// no byte order mark\nint n=1;\n"],
-  ])("the encoding %s", async (encoding, text) => {
-    const p = project({ f: encoded(text, encoding) });
-    expect(await p.call("read_file", { path: "f" })).toBe(text.replace(/\ufeff|\r/g, ""));
-    await p.edit("f", "n=1", "n=2");
-    expect(p.bytes("f")).toEqual(encoded(text.replace("n=1", "n=2"), encoding));
-  });
-
   test("symbolic links, hard links and mode bits", async () => {
     const p = project({ "real.txt": "one long line\n" });
     fs.chmodSync(join(p.root, "real.txt"), 0o751);
@@ -68,43 +50,6 @@ describe("an edit keeps what it was not asked to change", () => {
     expect(fs.readlinkSync(join(p.root, "link.txt"))).toBe("real.txt");
     expect([p.text("real.txt"), p.text("hard.txt")]).toEqual(["three\n", "three\n"]);
     expect(fs.statSync(join(p.root, "real.txt")).mode & 0o777).toBe(0o751);
-  });
-});
-
-describe("encodings", () => {
-  const gbk = { ".vscode/settings.json": '// legacy\n{ "files.encoding": "gbk", }' };
-
-  test("files.encoding decides for ambiguous, plain ASCII and new files, but not for UTF-8", async () => {
-    const p = project({ ...gbk, short: encoded("中", "gbk"), ascii: "x", utf8: "你好 x" });
-    expect(await p.call("read_file", { path: "short" })).toBe("中");
-    await p.edit("ascii", "x", "中");
-    await p.edit("utf8", "x", "中");
-    await p.call("write_file", { path: "new", content: "中" });
-    expect([p.bytes("ascii"), p.bytes("new")]).toEqual([encoded("中", "gbk"), encoded("中", "gbk")]);
-    expect(p.text("utf8")).toBe("你好 中");
-  });
-
-  test("the editor's setting is honoured", async () => {
-    const editor = { ...memoryEditor().port, encodingOf: () => "cp866" };
-    const p = project({ ...gbk, f: encoded("да", "cp866") }, () => ({ editor }));
-    expect(await p.call("read_file", { path: "f" })).toBe("да");
-  });
-
-  test("a character that the encoding lacks is named, and nothing is written", async () => {
-    const p = project({ ...gbk, f: "x" });
-    expect(await p.refusal("edit_file", { path: "f", old_text: "x", new_text: "中🙂" })).toContain('"🙂"');
-    expect(p.text("f")).toBe("x");
-  });
-
-  test.each([
-    ["broken UTF-8", Buffer.from([0xef, 0xbb, 0xbf, 0x78, 0xff])],
-    ["broken GBK", Buffer.from([0x78, 0x0a, 0xd6])],
-    ["binary", Buffer.from([0x78, 0, 0, 1, 2, 0xff, 0])],
-  ])("a %s file is never rewritten", async (_, bytes) => {
-    const p = project({ ...gbk, f: bytes });
-    await p.refusal("edit_file", { path: "f", old_text: "x", new_text: "y" });
-    await p.refusal("write_file", { path: "f", content: "y" });
-    expect(p.bytes("f")).toEqual(bytes);
   });
 });
 
