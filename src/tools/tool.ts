@@ -57,7 +57,7 @@ export interface ToolOutput {
   /** The edit went into the file's unsaved text in an editor. */
   readonly unsavedEdit?: { readonly path: string; readonly before: string; readonly after: string };
   /** For a command that goes on after its call: resolves when it has ended. */
-  readonly goesOn?: Promise<void>;
+  readonly backgroundEnd?: Promise<void>;
   /** More fields for the audit note. */
   readonly note?: JsonObject;
 }

@@ -82,11 +82,11 @@ export class Recorder {
     clearTimeout(this.scanTimer);
   }
 
-  private after(call: Call, { goesOn, unsavedEdit }: Partial<ToolOutput> = {}): void {
+  private after(call: Call, { backgroundEnd, unsavedEdit }: Partial<ToolOutput> = {}): void {
     if (this.turn === "ended") return;
-    if (goesOn) {
+    if (backgroundEnd) {
       call.kind = "background";
-      void goesOn.then(() => this.after(call));
+      void backgroundEnd.then(() => this.after(call));
       return;
     }
     call.ended = Date.now();

@@ -70,7 +70,7 @@ export function createRunner(workspace: Workspace): Runner {
       const remark = `Running in the background with id ${lastId}. Use check_command to read or stop it.`;
       const output = await result(job, remark);
       job.monitor?.toBackground();
-      return { ...output, goesOn: job.ended };
+      return { ...output, backgroundEnd: job.ended };
     }
     await job.stop();
     const why = context.signal.aborted
