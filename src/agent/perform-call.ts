@@ -6,7 +6,7 @@ import type { Inbox, PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
 import { passGate, type Ruling } from "./gate.ts";
 import type { Run, Tools } from "./run.ts";
 
-const NOTED_FILES = 20;
+export const NOTED_FILES = 20;
 
 type Caller = Pick<Run, "gate" | "displayPath" | "signal" | "emit">;
 

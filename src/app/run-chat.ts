@@ -116,11 +116,10 @@ async function work(
   const queued = (): number => waiting(live.queue).length;
   const paused = queued();
   if (!compact && paused === 0 && nextStep(live.chat, resume).kind === "idle") return "idle";
-  const checkpoints = lazyCheckpoints(live, () => context);
-  const beforeCall = parent?.beforeCall ?? checkpoints.before;
+  const checkpoints = lazyCheckpoints(live, () => context, parent?.checkpoints);
   const context: RunContext = await loadRunContext(shared, chatPath, live.chat, {
     ...options,
-    beforeCall,
+    checkpoints,
     dry: false,
   });
   const { guards } = context;
@@ -131,7 +130,7 @@ async function work(
     guards,
     signal,
     emit,
-    beforeCall,
+    beforeCall: checkpoints.before,
     parentInbox: parent?.inbox,
   };
   live.savesItself = context.settings.autoSaveAfterStreaming;
@@ -143,8 +142,9 @@ async function work(
     // A message that was sent meanwhile is answered. A queue that was paused before stays so.
     if (queued() <= paused) return compacted ? "done" : "idle";
   }
+  let outcome: RunOutcome | undefined;
   try {
-    for (let outcome = await runSteps(run, resume); ; outcome = await runSteps(run, false)) {
+    for (outcome = await runSteps(run, resume); ; outcome = await runSteps(run, false)) {
       // A message may have come just as the run was ending.
       await live.settled();
       if (outcome !== "done") return outcome;
@@ -156,6 +156,8 @@ async function work(
     return "done";
   } finally {
     entry.live = undefined;
+    // One more edit would cost a person their redo, or the journal's text its place.
+    if (outcome !== "edited" && !live.lossCause) await checkpoints.completeNotes();
     await checkpoints.end();
   }
 }

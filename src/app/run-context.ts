@@ -1,6 +1,6 @@
 import type { RunEvent, RunOutcome } from "../agent/events.ts";
 import { Guards } from "../agent/guards.ts";
-import type { Model, Run } from "../agent/run.ts";
+import type { Model } from "../agent/run.ts";
 import { bodyOf } from "../chat/body.ts";
 import type { Chat } from "../chat/parse.ts";
 import type { Mode, Preset } from "../common/modes.ts";
@@ -11,6 +11,7 @@ import type { ChatFile } from "../storage/chat-file.ts";
 import { settingsOf } from "./chat-settings.ts";
 import type { Host } from "./host.ts";
 import { resolveProfile } from "./models/profile.ts";
+import type { Checkpoints } from "./review/lazy-checkpoints.ts";
 import type { RunOptions } from "./run-options.ts";
 import type { Services } from "./services.ts";
 import { loadSettings, peekSettings } from "./settings/load.ts";
@@ -33,7 +34,7 @@ export interface RunContext {
   readonly guards: Guards;
   readonly isSubTask: boolean;
   readonly parentPath?: string;
-  readonly beforeCall?: Run["beforeCall"];
+  readonly checkpoints?: Checkpoints;
   runChat(file: ChatFile, options: RunOptions): Promise<RunOutcome>;
   readonly signal: AbortSignal;
   emit(event: RunEvent): void;
@@ -47,7 +48,7 @@ export async function loadRunContext(
   shared: EngineContext,
   chatPath: string,
   chat: Chat,
-  options: RunOptions & Pick<RunContext, "dry" | "beforeCall">,
+  options: RunOptions & Pick<RunContext, "dry" | "checkpoints">,
 ): Promise<RunContext> {
   const host = shared.host.beside?.(chatPath) ?? shared.host;
   const { dry, signal, preset, parent, onEvent: emit } = options;
@@ -75,7 +76,7 @@ export async function loadRunContext(
     guards: parent?.guards ?? new Guards(limits),
     isSubTask: parent !== undefined || isSubTask(chat),
     parentPath: parent?.chatPath,
-    beforeCall: options.beforeCall,
+    checkpoints: options.checkpoints,
     signal,
     emit,
   };

@@ -1,9 +1,10 @@
 import type { RunEvent } from "../agent/events.ts";
 import type { Guards } from "../agent/guards.ts";
-import type { Model, Run } from "../agent/run.ts";
+import type { Model } from "../agent/run.ts";
 import type { Mode, Preset } from "../common/modes.ts";
 import type { Limits } from "../config/schema.ts";
 import type { Inbox } from "../tools/tool.ts";
+import type { Checkpoints } from "./review/lazy-checkpoints.ts";
 
 /** Choices for one run, above the preamble and the settings. */
 export interface Overrides {
@@ -21,7 +22,7 @@ interface Parent {
   readonly guards: Guards;
   readonly inbox?: Inbox;
   /** The sub-task's changes go into its parent's checkpoints. */
-  readonly beforeCall?: Run["beforeCall"];
+  readonly checkpoints?: Checkpoints;
 }
 
 export interface RunOptions extends Overrides {

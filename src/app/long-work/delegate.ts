@@ -57,7 +57,7 @@ async function runSubTask(
   readOnly: boolean | undefined,
   { signal, progress, inbox }: CallContext,
 ): Promise<ToolOutput> {
-  const { host, chatPath, chatSettings, model, preset, beforeCall, emit } = parent;
+  const { host, chatPath, chatSettings, model, preset, checkpoints, emit } = parent;
   const mode = readOnly ? "plan" : parent.mode;
   mkdirSync(dirname(path), { recursive: true });
   const text = userBlock(task, { parent: relativeLink(path, chatPath) });
@@ -79,7 +79,7 @@ async function runSubTask(
       mode,
       preset,
       model,
-      parent: { chatPath, guards, inbox, beforeCall },
+      parent: { chatPath, guards, inbox, checkpoints },
     })
     .then(whyUnfinished, messageOf);
 

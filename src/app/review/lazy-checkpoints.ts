@@ -2,16 +2,28 @@ import type { LiveChat } from "../../agent/live-chat.ts";
 import type { Run } from "../../agent/run.ts";
 import type { Recorder, Recording } from "./recorder.ts";
 
-/** The checkpoints of one run and its sub-tasks. Neither method fails: a fault becomes a warning. */
+/** The checkpoints of one run. No method fails: a fault becomes a warning. */
 export interface Checkpoints {
   readonly before: Run["beforeCall"];
+  /** A sub-task's changes go to the recorder of its parent. */
+  recorder(): Promise<Recorder>;
+  /** Adds the files that the scans found to the audit notes of the run's commands. */
+  completeNotes(): Promise<void>;
   end(): Promise<void>;
 }
 
 /** Nothing is loaded, read or written until a call may change a file. */
-export function lazyCheckpoints(live: LiveChat, recording: () => Recording): Checkpoints {
-  let recorder: Promise<Recorder> | undefined;
+export function lazyCheckpoints(
+  live: LiveChat,
+  recording: () => Recording,
+  parent?: Checkpoints,
+): Checkpoints {
+  let loading: Promise<Recorder> | undefined;
+  const recorder = (): Promise<Recorder> =>
+    (loading ??=
+      parent?.recorder() ?? import("./recorder.ts").then((it) => new it.Recorder(recording(), live)));
   return {
+    recorder,
     before({ prepared: { effects }, ruling: { decision } }): ReturnType<Run["beforeCall"]> {
       const written = effects.flatMap((effect) => (effect.kind === "write" ? effect.path : []));
       const isCommand = effects.some(
@@ -22,10 +34,11 @@ export function lazyCheckpoints(live: LiveChat, recording: () => Recording): Che
       const isBridged = effects.some(({ kind }) => kind === "bridged");
       const kind = isBridged ? "bridged" : isCommand ? "command" : "tool";
       if (kind === "tool" && written.length === 0) return undefined;
-      recorder ??= import("./recorder.ts").then(({ Recorder }) => new Recorder(recording(), live));
-      return recorder.then((it) => it.before(kind, [...written, ...(decision?.clearance?.targets ?? [])]));
+      const named = [...written, ...(decision?.clearance?.targets ?? [])];
+      return recorder().then((it) => it.before(kind, named, live));
     },
-    end: async () => (await recorder)?.end(),
+    completeNotes: async () => (await loading)?.completeNotes(live),
+    end: async () => (parent ? undefined : (await loading)?.end()),
   };
 }
 

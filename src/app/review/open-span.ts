@@ -22,13 +22,16 @@ interface Remainder {
   readonly flaw?: Span["flaw"];
 }
 
+export function isLeftOut(leftOut: readonly string[], path: string): boolean {
+  return isChatPath(path) || leftOut.some((place) => isInside(place, path));
+}
+
 /** Moves the changes of the open span to the ledger, and returns them. */
 export function closeSpan(state: string, remainder: Remainder = { changes: [] }): RunChange[] {
   const entries = readOpenSpan(state);
   const start = entries.find((entry) => "start" in entry)?.start;
   if (!start) return [];
-  const isOwn = ({ path }: RunChange): boolean =>
-    !isChatPath(path) && !start.leftOut.some((place) => isInside(place, path));
+  const isOwn = ({ path }: RunChange): boolean => !isLeftOut(start.leftOut, path);
   const recorded = joinConsecutive(
     entries.flatMap((entry) => ("changes" in entry ? entry.changes : [])),
   ).filter(isOwn);

@@ -8,10 +8,12 @@ import { pruneCheckpoints } from "../../storage/checkpoints/prune.ts";
 import { type Change, unsavedVersion, type Version } from "../../storage/checkpoints/versions.ts";
 import { lockPath } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
+import { displayPath } from "../../tools/builtin/paths.ts";
 import type { ToolOutput } from "../../tools/tool.ts";
 import type { RunContext } from "../run-context.ts";
+import { type NoteFiles, noteOfNextResult } from "./audit-note.ts";
 import { addToPending } from "./changes.ts";
-import { closeSpan, recoverSpan } from "./open-span.ts";
+import { closeSpan, isLeftOut, recoverSpan } from "./open-span.ts";
 import { strings } from "./strings.ts";
 import { totals } from "./text-diff.ts";
 import { type Call, type CallKind, Tracker } from "./tracker.ts";
@@ -23,15 +25,23 @@ const SCAN_DELAY_MS = 30;
 
 export type Recording = Pick<RunContext, "host" | "settings" | "chatPath" | "signal" | "emit">;
 
+interface CommandStep {
+  readonly live: LiveChat;
+  readonly call: Call;
+  readonly noteFiles: NoteFiles;
+}
+
 /** Keeps one span of changes for each user turn of a run. No method fails: a fault becomes a warning. */
 export class Recorder {
   private readonly state: string;
   private readonly roots: readonly string[];
+  private readonly leftOut: readonly string[];
   private readonly tracker: Tracker;
   private readonly unwatch: (() => void) | undefined;
   /** The index of the user block whose span is open. */
   private turn: number | "none" | "ended" = "none";
   private changes: readonly Change[] = [];
+  private readonly steps: CommandStep[] = [];
   private readonly queue = oneAtATime();
   private scanTimer: NodeJS.Timeout | undefined;
 
@@ -39,7 +49,9 @@ export class Recorder {
     private readonly run: Recording,
     private readonly live: LiveChat,
   ) {
-    this.state = stateFolder(run.chatPath);
+    const { chatPath, settings } = run;
+    this.state = stateFolder(chatPath);
+    this.leftOut = [chatPath, lockPath(chatPath), assetsFolder(chatPath, settings.assetsPath)];
     this.roots = [...new Set(run.host.roots().map(realPath))];
     this.tracker = new Tracker(
       this.roots,
@@ -56,8 +68,12 @@ export class Recorder {
     });
   }
 
-  /** Resolves to what marks the end of the call. */
-  async before(kind: CallKind, named: readonly string[]): Promise<(output?: ToolOutput) => void> {
+  /** `live` is the chat that makes the call, perhaps a sub-task's. Resolves to what marks the call's end. */
+  async before(
+    kind: CallKind,
+    named: readonly string[],
+    live: LiveChat,
+  ): Promise<(output?: ToolOutput) => void> {
     const { emit, signal } = this.run;
     const slow = setTimeout(() => emit({ type: "status", message: strings.takingCheckpoint }), SLOW_MS);
     // The scan before a command finds what the one before it did, too.
@@ -67,7 +83,21 @@ export class Recorder {
       return this.tracker.begin(kind, named, signal);
     });
     clearTimeout(slow);
+    if (call && kind !== "tool") this.steps.push({ live, call, noteFiles: noteOfNextResult(live.chat) });
     return (output) => call && this.after(call, output);
+  }
+
+  /** It comes last in a run, since a step does not wait for its scan, and an edit above the end is slow. */
+  async completeNotes(live: LiveChat): Promise<void> {
+    const steps = this.steps.filter((step) => step.live === live);
+    if (steps.some(({ call }) => call.ended && this.tracker.isOpen(call)))
+      await this.inTurn(() => this.tracker.flush());
+    for (const { call, noteFiles } of steps) {
+      const paths = [...call.changed].filter((path) => !isLeftOut(this.leftOut, path));
+      const files = paths.map((path) => displayPath(this.roots, path)).sort();
+      // The note is only a record, so a chat that was edited or cannot be written goes without.
+      if (files.length > 0) await live.changeQueue((chat) => noteFiles(chat, files)).catch(() => {});
+    }
   }
 
   async end(): Promise<void> {
@@ -121,14 +151,12 @@ export class Recorder {
   }
 
   private async openSpan(): Promise<void> {
-    const { chatPath, settings } = this.run;
     const { chat } = this.live;
     const turn = chat.blocks.findLastIndex(({ role }) => role === "user");
     if (turn === this.turn) return;
     await (this.turn === "none" ? recoverSpan(this.state) : this.close());
-    const leftOut = [chatPath, lockPath(chatPath), assetsFolder(chatPath, settings.assetsPath)];
     addToOpenSpan(this.state, {
-      start: { id: timeStampedName(), turns: fingerprints(chat), roots: this.roots, leftOut },
+      start: { id: timeStampedName(), turns: fingerprints(chat), roots: this.roots, leftOut: this.leftOut },
     });
     this.turn = turn;
     this.tracker.restart();

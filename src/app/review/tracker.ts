@@ -8,7 +8,13 @@ import {
   correctedChanges,
   versionsOf,
 } from "../../storage/checkpoints/snapshot.ts";
-import { type Change, isSame, type Version, versionAt } from "../../storage/checkpoints/versions.ts";
+import {
+  type Change,
+  isFileChange,
+  isSame,
+  type Version,
+  versionAt,
+} from "../../storage/checkpoints/versions.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { isWrittenOutside, type Period } from "./file-times.ts";
@@ -21,6 +27,8 @@ export interface Call extends Period {
   readonly named: ReadonlySet<string>;
   /** Only a scan of the roots finds all that it did. */
   readonly scans: boolean;
+  /** The files that a command was seen to change. */
+  readonly changed: Set<string>;
 }
 
 /**
@@ -53,7 +61,7 @@ export class Tracker {
     for (const path of named) if (!statsAt(path) && this.covers(dirname(path))) named.add(dirname(path));
     const earlier = this.compare(named);
     if (earlier.length > 0) this.record(earlier);
-    const call = { kind, named, scans, began: Date.now() };
+    const call = { kind, named, scans, changed: new Set<string>(), began: Date.now() };
     this.calls.add(call);
     this.logStart(call);
     return call;
@@ -69,6 +77,11 @@ export class Tracker {
     }
     const ended = Math.max(...[...this.calls].map((each) => each.ended ?? Infinity));
     if (Number.isFinite(ended)) this.log({ ended });
+  }
+
+  /** Whether some of its changes may not be on record yet. */
+  isOpen(call: Call): boolean {
+    return this.calls.has(call);
   }
 
   /** Records what the calls have done up to now. */
@@ -161,7 +174,10 @@ export class Tracker {
       const mixed =
         places.some((place) => this.editorWrote.has(place)) ||
         isWrittenOutside(change.path, this.scanBegan, suspects);
-      return [{ ...change, during: duringOf(suspects), mixed }];
+      const during = duringOf(suspects);
+      if (during === "command" && !mixed && isFileChange(change))
+        for (const call of suspects) if (call.kind !== "background") call.changed.add(change.path);
+      return [{ ...change, during, mixed }];
     });
   }
 
