@@ -30,7 +30,7 @@ interface ActionInput {
   readonly confirm: Person["confirm"];
 }
 
-/** Each resolves to false when the person has inLanguage no. */
+/** Each resolves to false when the person has said no. */
 const ACTIONS = {
   pin: ({ words }) => label(words, { pinned: true }),
   unpin: ({ words }) => label(words, { pinned: false }),
