@@ -23,6 +23,7 @@ import { diskChatFile, editOnDisk, readChatText } from "../../storage/disk-file.
 import { realPath } from "../../storage/real-path.ts";
 import { skillNamed } from "../../tools/skills/skill.ts";
 import { attachable, messageWith, typedPath } from "./attachments.ts";
+import { rememberRoots } from "./chat-roots.ts";
 import { BadArgument, EXIT, oneOf } from "./command.ts";
 import { helpStrings } from "./help-strings.ts";
 import { QUEUE_COMMANDS, runQueueCommand } from "./queue-commands.ts";
@@ -75,6 +76,7 @@ const ACTIONS: Readonly<Record<string, Action>> = {
   "/compact": (talk, focus) => takeTurn(talk, { compact: { focus } }),
   "/handoff"(talk): string {
     talk.path = handOff(talk.host.roots(), startedChat(talk), readChatText(startedChat(talk)));
+    rememberRoots(talk.path, talk.host.roots());
     return strings.savedIn(talk.path);
   },
 };
@@ -133,6 +135,7 @@ function slashCommandIn(input: string): { name: string; argument: string } {
 export function chatOf(talk: Conversation): string {
   if (talk.path) return talk.path;
   talk.path = createOwnChat(talk.host.roots(), blockMarker("user"));
+  rememberRoots(talk.path, talk.host.roots());
   tell(strings.savedIn(talk.path), "dim");
   return talk.path;
 }

@@ -11,9 +11,9 @@ import { failureMessage } from "../../../common/failure.ts";
 import { diskChatFile, readChatText } from "../../../storage/disk-file.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { refuseUnlessChat } from "../chat-path.ts";
+import { chatHost, rememberRoots } from "../chat-roots.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { isOrdinal, ROOT_FLAG } from "../flags.ts";
-import { terminalHost } from "../host.ts";
 import { print, printJson, printTable, tell } from "../terminal/output.ts";
 import { untilInterrupted, withEngine } from "../turn.ts";
 
@@ -58,19 +58,21 @@ export const command: Command = async (args) => {
   const configs = values.ask ? [...values.ask, ...positionals.splice(1)] : [];
   const source = onlyFile(positionals);
   refuseUnlessChat(source);
-  const host = terminalHost(values.root);
+  const host = chatHost(source, values.root);
   const settings = await loadSettings(host);
   if (values.turn === undefined && configs.length === 0) return listLinks(source, values.json);
   if (!isOrdinal(values.turn)) throw new WrongUsage(strings.needsTurn);
   const point = pointAfterMessage(Number(values.turn));
   if (configs.length === 0) {
     const path = await branchChat(diskChatFile(source), point);
+    rememberRoots(path, host.roots());
     if (values.json) printJson({ branches: [{ path }] });
     else print(`${relative(".", path)}\n`);
     return EXIT.done;
   }
 
   const paths = await branchForModels(diskChatFile(source), point, configs, settings);
+  for (const path of paths) rememberRoots(path, host.roots());
   return withEngine(host, (engine) =>
     untilInterrupted(async (signal) => {
       const branches = await Promise.all(

@@ -1,7 +1,7 @@
 import { refuseUnlessChat } from "../chat-path.ts";
+import { chatHost } from "../chat-roots.ts";
 import { type Command, onlyFile, readArguments, type Usage } from "../command.ts";
 import { CHAT_FLAGS, EVENTS_FLAG, overridesOf } from "../flags.ts";
-import { terminalHost } from "../host.ts";
 import { runTurn, withEngine } from "../turn.ts";
 
 export const usage = {
@@ -23,5 +23,5 @@ export const command: Command = async (args) => {
   const path = onlyFile(positionals);
   refuseUnlessChat(path);
   const turn = { ...overridesOf(values), json: values.json, compact: { focus: values.focus } };
-  return withEngine(terminalHost(values.root), (engine) => runTurn(engine, path, turn));
+  return withEngine(chatHost(path, values.root), (engine) => runTurn(engine, path, turn));
 };

@@ -1,9 +1,10 @@
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { readChatText } from "../../../storage/disk-file.ts";
 import { refuseUnlessChat } from "../chat-path.ts";
+import { chatHost, rememberRoots } from "../chat-roots.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage } from "../command.ts";
 import { ROOT_FLAG } from "../flags.ts";
-import { terminalHost, tryChosenLanguage } from "../host.ts";
+import { tryChosenLanguage } from "../host.ts";
 import { print } from "../terminal/output.ts";
 
 export const usage = {
@@ -21,6 +22,9 @@ export const command: Command = async (args) => {
   tryChosenLanguage();
   const source = onlyFile(positionals);
   refuseUnlessChat(source);
-  print(`${handOff(terminalHost(values.root).roots(), source, readChatText(source))}\n`);
+  const roots = chatHost(source, values.root).roots();
+  const path = handOff(roots, source, readChatText(source));
+  rememberRoots(path, roots);
+  print(`${path}\n`);
   return EXIT.done;
 };

@@ -1,9 +1,9 @@
 import { relative, resolve, win32 } from "node:path";
 import { type ReplayedCall, replayChat } from "../../../app/replay/replay.ts";
 import { strings } from "../../../app/replay/strings.ts";
+import { chatHost } from "../chat-roots.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { PRESET_FLAG, printsJson, ROOT_FLAG } from "../flags.ts";
-import { terminalHost } from "../host.ts";
 import { print, printJson, tell } from "../terminal/output.ts";
 import { untilInterrupted } from "../turn.ts";
 
@@ -45,7 +45,7 @@ export const usage = {
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const path = onlyFile(positionals);
-  const host = terminalHost(values.root);
+  const host = chatHost(path, values.root);
   const options = {
     preset: values.preset,
     revision: values.at,

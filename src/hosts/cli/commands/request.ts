@@ -1,7 +1,7 @@
 import { readChatText } from "../../../storage/disk-file.ts";
+import { chatHost } from "../chat-roots.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage } from "../command.ts";
 import { CHAT_FLAGS, overridesOf } from "../flags.ts";
-import { terminalHost } from "../host.ts";
 import { print } from "../terminal/output.ts";
 import { plainReport } from "../terminal/report.ts";
 import { withEngine } from "../turn.ts";
@@ -25,7 +25,7 @@ export const command: Command = async (args) => {
   const path = onlyFile(positionals);
   const overrides = { ...overridesOf(values), onEvent: plainReport().onEvent };
   const text = readChatText(path);
-  const body = await withEngine(terminalHost(values.root), (engine) =>
+  const body = await withEngine(chatHost(path, values.root), (engine) =>
     engine.nextRequest(path, text, overrides),
   );
   print(`${process.stdout.isTTY && !values.json ? JSON.stringify(JSON.parse(body), null, 2) : body}\n`);

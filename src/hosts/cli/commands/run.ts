@@ -1,8 +1,8 @@
 import { messageWith } from "../attachments.ts";
 import { ensureChat } from "../chat-path.ts";
+import { chatHost, rememberRoots } from "../chat-roots.ts";
 import { type Command, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { overridesOf, RUN_FLAGS } from "../flags.ts";
-import { terminalHost } from "../host.ts";
 import { strings } from "../strings.ts";
 import { readStandardInput, warnIfPiped } from "../terminal/keyboard.ts";
 import { tell } from "../terminal/output.ts";
@@ -66,7 +66,7 @@ export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const path = onlyFile(positionals);
   const overrides = overridesOf(values);
-  const host = terminalHost(values.root);
+  const host = chatHost(path, values.root);
   const text = values.message === "-" ? await readStandardInput() : values.message;
   if (text?.trim() === "" && !values.attach) throw new WrongUsage(strings.emptyMessage);
   const message = text === undefined && !values.attach ? undefined : messageWith(text ?? "", values.attach);
@@ -83,6 +83,7 @@ export const command: Command = async (args) => {
   if (!readsInput && (message ?? opening)) warnIfPiped();
   // With nothing to write in it, the name was most likely mistyped.
   if (ensureChat(path, host.roots(), opening) && !message && !opening) tell(strings.created(path), "warning");
+  rememberRoots(path, host.roots());
   const turn = {
     ...overrides,
     message,

@@ -5,6 +5,7 @@ import { isChatPath } from "../../../chat/path.ts";
 import { Failure } from "../../../common/failure.ts";
 import { strings as storageStrings } from "../../../storage/strings.ts";
 import { attachable, messageWith } from "../attachments.ts";
+import { chatHost, latestChatHere, rememberRoots } from "../chat-roots.ts";
 import { type Command, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { chatOf, converse } from "../conversation.ts";
 import { overridesOf, RUN_FLAGS } from "../flags.ts";
@@ -29,20 +30,22 @@ export const usage = {
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const turn = { ...overridesOf(values), json: values.json };
-  const host = terminalHost(values.root);
   const [first = ""] = positionals;
-  let path = isChatPath(first) && existsSync(first) ? resolve(first) : undefined;
+  const named = isChatPath(first) && existsSync(first) ? resolve(first) : undefined;
   // A mistyped file name must not go to a model as a question.
-  if (!path && isChatPath(first) && !/\s/.test(first)) throw new WrongUsage(storageStrings.chatGone(first));
-  const typed = positionals.slice(path ? 1 : 0).join(" ");
+  if (!named && isChatPath(first) && !/\s/.test(first)) throw new WrongUsage(storageStrings.chatGone(first));
+  const path = named ?? (values.continue ? chatToContinue(values.root) : undefined);
+  const host = chatHost(path, values.root);
+  const typed = positionals.slice(named ? 1 : 0).join(" ");
   const text = typed || (host.person ? "" : await readStandardInput());
   if (!host.person && text.trim() === "") throw new WrongUsage(strings.nothingToSay);
-  if (values.continue) path ??= latestOwnChat(host.roots());
-  if (values.continue && !path) throw new Failure(strings.noChatToContinue);
   if (typed) warnIfPiped();
   const attachments = (values.attach ?? []).map(attachable);
 
-  if (path) tell(strings.savedIn(path), "dim");
+  if (path) {
+    rememberRoots(path, host.roots());
+    tell(strings.savedIn(path), "dim");
+  }
   return withEngine(host, (engine) => {
     const talk = { host, engine, path, turn, attachments };
     return host.person
@@ -50,3 +53,10 @@ export const command: Command = async (args) => {
       : runTurn(engine, chatOf(talk), { ...turn, message: messageWith(text, attachments) });
   });
 };
+
+function chatToContinue(given: readonly string[] | undefined): string {
+  const roots = terminalHost(given).roots();
+  const path = given ? latestOwnChat(roots) : latestChatHere();
+  if (!path) throw new Failure(strings.noChatToContinue(roots.join(", ")));
+  return path;
+}
