@@ -38,6 +38,17 @@ test("check prints where each fault is, and fails only on an error", async () =>
   expect(JSON.stringify([all, json])).not.toContain("aB3dE5");
 });
 
+test("check expands a pattern that no shell has, and fails on one that matches nothing", async () => {
+  const odd = "colour=red\n# %% user\n";
+  const files = { "b.chat.md": odd, "a.chat.md": odd, "docs/c.chat.md": odd, "notes.md": odd };
+  const { chatmd } = await cliProject({ files });
+  const { code, stdout } = await chatmd(["check", "*.chat.md", "d*s", "*.gone.md", "--json"]);
+  expect([code, JSON.parse(stdout).findings.map(({ file, code }) => `${file} ${code}`)]).toEqual([
+    1,
+    ["a.chat.md unknown-key", "b.chat.md unknown-key", "docs/c.chat.md unknown-key", "*.gone.md unreadable"],
+  ]);
+});
+
 test("a chat in which the agent met conflicts, cells and bad calls is clean", async () => {
   const conflict = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n";
   const { chatmd, root } = await cliProject({

@@ -10,6 +10,7 @@ import { realPath } from "../../../storage/real-path.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { isOrdinal } from "../flags.ts";
 import { localizedHost } from "../host.ts";
+import { expandPatterns } from "../patterns.ts";
 import { reviewStrings as strings } from "../review-strings.ts";
 import { print, printJson, printTable, shownPath, tell } from "../terminal/output.ts";
 
@@ -49,7 +50,7 @@ export const usage = {
 export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const path = onlyFile(positionals.slice(0, 1));
-  const named = positionals.slice(1);
+  const named = expandPatterns(positionals.slice(1));
   const host = localizedHost();
   if ([values.json, values.diff, values.keep, values.undo].filter(Boolean).length > 1)
     throw new WrongUsage(strings.onlyOne("--json, --diff, --keep, --undo"));

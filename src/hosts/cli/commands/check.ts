@@ -9,6 +9,7 @@ import { settingsProblems } from "../../../config/problems.ts";
 import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
 import { printsJson, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
+import { expandPatterns } from "../patterns.ts";
 import { print, printJson, shownPath, tell } from "../terminal/output.ts";
 
 export const usage = {
@@ -29,8 +30,8 @@ export const command: Command = async (args) => {
   const host = terminalHost(values.root);
   const settings = peekSettings(host);
   for (const warning of settingsProblems(settings)) tell(warning, "warning");
-  const found =
-    positionals.length > 0 ? await Promise.all(positionals.map(chatsAt)) : [await chatsIn(host.roots())];
+  const named = expandPatterns(positionals);
+  const found = named.length > 0 ? await Promise.all(named.map(chatsAt)) : [await chatsIn(host.roots())];
   const files = [...new Set(found.flat())];
   const findings = files.flatMap((file) => checkFile(file, settings));
   const count = (wanted: FileFinding["severity"]): number =>
