@@ -16,6 +16,7 @@ function inTerminal(project, ...args) {
   const screen = () => tmux("capture-pane", "-p", "-J").trimEnd();
   return {
     screen,
+    styledScreen: () => tmux("capture-pane", "-p", "-e"),
     /** Waits for the screen to end like this, and presses the keys. */
     async after(ending, ...keys) {
       await vi.waitFor(() => expect(screen()).toMatch(ending), 10_000);
@@ -67,6 +68,15 @@ test("bare chatmd talks: a paste is one message, Ctrl+C stops a reply, and Ctrl+
   await terminal.after(/done\s+›$/, "C-d");
   await terminal.after(/exit 0$/);
   expect(project.server.requests[0].body.messages.at(-1).content).toBe("one\ntwo");
+});
+
+test("a reply's Markdown is styled as it streams, and a pipe gets it as it is", async () => {
+  const text = "# Plan\n- **Run** `it` now";
+  const project = await cliProject({ script: [reply(says(text), hangs()), says(text)] });
+  const terminal = inTerminal(project, "Go");
+  await terminal.after(/\nPlan\n• Run it now$/);
+  expect(terminal.styledScreen()).toContain("\x1b[1mRun");
+  expect((await project.chatmd(["Go"])).stdout).toBe(`${text}\n`);
 });
 
 test("login never shows the key", async () => {

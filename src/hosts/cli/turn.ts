@@ -6,7 +6,7 @@ import { diskChatFile } from "../../storage/disk-file.ts";
 import { EXIT } from "./command.ts";
 import { strings } from "./strings.ts";
 import { printJson, tell } from "./terminal/output.ts";
-import { plainReport } from "./terminal/report.ts";
+import { plainReport, styledReport } from "./terminal/report.ts";
 
 const EXIT_CODES: Readonly<Record<RunOutcome, number>> = {
   done: EXIT.done,
@@ -47,7 +47,7 @@ export async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise
 
 /** Runs a chat and reports on it. Gives the exit code. */
 export async function runTurn(engine: Engine, path: string, turn: Turn): Promise<number> {
-  const report = plainReport();
+  const report = turn.json ? plainReport() : await styledReport();
   const onEvent = turn.json ? printJson : report.onEvent;
   const stopListening = turn.listen?.();
   let outcome: RunOutcome;

@@ -3,11 +3,28 @@ import { codeOf } from "../../../common/failure.ts";
 import { isInside } from "../../../common/paths.ts";
 import { visible } from "../../../common/visible.ts";
 
+const STYLE_CODES = {
+  bold: "1",
+  dim: "2",
+  italic: "3",
+  strike: "9",
+  warning: "33",
+  code: "36",
+  heading: "1;35",
+};
+
+export type Style = keyof typeof STYLE_CODES;
+
 let pending = "";
 let guarded = false;
 
 /** To stdout. What is written in one turn of the event loop goes out in one piece. */
 export function print(text: string): void {
+  printVerbatim(process.stdout.isTTY ? visible(text.replaceAll("\r\n", "\n")) : text);
+}
+
+/** For text whose only control characters are our own. */
+export function printVerbatim(text: string): void {
   if (pending === "") setImmediate(flush);
   pending += text;
 }
@@ -17,15 +34,22 @@ export function printJson(value: unknown): void {
 }
 
 /** To stderr, as one or more whole lines. */
-export function tell(text: string, style?: "dim" | "bold" | "warning"): void {
+export function tell(text: string, style?: Style): void {
   tellPart(`${text}\n`, style);
 }
 
-export function tellPart(text: string, style?: "dim" | "bold" | "warning"): void {
+export function tellPart(text: string, style?: Style): void {
   flush();
-  const code =
-    style && process.stderr.isTTY && !process.env.NO_COLOR && { dim: 2, bold: 1, warning: 33 }[style];
-  process.stderr.write(code ? `\x1b[${code}m${visible(text)}\x1b[0m` : visible(text));
+  process.stderr.write(styled(visible(text), style && showsStyles(process.stderr) ? [style] : []));
+}
+
+export function showsStyles(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && !process.env.NO_COLOR;
+}
+
+export function styled(text: string, styles: readonly Style[]): string {
+  const codes = styles.map((style) => STYLE_CODES[style]).join(";");
+  return text && codes ? `\x1b[${codes}m${text}\x1b[0m` : text;
 }
 
 /** Counts down in place on a terminal, and says it once elsewhere. Returns what clears it. */
@@ -57,7 +81,7 @@ export function flush(): void {
   // A reader that has seen enough, such as `head`, must not end the run: the chat file is still being written.
   if (!guarded) process.stdout.on("error", rethrowUnlessClosed);
   guarded = true;
-  process.stdout.write(process.stdout.isTTY ? visible(pending.replaceAll("\r\n", "\n")) : pending);
+  process.stdout.write(pending);
   pending = "";
 }
 

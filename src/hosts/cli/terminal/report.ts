@@ -1,22 +1,37 @@
+import { fstatSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import type { RunEvent } from "../../../agent/events.ts";
 import { formatTodos } from "../../../agent/todos.ts";
 import { strings as reviewStrings } from "../../../app/review/strings.ts";
 import { withLf } from "../../../common/line-ends.ts";
 import { strings } from "../strings.ts";
-import { countDown, print, tell, tellPart } from "./output.ts";
+import { countDown, print, printVerbatim, showsStyles, tell, tellPart } from "./output.ts";
 
 const SUMMARY_WIDTH = 200;
 
+interface Report {
+  onEvent(event: RunEvent): void;
+  end(): void;
+}
+
+/** As `plainReport`, but with the reply's Markdown styled where stdout can show that. */
+export async function styledReport(): Promise<Report> {
+  // `process.stdout` is slow to set up, so a pipe or a file is ruled out first.
+  if (!fstatSync(1).isCharacterDevice() || !showsStyles(process.stdout)) return plainReport();
+  const { markdownWriter } = await import("./markdown.ts");
+  return plainReport(() => markdownWriter(printVerbatim));
+}
+
 /** The reply goes to stdout, and all else to stderr. */
-export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
+export function plainReport(startReply = (): typeof print => print): Report {
+  let printReply = startReply();
   let openLine: "reply" | "aside" | undefined;
   let outputShown = false;
   let stopCountdown: (() => void) | undefined;
 
   function end(): void {
     stopCountdown?.();
-    if (openLine === "reply") print("\n");
+    if (openLine === "reply") printReply("\n");
     if (openLine === "aside") tell("");
     openLine = undefined;
   }
@@ -25,7 +40,7 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
     if (text === "") return;
     stopCountdown?.();
     if (openLine !== kind) end();
-    if (kind === "reply") print(text);
+    if (kind === "reply") printReply(text);
     else tellPart(text, "dim");
     openLine = text.endsWith("\n") ? undefined : kind;
   }
@@ -88,6 +103,9 @@ export function plainReport(): { onEvent(event: RunEvent): void; end(): void } {
         line(event.message, "dim");
         break;
     }
+    // A fence that one reply left open must not swallow the next.
+    if (event.type === "call" || (event.type === "queue" && event.lane === "admitted"))
+      printReply = startReply();
   }
 
   return { onEvent, end };
