@@ -45,3 +45,12 @@ test("models, mcp, explain and permissions report what is set up", async () => {
   expect(JSON.parse(await printed("explain", "git clean -fd", "--json"))).toMatchObject({ verdict: "deny" });
   expect(await printed("permissions")).toMatch(/\[review\].*deny run:git clean/s);
 });
+
+test("models --cached contacts nobody, even before the first list", async () => {
+  const { chatmd } = await cliProject();
+  const ids = async (...flags) =>
+    JSON.parse((await chatmd(["models", "--json", ...flags])).stdout).models.map(({ id }) => id);
+  expect(await ids("--cached")).toEqual(["local-model"]);
+  await ids();
+  expect(await ids("--cached")).toContain("test-model");
+});

@@ -26,6 +26,7 @@ export const command: Command = async (args) => {
   const list = (refresh: boolean): Promise<ModelInfo[]> =>
     modelList(host, settings, positionals[0] ?? values.profile, {
       refresh,
+      offline: values.cached,
       notify: refresh ? tell : undefined,
     });
   let code: number = EXIT.done;
