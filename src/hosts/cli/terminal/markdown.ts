@@ -70,8 +70,8 @@ function lineSpans(markdown: MarkdownIt, line: string, block: Token | undefined)
   const styles: Style[] = markers.includes("#") ? ["heading"] : [];
   const bullets = markers.replace(/#+\s*/, "").replace(/[-*+]/g, "•").replaceAll(">", "│");
   const spans: Span[] = [{ text: bullets, styles: [] }];
-  for (const { type, tag, nesting, content } of markdown.parseInline(line.slice(start), {})[0]?.children ??
-    []) {
+  const [inline] = markdown.parseInline(line.slice(start), {});
+  for (const { type, tag, nesting, content } of inline?.children ?? []) {
     const style = INLINE_STYLES[tag];
     if (style && nesting > 0) styles.push(style);
     else if (style) styles.pop();
