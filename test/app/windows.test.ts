@@ -2,7 +2,7 @@ import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import writeFileAtomic from "write-file-atomic";
-import { relocator } from "../../src/app/replay/places.ts";
+import { relocator } from "../../src/app/replay/root-paths.ts";
 import { getObject, putObject } from "../../src/storage/checkpoints/objects.ts";
 import { editOnDisk } from "../../src/storage/disk-file.ts";
 import { writePrivateFile } from "../../src/storage/private-files.ts";

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cacheLoss, createLinter } from "../../src/app/lint/lint.ts";
+import { cacheLoss } from "../../src/app/lint/cache-loss.ts";
+import { createLinter } from "../../src/app/lint/lint.ts";
 import { peekSettings } from "../../src/app/settings/load.ts";
 import { appendBlock, userBlock } from "../../src/chat/blocks.ts";
 import { applyEdit } from "../../src/chat/edit.ts";

@@ -8,7 +8,7 @@ import { messageOf } from "../../common/failure.ts";
 import { readChatText } from "../../storage/disk-file.ts";
 import { readChat } from "../chat-settings.ts";
 import { withoutContext } from "../context-chat.ts";
-import { isTemplate } from "../templates/places.ts";
+import { isTemplate } from "../templates/folders.ts";
 import type { TotalUsage } from "./view.ts";
 
 const FIRST_WORDS = /^.{0,100}/u;

@@ -4,7 +4,7 @@ import { linkedPath, snapshotKey, wordsHash } from "../../agent/attachments.ts";
 import { strings as agentStrings } from "../../agent/strings.ts";
 import { findLinks } from "../../chat/links.ts";
 import type { Finding } from "../../chat/lint/finding.ts";
-import { surfaceOf } from "../../chat/lint/surface.ts";
+import { scanBlock } from "../../chat/lint/scan.ts";
 import type { Block } from "../../chat/parse.ts";
 import { reference } from "../../chat/references.ts";
 import { linksOf } from "../../prompt/user-content.ts";
@@ -14,7 +14,7 @@ import { strings } from "./strings.ts";
 /** A missing file stops the turn that is being sent. Once `sent`, its snapshot may stand for it. */
 export function missingAttachments(block: Block, chatPath: string, sent: Snapshots | undefined): Finding[] {
   if (block.role !== "user" || linksOf(block).length === 0) return [];
-  const { text } = surfaceOf(block);
+  const { text } = scanBlock(block);
   return findLinks(text).flatMap(({ target, certain, start, end, pivot }): Finding | [] => {
     const path = linkedPath(target, dirname(chatPath));
     if (!certain || existsSync(path) || sent?.get(snapshotKey(wordsHash(block), 1, target)) !== undefined)

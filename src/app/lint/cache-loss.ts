@@ -1,13 +1,13 @@
 import { bodyOf, isBlank, readPiece } from "../../chat/body.ts";
 import type { Finding } from "../../chat/lint/finding.ts";
-import { lineAt } from "../../chat/lint/surface.ts";
+import { lineAt } from "../../chat/lint/scan.ts";
 import { type Block, blockStart, type Chat } from "../../chat/parse.ts";
 import { readHead } from "../../chat/preamble.ts";
 import { inContext } from "../../chat/turns.ts";
 import { strings } from "./strings.ts";
 
 /** The keys that choose the model, or change the system prompt, the tools or the thinking. */
-const SHAPING_KEYS = [
+const REQUEST_KEYS = [
   "selectedConfig",
   "model",
   "openaiApi",
@@ -25,7 +25,7 @@ const SHAPING_KEYS = [
  */
 export function cacheLoss(sent: Chat, chat: Chat): Finding | undefined {
   const lastReply = sent.blocks.findLast((block) => block.role === "assistant" && !isBlank(block));
-  const before = seenBlocks(sent);
+  const before = blocksInContext(sent);
   const end = lastReply ? before.lastIndexOf(lastReply) : -1;
   if (end < 0) return undefined;
   const cached = inputTokens(lastReply);
@@ -36,16 +36,16 @@ export function cacheLoss(sent: Chat, chat: Chat): Finding | undefined {
     return { code: "cache-loss", severity: "info", from, to, message: message + price };
   };
 
-  if (sent.head !== chat.head && shapeOf(sent) !== shapeOf(chat))
+  if (sent.head !== chat.head && requestSettings(sent) !== requestSettings(chat))
     return lossAt(undefined, strings.wholeCacheLoss, 0);
   const [was, is] = [systemBlocks(sent), systemBlocks(chat)];
-  const changed = is.find((block, index) => !saysTheSame(block, was[index]));
+  const changed = is.find((block, index) => !hasSameText(block, was[index]));
   if (changed || was.length > is.length) return lossAt(changed, strings.wholeCacheLoss, 0);
 
-  const after = seenBlocks(chat);
+  const after = blocksInContext(chat);
   for (let [old, now] = [0, 0]; old < end && now < after.length; ) {
     const [one, other] = [before[old], after[now]];
-    if (one === other || saysTheSame(one, other)) {
+    if (one === other || hasSameText(one, other)) {
       old++;
       now++;
     } else if (!isSent(one)) old++;
@@ -58,7 +58,7 @@ export function cacheLoss(sent: Chat, chat: Chat): Finding | undefined {
   return undefined;
 }
 
-function seenBlocks(chat: Chat): readonly Block[] {
+function blocksInContext(chat: Chat): readonly Block[] {
   const { summary, blocks } = inContext(chat);
   return summary ? [summary, ...blocks] : blocks;
 }
@@ -71,7 +71,7 @@ function isSent(block: Block | undefined): boolean {
   return block !== undefined && block.role !== "system" && block.role !== "settings" && !isBlank(block);
 }
 
-function saysTheSame(one: Block | undefined, other: Block | undefined): boolean {
+function hasSameText(one: Block | undefined, other: Block | undefined): boolean {
   const words = (block: Block): string => readPiece(bodyOf(block).text, bodyOf(block).exact);
   return one === other || (!!one && !!other && one.role === other.role && words(one) === words(other));
 }
@@ -81,9 +81,9 @@ function inputTokens(reply: Block | undefined): number {
   return typeof tokens === "number" ? tokens : 0;
 }
 
-function shapeOf({ head }: Chat): string {
+function requestSettings({ head }: Chat): string {
   const { entries } = readHead(head);
   return JSON.stringify(
-    SHAPING_KEYS.map((name) => entries.findLast(({ key, value }) => key === name && value)?.value),
+    REQUEST_KEYS.map((name) => entries.findLast(({ key, value }) => key === name && value)?.value),
   );
 }

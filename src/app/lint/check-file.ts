@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
+import type { Finding } from "../../chat/lint/finding.ts";
 import { parseChat } from "../../chat/parse.ts";
 import { failureMessage } from "../../common/failure.ts";
+import { type Position, positionsIn } from "../../common/positions.ts";
 import type { Settings } from "../../config/settings.ts";
 import { readChatText } from "../../storage/disk-file.ts";
-import { createLinter, type Finding } from "./lint.ts";
-import { type Position, positionsIn } from "./positions.ts";
+import { createLinter } from "./lint.ts";
 
 export interface FileFinding extends Position, Pick<Finding, "severity" | "message" | "fix"> {
   readonly file: string;

@@ -19,10 +19,15 @@ interface Line extends Span {
   readonly end: number;
 }
 
+export interface ModelWindow {
+  readonly name: string;
+  readonly window: number;
+}
+
 export interface CheckedPreamble {
   readonly findings: readonly Finding[];
   /** The model that would answer, where its window is known. */
-  readonly model?: { readonly name: string; readonly window: number };
+  readonly model?: ModelWindow;
 }
 
 export function checkPreamble(chat: Chat, settings: Settings): CheckedPreamble {
@@ -49,7 +54,9 @@ export function checkPreamble(chat: Chat, settings: Settings): CheckedPreamble {
   const faulty = fault && lines[fault.line - 1];
   if (fault && faulty && faulty.from < questionStart)
     findings.push(
-      fault.kind === "quote" ? openQuote(faulty, fault.line) : looseText(faulty, fault.line, chat),
+      fault.kind === "quote"
+        ? badLine(faulty, appStrings.preambleQuote(fault.line))
+        : badLine(faulty, appStrings.preambleText(fault.line), addingUserMarker(faulty, chat)),
     );
   return { findings, model: modelOf(settings, chosen) };
 }
@@ -60,25 +67,17 @@ function checkEntry(entry: PreambleEntry, line: Line, settings: Settings): Findi
     const { selectedConfig } = readPreamble([entry]);
     return selectedConfig === undefined ? undefined : unknownConfig(selectedConfig, line, settings);
   } catch (error) {
-    const { from, to } = line;
-    return {
-      code: "bad-preamble",
-      severity: "error",
-      from,
-      to,
-      message: failureMessage(error),
-      fix: deleting(line),
-    };
+    return badLine(line, failureMessage(error), deleting(line));
   }
 }
 
-/** Other tools keep keys of their own here, so only a slip for one of ours is an error. */
+/** Other tools keep keys of their own here, so only a typo of one of ours is an error. */
 function unknownKey(key: string, line: Line): Finding {
   const span = spanOf(key, line, 0);
   const meant = nearestName(key, PREAMBLE_KEYS) ?? PREAMBLE_KEYS.find((name) => key === `chatmd.${name}`);
   const finding = { code: "unknown-key", ...span, message: strings.unknownKey(key) } as const;
   if (!meant) return { ...finding, severity: "warning", fix: deleting(line) };
-  const message = `${finding.message} ${strings.meant(meant)}`;
+  const message = `${finding.message} ${strings.didYouMean(meant)}`;
   return { ...finding, severity: "error", message, fix: changing({ ...span, insert: meant }) };
 }
 
@@ -94,21 +93,13 @@ function unknownConfig(name: string, line: Line, settings: Settings): Finding | 
   }
 }
 
-function openQuote({ from, to }: Line, number: number): Finding {
-  return { code: "bad-preamble", severity: "error", from, to, message: appStrings.preambleQuote(number) };
+function badLine({ from, to }: Line, message: string, fix?: Finding["fix"]): Finding {
+  return { code: "bad-preamble", severity: "error", from, to, message, fix };
 }
 
-function looseText({ from, to }: Line, number: number, chat: Chat): Finding {
-  const edit = { from, to: from, insert: blockMarker("user").replace("\n", lineEndOf(chat)) };
-  const message = appStrings.preambleText(number);
-  return {
-    code: "bad-preamble",
-    severity: "error",
-    from,
-    to,
-    message,
-    fix: { title: strings.moveUnderUser, edit },
-  };
+function addingUserMarker({ from }: Line, chat: Chat): Finding["fix"] {
+  const insert = blockMarker("user").replace("\n", lineEndOf(chat));
+  return { title: strings.moveUnderUser, edit: { from, to: from, insert } };
 }
 
 function spanOf(word: string, line: Line, after: number): Span {
@@ -124,7 +115,7 @@ function changing(edit: Edit): Finding["fix"] {
   return { title: lintStrings.changeTo(edit.insert), edit };
 }
 
-function modelOf(settings: Settings, chosen: ChatSettings): CheckedPreamble["model"] {
+function modelOf(settings: Settings, chosen: ChatSettings): ModelWindow | undefined {
   try {
     const { model = "", contextWindow } = describeModel(settings, chosen) ?? {};
     return contextWindow === undefined ? undefined : { name: model, window: contextWindow };

@@ -4,19 +4,21 @@ import { linkedPath } from "../../agent/attachments.ts";
 import { assetContent } from "../../agent/stored-results.ts";
 import { isBlank, readProse } from "../../chat/body.ts";
 import type { Finding } from "../../chat/lint/finding.ts";
-import { lineAt } from "../../chat/lint/surface.ts";
+import { lineAt } from "../../chat/lint/scan.ts";
 import type { Block } from "../../chat/parse.ts";
 import type { Turn } from "../../chat/turns.ts";
 import { hasImageName } from "../../common/media.ts";
+import { memoized } from "../../common/memo.ts";
 import { endsTrimming } from "../../prompt/build.ts";
 import { turnMessages } from "../../prompt/messages.ts";
 import { BYTES_PER_TOKEN, messageTokens, sum, tokensIn } from "../../prompt/size.ts";
 import type { Sources } from "../../prompt/sources.ts";
 import { linksOf } from "../../prompt/user-content.ts";
 import type { Assets } from "../../storage/assets.ts";
+import type { ModelWindow } from "./preamble.ts";
 import { strings } from "./strings.ts";
 
-export interface Sized {
+export interface SizedGroup {
   readonly blocks: readonly Block[];
   readonly turn?: Turn;
   readonly length: number;
@@ -34,9 +36,8 @@ interface Weight {
 export function sizeCheck(
   chatPath: string,
   assets: Assets,
-  { name, window }: { readonly name: string; readonly window: number },
-): (stretches: readonly Sized[], chatLength: number) => Finding[] {
-  const weights = new WeakMap<Sized, Weight>();
+  { name, window }: ModelWindow,
+): (groups: readonly SizedGroup[], chatLength: number) => Finding[] {
   const sources: Sources = {
     attachment: () => undefined,
     signature: () => undefined,
@@ -46,7 +47,7 @@ export function sizeCheck(
     },
   };
 
-  function weigh({ blocks, turn }: Sized): Weight {
+  const weigh = memoized(({ blocks, turn }: SizedGroup): Weight => {
     const prose = blocks.filter(
       (block) => (block.role === "summary" || block.role === "system") && !isBlank(block),
     );
@@ -63,22 +64,19 @@ export function sizeCheck(
       endsTrimming: !!turn && endsTrimming(turn),
       endsContext,
     };
-  }
+  });
 
-  return (stretches, chatLength) => {
-    let [tokens, start, trimming] = [0, chatLength, false];
-    for (
-      let index = stretches.length - 1, stretch = stretches[index];
-      stretch;
-      stretch = stretches[--index]
-    ) {
-      const weight = weights.get(stretch) ?? weigh(stretch);
-      weights.set(stretch, weight);
+  return (groups, chatLength) => {
+    let tokens = 0;
+    let start = chatLength;
+    let trimming = false;
+    for (const group of groups.toReversed()) {
+      const weight = weigh(group);
       trimming ||= weight.endsTrimming;
       tokens += trimming ? weight.trimmed : weight.whole;
-      start -= stretch.length;
+      start -= group.length;
       if (tokens > window) {
-        const to = start + lineAt(stretch.blocks[0]?.raw ?? "", 0).to;
+        const to = start + lineAt(group.blocks[0]?.raw ?? "", 0).to;
         return [
           { code: "too-large", severity: "warning", from: start, to, message: strings.tooLarge(window) },
         ];

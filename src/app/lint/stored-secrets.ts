@@ -1,11 +1,11 @@
 import type { Finding } from "../../chat/lint/finding.ts";
+import { lineAt } from "../../chat/lint/scan.ts";
 import { secretsIn } from "../../chat/lint/secrets.ts";
-import { lineAt } from "../../chat/lint/surface.ts";
 import type { Block } from "../../chat/parse.ts";
 import { readResult } from "../../chat/results.ts";
 import { modelMediaType } from "../../common/media.ts";
+import { positionsIn } from "../../common/positions.ts";
 import type { Assets } from "../../storage/assets.ts";
-import { positionsIn } from "./positions.ts";
 import { strings } from "./strings.ts";
 
 /** A long result is shared with its chat, so its first key is marked at the link that stands for it. */

@@ -3,7 +3,7 @@ import { translated } from "../../common/language.ts";
 export const strings = translated(
   {
     unknownKey: (key: string) => `${key} is not a setting of a chat, so it has no effect.`,
-    meant: (name: string) => `Did you mean ${name}?`,
+    didYouMean: (name: string) => `Did you mean ${name}?`,
     deleteLine: "Delete this line",
     moveUnderUser: 'Put "# %% user" above it',
     sentWithout: (target: string) =>
@@ -21,7 +21,7 @@ export const strings = translated(
   },
   {
     unknownKey: (key) => `${key} 不是对话的设置项，不会生效。`,
-    meant: (name) => `是否想写 ${name}？`,
+    didYouMean: (name) => `是否想写 ${name}？`,
     deleteLine: "删除此行",
     moveUnderUser: "在它上方加上“# %% user”",
     sentWithout: (target) => `链接的文件 ${target} 不存在，也没有保存副本，模型将看不到它。`,

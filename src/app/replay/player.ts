@@ -7,9 +7,9 @@ import type { PolicyContext } from "../../policy/context.ts";
 import { decide } from "../../policy/decide.ts";
 import type { Clearance, Effect } from "../../policy/effect.ts";
 import { type Comparison, differenceOf } from "./compare.ts";
-import { mapStrings } from "./places.ts";
-import { type RecordedCall, type RecordedResult, spellContent } from "./recording.ts";
-import type { Stage } from "./stage.ts";
+import { comparableText, type RecordedCall, type RecordedResult } from "./recording.ts";
+import type { ReplayTools } from "./replay-tools.ts";
+import { mapStrings } from "./root-paths.ts";
 import { strings } from "./strings.ts";
 
 /** `recorded`: it did not run, and its recorded result stands. `skipped`: the recording has no outcome for it. */
@@ -34,11 +34,11 @@ const READABLE_OUTSIDE = /[\\/](?:chatmd|skills|cmdassets)[\\/]/;
 const JOB_ID = /in the background with id (\d+)/;
 
 /** Returns what plays one call. Calls come in their order. */
-export function player(
+export function createPlayer(
   relocate: (text: string) => string,
   comparison: Comparison,
   signal: AbortSignal,
-): (recorded: RecordedCall, stage: Stage) => Promise<Outcome> {
+): (recorded: RecordedCall, replayTools: ReplayTools) => Promise<Outcome> {
   /** The background jobs of this replay, by their recorded ids. */
   const jobs = new Map<string, number>();
 
@@ -52,7 +52,7 @@ export function player(
     };
   }
 
-  return async ({ call: recordedCall, result }, stage) => {
+  return async ({ call: recordedCall, result }, replayTools) => {
     if (!result || !ranToItsEnd(result)) return { status: "skipped", reason: strings.neverRan };
     if (result.note.slim) return { status: "skipped", reason: strings.slimmed };
     const { name, old, arguments: input } = recordedCall;
@@ -62,16 +62,21 @@ export function player(
       return { status: "recorded", reason: strings.foreign };
     const call = inCopy(recordedCall);
     const checksRecordedJob = name === "check_command" && !jobs.has(`${input.id}`);
-    if (checksRecordedJob || (await reachesBeyond(call, result, stage)))
+    if (checksRecordedJob || (await reachesBeyond(call, result, replayTools)))
       return { status: "recorded", reason: strings.beyond };
 
-    const run = { ...stage, gate: isCommand ? stage.commandGate : stage.gate, signal, emit: () => {} };
-    const authorized = await authorizeCall(run, stage.tools, call, signal);
-    if ("tool" in authorized && stage.sandboxed && leavesCopy(authorized.ruling.decision?.clearance))
+    const run = {
+      ...replayTools,
+      gate: isCommand ? replayTools.commandGate : replayTools.gate,
+      signal,
+      emit: () => {},
+    };
+    const authorized = await authorizeCall(run, replayTools.tools, call, signal);
+    if ("tool" in authorized && replayTools.sandboxed && leavesCopy(authorized.ruling.decision?.clearance))
       return { status: "recorded", reason: strings.beyond };
     const answer = "tool" in authorized ? await performCall(run, authorized) : authorized;
     signal.throwIfAborted();
-    const text = spellContent(answer.output.content);
+    const text = comparableText(answer.output.content);
     const [recordedId, id] = [result.text, text].map((output) => JOB_ID.exec(output)?.[1]);
     if (isCommand && recordedId && id) jobs.set(recordedId, Number(id));
 
@@ -80,15 +85,12 @@ export function player(
     if (result.missing) return { status: "differs", reason: strings.recordGone(result.missing) };
     const diff = differenceOf(result.text, text, isCommand ? "command" : "file", comparison);
     if (diff === undefined) return { status: "same" };
-    return {
-      status: "differs",
-      reason: hintFor(answer, isCommand && !stage.sandboxed) ?? hiddenHint(isCommand ? diff : ""),
-      diff,
-    };
+    const reason = isCommand ? commandHint(answer, diff, replayTools.sandboxed) : refusalHint(answer);
+    return { status: "differs", reason, diff };
   };
 }
 
-/** What a person, a crash or the chat's mode stopped was never a tool's doing. */
+/** A result that a person, a crash or the chat's mode caused says nothing about the tool. */
 function ranToItsEnd({ note, text }: RecordedResult): boolean {
   const neverRan = /^Error: (?:this chat is in \w+ mode|no result was recorded)/.test(text);
   return note.stop === undefined && note.deniedBy !== "user" && !neverRan;
@@ -98,7 +100,11 @@ function isRefusal({ note }: Pick<Answer, "note">): boolean {
   return note.verdict === "deny" || note.deniedBy !== undefined;
 }
 
-async function reachesBeyond(call: Call, recorded: RecordedResult, { tools, gate }: Stage): Promise<boolean> {
+async function reachesBeyond(
+  call: Call,
+  recorded: RecordedResult,
+  { tools, gate }: ReplayTools,
+): Promise<boolean> {
   const tool = tools.find(call.name);
   let effects: readonly Effect[] = [];
   try {
@@ -123,12 +129,13 @@ function leavesCopy(clearance: Clearance | undefined): boolean {
   return reach !== "sandbox" || openings.some(({ kind }) => kind === "read" || kind === "write");
 }
 
-function hiddenHint(diff: string): string | undefined {
-  const complains = /^\+.*(?:no such file|not found|cannot find|ENOENT|not permitted)/im.test(diff);
-  return complains ? strings.hidden : undefined;
+function refusalHint({ note }: Answer): string | undefined {
+  if (note.deniedBy === "nobody") return strings.needsApproval;
+  return `${note.rule}`.endsWith(":outside") ? strings.outside : undefined;
 }
 
-function hintFor({ note }: Answer, lacksSandbox: boolean): string | undefined {
-  if (note.deniedBy === "nobody") return lacksSandbox ? strings.noSandbox : strings.needsApproval;
-  return `${note.rule}`.endsWith(":outside") ? strings.outside : undefined;
+function commandHint(answer: Answer, diff: string, sandboxed: boolean): string | undefined {
+  if (answer.note.deniedBy === "nobody" && !sandboxed) return strings.noSandbox;
+  const missesFile = /^\+.*(?:no such file|not found|cannot find|ENOENT|not permitted)/im.test(diff);
+  return refusalHint(answer) ?? (missesFile ? strings.hidden : undefined);
 }

@@ -2,17 +2,17 @@ import { dirname } from "node:path";
 import { assetContent } from "../../agent/stored-results.ts";
 import { bodyOf } from "../../chat/body.ts";
 import type { Call } from "../../chat/calls.ts";
-import { surfaceOf } from "../../chat/lint/surface.ts";
+import { scanBlock } from "../../chat/lint/scan.ts";
 import type { Note } from "../../chat/notes.ts";
 import { type Block, parseChat } from "../../chat/parse.ts";
 import { readResult, resultText } from "../../chat/results.ts";
 import { pairResults, turnsOf } from "../../chat/turns.ts";
 import type { ResultContent } from "../../common/content.ts";
 import { sha256 } from "../../common/hash.ts";
+import { positionsIn } from "../../common/positions.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { assetsFolder } from "../../storage/chat-folders.ts";
 import { readChatText } from "../../storage/disk-file.ts";
-import { positionsIn } from "../lint/positions.ts";
 
 export interface RecordedCall {
   /** The chat that holds it, which may be a sub-task's. */
@@ -42,7 +42,7 @@ export function recordedCalls(file: string, assetsPath: string, followsSubTasks 
     const [start, turn] = [end, turns.get(block)];
     end += block.raw.length;
     return (turn ? pairResults(turn).answers : []).flatMap(({ call, result }, index) => {
-      const { line } = positionAt(start + (surfaceOf(block).calls[index]?.start ?? 0));
+      const { line } = positionAt(start + (scanBlock(block).calls[index]?.start ?? 0));
       const target = result && followsSubTasks ? bodyOf(result).note.chat : undefined;
       const subTask = typeof target === "string" ? assets.read(target) : undefined;
       return [
@@ -54,7 +54,7 @@ export function recordedCalls(file: string, assetsPath: string, followsSubTasks 
 }
 
 /** An image is compared by its hash. */
-export function spellContent(content: readonly ResultContent[]): string {
+export function comparableText(content: readonly ResultContent[]): string {
   const texts = content.flatMap((part) => (part.type === "text" ? part.text : []));
   const images = content.flatMap((part) =>
     part.type === "image" ? `[image ${sha256(part.base64).slice(0, 12)}]` : [],
@@ -70,5 +70,5 @@ function recordedResult(block: Block, assets: Assets): RecordedResult {
     const image = asset && piece.type === "link" && piece.image ? assetContent(asset) : undefined;
     return image ?? { type: "text", text: asset?.bytes.toString() ?? resultText({ pieces: [piece] }) };
   });
-  return { text: spellContent(content), note: bodyOf(block).note, missing };
+  return { text: comparableText(content), note: bodyOf(block).note, missing };
 }

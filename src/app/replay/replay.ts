@@ -6,13 +6,13 @@ import { realPath } from "../../storage/real-path.ts";
 import type { Host } from "../host.ts";
 import { createServices, type Services } from "../services.ts";
 import { peekSettings } from "../settings/load.ts";
-import { type Place, relocator, rootNamer } from "./places.ts";
-import { type Outcome, player } from "./player.ts";
+import { copyWorkspace } from "./copy-workspace.ts";
+import { createPlayer, type Outcome } from "./player.ts";
 import { type RecordedCall, recordedCalls } from "./recording.ts";
-import { copyWorkspace } from "./scratch.ts";
-import { type Stage, stageFor } from "./stage.ts";
+import { createReplayTools, type ReplayTools } from "./replay-tools.ts";
+import { type CopiedRoot, relocator, rootNamer } from "./root-paths.ts";
+import { scratchView } from "./sandbox-view.ts";
 import { strings } from "./strings.ts";
-import { scratchView } from "./view.ts";
 
 interface ReplayOptions {
   readonly preset?: Preset;
@@ -49,15 +49,15 @@ export async function* replayChat(
 
   const roots = host.roots().map(realPath);
   const scratch = copyWorkspace(roots, revision);
-  const places = host.roots().map(
-    (root, index): Place => ({
+  const copiedRoots = host.roots().map(
+    (root, index): CopiedRoot => ({
       copy: scratch.copyOf(realPath(root)),
       originals: [root, realPath(root), ...recordedIn.slice(index, index + 1)],
     }),
   );
-  const relocate = relocator(places);
-  const play = player(relocate, { nameRoots: rootNamer(places), ignore }, signal);
-  const inCopy: Host = { ...host, roots: () => places.map(({ copy }) => copy) };
+  const relocate = relocator(copiedRoots);
+  const play = createPlayer(relocate, { nameRoots: rootNamer(copiedRoots), ignore }, signal);
+  const inCopy: Host = { ...host, roots: () => copiedRoots.map(({ copy }) => copy) };
   const usual = createServices(inCopy);
   const view = scratchView(roots, options.readable.map(realPath));
   const services: Services = {
@@ -66,18 +66,19 @@ export async function* replayChat(
   };
   const { allow, ask, deny } = original.rules;
   const rules = { allow: allow.map(relocate), ask: ask.map(relocate), deny: deny.map(relocate) };
-  const stageOptions = { host: inCopy, services, settings: { ...original, rules }, preset, signal };
-  const stages = new Map<string, Stage>();
+  const toolsOptions = { host: inCopy, services, settings: { ...original, rules }, preset, signal };
+  const toolsByChat = new Map<string, ReplayTools>();
   try {
     for (const recorded of calls) {
-      const stage =
-        stages.get(recorded.file) ?? (await stageFor(scratch.copyOf(recorded.file), stageOptions));
-      stages.set(recorded.file, stage);
-      yield { ...described(recorded), ...(await play(recorded, stage)) };
+      const replayTools =
+        toolsByChat.get(recorded.file) ??
+        (await createReplayTools(scratch.copyOf(recorded.file), toolsOptions));
+      toolsByChat.set(recorded.file, replayTools);
+      yield { ...described(recorded), ...(await play(recorded, replayTools)) };
     }
   } finally {
     await services.dispose();
-    for (const stage of stages.values()) stage.close();
+    for (const replayTools of toolsByChat.values()) replayTools.close();
     scratch.remove();
   }
 }

@@ -19,7 +19,7 @@ interface ChatSkills {
   /** For the system prompt: the table, and the skills that are always loaded. */
   readonly prompts: readonly string[];
   readonly tools: readonly Tool[];
-  /** Reads what messages invoke. Resolves to the skills that the next reply is handed without a call. */
+  /** Reads what messages invoke. Resolves to the skills that the next reply gets without a call. */
   load(chat: Chat): Promise<string[]>;
   invoked(block: Block): string | undefined;
 }
@@ -55,7 +55,7 @@ export async function chatSkills(
     return undefined;
   }
 
-  const selected = await undenied(selectedSkills(found.skills, chatSettings.skills), policy);
+  const selected = await withoutDenied(selectedSkills(found.skills, chatSettings.skills), policy);
   const automatic = selected.filter(({ manual }) => !manual);
   const wanted =
     settings.skillMode === "always" ? automatic : selectedSkills(selected, settings.alwaysLoadedSkills ?? []);
@@ -81,14 +81,14 @@ export async function chatSkills(
     async load(chat): Promise<string[]> {
       const named = (await invoked.load(chat)).flatMap((name) => skillNamed(found.skills, name) ?? []);
       const firstReply = always.size > 0 && lastTurn(chat)?.block.role === "user";
-      const handed = new Set([...(firstReply ? always.keys() : []), ...named]);
-      return Array.from(handed, ({ name }) => name);
+      const given = new Set([...(firstReply ? always.keys() : []), ...named]);
+      return Array.from(given, ({ name }) => name);
     },
   };
 }
 
 /** A description is part of the file, so a rule that denies the file hides it too. */
-async function undenied(skills: readonly Skill[], policy: PolicyContext): Promise<readonly Skill[]> {
+async function withoutDenied(skills: readonly Skill[], policy: PolicyContext): Promise<readonly Skill[]> {
   if (!policy.rules.deny.some((rule) => rule.startsWith("read:"))) return skills;
   const decisions = await Promise.all(skills.map(({ path }) => decide({ kind: "read", path }, policy)));
   return skills.filter((_, index) => decisions[index]?.verdict !== "deny");

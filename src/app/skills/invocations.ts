@@ -37,11 +37,11 @@ export function invocations(
     async load({ blocks }): Promise<string[]> {
       const lastReply = blocks.findLastIndex((block) => block.role === "assistant" && !isBlank(block));
       const repeats = new Map<string, number>();
-      const inHand: string[] = [];
+      const unanswered: string[] = [];
       for (const [index, block] of blocks.entries()) {
         // A sub-task's first message is a model's, which may not reach every skill as a person can.
-        const isPersons = block.role === "user" && bodyOf(block).note.parent === undefined;
-        const name = isPersons ? invokedName(bodyOf(block).text) : undefined;
+        const isFromPerson = block.role === "user" && bodyOf(block).note.parent === undefined;
+        const name = isFromPerson ? invokedName(bodyOf(block).text) : undefined;
         if (name === undefined) continue;
         const words = tidy(bodyOf(block).text);
         repeats.set(words, (repeats.get(words) ?? 0) + 1);
@@ -49,9 +49,9 @@ export function invocations(
           const key = `skill ${sha256(words)} ${repeats.get(words)}`;
           loaded.set(block, await instructionsFor(name, key, index < lastReply));
         }
-        if (index > lastReply && loaded.get(block) !== undefined) inHand.push(name);
+        if (index > lastReply && loaded.get(block) !== undefined) unanswered.push(name);
       }
-      return inHand;
+      return unanswered;
     },
   };
 }

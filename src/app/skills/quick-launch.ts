@@ -19,7 +19,7 @@ export function recordUse({ title }: Skill): void {
   if (!file || (file.record.lastUsed !== undefined && !isJsonObject(file.record.lastUsed))) return;
   const text = applyEdits(file.text, modify(file.text, ["lastUsed", title], Date.now(), {}));
   try {
-    writeAtomically(filePath(), file.mark + text);
+    writeAtomically(filePath(), file.bom + text);
   } catch {
     // The skill works without its record.
   }
@@ -29,14 +29,14 @@ function filePath(): string {
   return join(homedir(), ".copilot", ".skill-quick-launch.json");
 }
 
-function read(): { text: string; mark: string; record: JsonObject } | undefined {
+function read(): { text: string; bom: string; record: JsonObject } | undefined {
   try {
     const bytes = readIfPresent(filePath());
     if (!bytes) return undefined;
     const { text, encoding, bom } = decodeUnicode(bytes);
     const record = parseJson(text);
     return encoding === "utf-8" && isJsonObject(record)
-      ? { text, mark: bom ? "\ufeff" : "", record }
+      ? { text, bom: bom ? "\ufeff" : "", record }
       : undefined;
   } catch {
     return undefined;

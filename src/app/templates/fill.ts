@@ -37,10 +37,10 @@ export function fillTemplate(
   if (missing.length > 0)
     throw new SettingsFailure(strings.missing(template.name, missing.map(({ name }) => name).join(", ")));
   const { head, blocks } = template.chat;
-  const blanks = placeholdersIn(textOfChat(template.chat));
+  const placeholders = placeholdersIn(textOfChat(template.chat));
   checkChatSize(
     template.path,
-    blanks.reduce((size, { name }) => size + (values.get(name)?.length ?? 0), 0),
+    placeholders.reduce((size, { name }) => size + (values.get(name)?.length ?? 0), 0),
   );
   const filled = blocks.map((block) =>
     takesValues(block) ? fillBlock(block, values, dirname(template.path)) : block.raw,

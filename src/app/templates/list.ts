@@ -10,8 +10,8 @@ import { readSmallText } from "../../storage/small-text.ts";
 import { strings as storageStrings } from "../../storage/strings.ts";
 import { linkRefusal } from "../../tools/skills/places.ts";
 import { readChat } from "../chat-settings.ts";
+import { type TemplateSource, templateFolders } from "./folders.ts";
 import { placeholdersIn, type TemplateInput } from "./placeholders.ts";
-import { type TemplateSource, templateFolders } from "./places.ts";
 import { strings } from "./strings.ts";
 
 export interface Template {

@@ -3,9 +3,9 @@ import { blockMarker } from "../markers.ts";
 import { type Block, perBlock } from "../parse.ts";
 import { formatResult } from "../results.ts";
 import { pairResults, type Turn } from "../turns.ts";
-import { type Finding, placed } from "./finding.ts";
+import { type Finding, shiftFinding } from "./finding.ts";
+import { lineAt, type Scan, scanBlock, trackCodeOutside } from "./scan.ts";
 import { strings } from "./strings.ts";
-import { lineAt, type Surface, surfaceOf, trackCodeOutside } from "./surface.ts";
 
 const CALL_START = /^[ \t]*<cmd:tool_call>/gm;
 const CALL_END = "</cmd:tool_call>";
@@ -20,18 +20,18 @@ export interface TurnLayout {
 
 /** Calls that the parser cannot read, or reads as something else than they say. */
 export const brokenCalls = perBlock((block): Finding[] => {
-  const surface = surfaceOf(block);
-  const damaged = surface.calls.filter((call) => isDamaged(surface.text, call));
+  const scan = scanBlock(block);
+  const damaged = scan.calls.filter((call) => isDamaged(scan.text, call));
   return [
-    ...unreadCalls(surface),
-    ...damaged.map(({ start }) => malformed(surface.text, start, strings.unclosedTag)),
+    ...unreadCalls(scan),
+    ...damaged.map(({ start }) => malformed(scan.text, start, strings.unclosedTag)),
   ];
 });
 
 export function unpairedCalls(turn: Turn, layout: TurnLayout): Finding[] {
   const { block, results } = turn;
   const { answers, strays } = pairResults(turn);
-  const { text, calls } = surfaceOf(block);
+  const { text, calls } = scanBlock(block);
   const open = answers.flatMap(({ result }, index) => (result ? [] : (calls[index] ?? [])));
   const unanswered = open.flatMap(({ call, start }): Finding | [] => {
     if (call.malformed !== undefined) return malformed(text, start, strings.badArguments);
@@ -42,16 +42,16 @@ export function unpairedCalls(turn: Turn, layout: TurnLayout): Finding[] {
     const message = layout.isLast ? strings.notRunYet : strings.noResult;
     return { code: "missing-result", severity, ...lineAt(text, start), message };
   });
-  const fix = layout.isLast ? undefined : fillingIn(results.at(-1) ?? block, open.length, layout);
+  const fix = layout.isLast ? undefined : addingResults(results.at(-1) ?? block, open.length, layout);
   // A result below a broken call is that call's.
   const loose =
     brokenCalls(block).length > 0 ? [] : block.role === "tool_execute" ? [block, ...strays] : strays;
   return [
     ...unanswered.map((finding) => ({
-      ...placed(finding, layout.startOf(block)),
+      ...shiftFinding(finding, layout.startOf(block)),
       fix: finding.code === "missing-result" ? fix : undefined,
     })),
-    ...loose.map((result) => placed(strayResult(result), layout.startOf(result))),
+    ...loose.map((result) => shiftFinding(strayResult(result), layout.startOf(result))),
   ];
 }
 
@@ -59,7 +59,7 @@ function strayResult({ raw }: Block): Finding {
   return { code: "stray-result", severity: "warning", ...lineAt(raw, 0), message: strings.strayResult };
 }
 
-function fillingIn(last: Block, count: number, { startOf, lineEnd }: TurnLayout): Finding["fix"] {
+function addingResults(last: Block, count: number, { startOf, lineEnd }: TurnLayout): Finding["fix"] {
   const pieces = [{ type: "text", text: "Error: no result was recorded for this call." }] as const;
   const result = `${blockMarker("tool_execute")}${formatResult({ pieces, isError: true }, {})}\n`;
   const end = startOf(last) + last.raw.length;
@@ -67,7 +67,7 @@ function fillingIn(last: Block, count: number, { startOf, lineEnd }: TurnLayout)
   return { title: strings.addResult, edit: { from: end, to: end, insert } };
 }
 
-function unreadCalls({ text, sections, calls }: Surface): Finding[] {
+function unreadCalls({ text, sections, calls }: Scan): Finding[] {
   return sections.flatMap(({ from, to }) => {
     const isAccountedFor = trackCodeOutside(text, calls, from);
     const section = text.slice(from, to);

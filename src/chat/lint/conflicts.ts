@@ -1,7 +1,7 @@
 import { reference } from "../references.ts";
 import type { Finding, Span } from "./finding.ts";
+import { lineAt, quoteTracker, type Scan } from "./scan.ts";
 import { strings } from "./strings.ts";
-import { lineAt, quoteTracker, type Surface } from "./surface.ts";
 
 /** One of the three lines that git writes around a conflict, which may lie in three blocks. */
 export interface ConflictLine extends Span {
@@ -14,9 +14,9 @@ export interface ConflictLine extends Span {
 const CONFLICT_LINE = /^(?:<{7}(?= |$)(?! (?:SEARCH|ORIGINAL)\s)|={7} *$|>{7}(?= |$))/gm;
 
 /** Less the conflicts that a run only quoted, as when an agent resolves one. */
-export function conflictLines(surface: Surface): ConflictLine[] {
-  const { text, calls, generatedEnd } = surface;
-  const isQuoted = quoteTracker(surface);
+export function conflictLines(scan: Scan): ConflictLine[] {
+  const { text, calls, generatedEnd } = scan;
+  const isQuoted = quoteTracker(scan);
   let next = 0;
   const placeOf = (position: number): ConflictLine["place"] => {
     while ((calls[next]?.end ?? Infinity) <= position) next++;

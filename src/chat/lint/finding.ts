@@ -1,6 +1,6 @@
 import type { Edit } from "../edit.ts";
 
-export type Code =
+type FindingCode =
   | "mistyped-marker"
   | "unknown-key"
   | "bad-preamble"
@@ -21,18 +21,18 @@ export interface Span {
 }
 
 export interface Finding extends Span {
-  readonly code: Code;
+  readonly code: FindingCode;
   readonly severity: "error" | "warning" | "info";
   readonly message: string;
   readonly fix?: { readonly title: string; readonly edit: Edit };
 }
 
-export function moved<T extends Span>(span: T, by: number): T {
+export function shiftSpan<T extends Span>(span: T, by: number): T {
   return { ...span, from: span.from + by, to: span.to + by };
 }
 
-/** From a place in a block to one in the text that holds the block. */
-export function placed(finding: Finding, start: number): Finding {
+/** From an offset in a block to one in the text that holds the block. */
+export function shiftFinding(finding: Finding, start: number): Finding {
   const { fix } = finding;
-  return { ...moved(finding, start), fix: fix && { ...fix, edit: moved(fix.edit, start) } };
+  return { ...shiftSpan(finding, start), fix: fix && { ...fix, edit: shiftSpan(fix.edit, start) } };
 }

@@ -1,8 +1,8 @@
 import { blockMarker, ROLES, type Role, SECTIONS, sectionMarker } from "../markers.ts";
 import type { Finding } from "./finding.ts";
+import { lineAt, quoteTracker, type Scan } from "./scan.ts";
 import { nearestName } from "./spelling.ts";
 import { strings } from "./strings.ts";
-import { lineAt, quoteTracker, type Surface } from "./surface.ts";
 
 // Three percent signs are an escape. An input method may type the full-width signs.
 const MARKER_LIKE =
@@ -15,13 +15,13 @@ const OTHER_NAMES: Readonly<Record<string, Role>> = {
 };
 
 /** A line that was meant as a marker is read as text, and so joins two turns. */
-export function mistypedMarkers(surface: Surface, lineEnd: string): Finding[] {
-  const { text, role, bodyStart } = surface;
+export function mistypedMarkers(scan: Scan, lineEnd: string): Finding[] {
+  const { text, role, bodyStart } = scan;
   if (!/[%％]/.test(text.slice(bodyStart))) return [];
-  const isQuoted = quoteTracker(surface);
+  const isQuoted = quoteTracker(scan);
   return [...text.matchAll(MARKER_LIKE)].flatMap((match): Finding | [] => {
     const { 0: line, 1: hashes = "", 2: name = "", 3: colon, 4: rest = "", index } = match;
-    const marker = markerMeant(name, role === "assistant" && hashes.length === 2)?.trimEnd();
+    const marker = intendedMarker(name, role === "assistant" && hashes.length === 2)?.trimEnd();
     const words = rest.trim();
     // Such as the cell `# %% user data`, or the comment `% user`.
     const isCode = (words !== "" && !colon && !/\s.*\s/.test(words)) || !(hashes || line.includes("%%"));
@@ -39,7 +39,7 @@ export function mistypedMarkers(surface: Surface, lineEnd: string): Finding[] {
   });
 }
 
-function markerMeant(name: string, maybeSection: boolean): string | undefined {
+function intendedMarker(name: string, maybeSection: boolean): string | undefined {
   const section = maybeSection ? nearestName(name, SECTIONS) : undefined;
   if (section) return sectionMarker(section);
   const word = name.toLowerCase();

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import type { Host } from "../../../app/host.ts";
-import { cacheLoss, createLinter, type Finding, type Linter } from "../../../app/lint/lint.ts";
+import { cacheLoss } from "../../../app/lint/cache-loss.ts";
+import { createLinter, type Linter } from "../../../app/lint/lint.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
+import type { Finding } from "../../../chat/lint/finding.ts";
 import type { Chat } from "../../../chat/parse.ts";
 import { Failure } from "../../../common/failure.ts";
 import { defaultSettings } from "../../../config/settings.ts";

@@ -3,29 +3,29 @@ import { sep } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../common/json.ts";
 
 /** A folder of the workspace: its copy, and every path by which a recording may know it. */
-export interface Place {
+export interface CopiedRoot {
   readonly copy: string;
   readonly originals: readonly string[];
 }
 
 /** Returns what points a call's paths at the copies. */
-export function relocator(places: readonly Place[]): (text: string) => string {
+export function relocator(copiedRoots: readonly CopiedRoot[]): (text: string) => string {
   const home = homedir();
-  const pairs = places.flatMap(({ copy, originals }) =>
+  const pairs = copiedRoots.flatMap(({ copy, originals }) =>
     originals.flatMap((original): [string, string][] => {
       const fromHome = original.startsWith(home + sep) ? ["~", "$HOME", `\${HOME}`] : [];
       const names = [original, ...fromHome.map((name) => name + original.slice(home.length))];
-      return names.flatMap((name) => SPELLINGS.map((spell): [string, string] => [spell(name), spell(copy)]));
+      return names.flatMap((name) => PATH_FORMS.map((form): [string, string] => [form(name), form(copy)]));
     }),
   );
   return replacer(pairs);
 }
 
 /** Returns what gives a root one name in results, whichever of its paths they show. */
-export function rootNamer(places: readonly Place[]): (text: string) => string {
-  const pairs = places.flatMap(({ copy, originals }, index) =>
+export function rootNamer(copiedRoots: readonly CopiedRoot[]): (text: string) => string {
+  const pairs = copiedRoots.flatMap(({ copy, originals }, index) =>
     [copy, ...originals].flatMap((path) =>
-      SPELLINGS.map((spell): [string, string] => [spell(path), `<root${index === 0 ? "" : index + 1}>`]),
+      PATH_FORMS.map((form): [string, string] => [form(path), `<root${index === 0 ? "" : index + 1}>`]),
     ),
   );
   return replacer(pairs);
@@ -43,7 +43,7 @@ export function mapStrings(input: JsonObject, change: (text: string) => string):
 const DRIVE = /^([a-z]):(?=[\\/])/i;
 
 /** As it is, with forward slashes, in Git Bash, in a shell word, and in a URL. */
-const SPELLINGS: readonly ((path: string) => string)[] = [
+const PATH_FORMS: readonly ((path: string) => string)[] = [
   (path) => path,
   (path) => path.replaceAll("\\", "/"),
   (path) => path.replaceAll("\\", "/").replace(DRIVE, (_, drive: string) => `/${drive.toLowerCase()}`),

@@ -5,8 +5,8 @@ import { splitNotes } from "../notes.ts";
 import { type Block, perBlock } from "../parse.ts";
 import type { Span } from "./finding.ts";
 
-/** A block or the head as it is stored, where a place in `text` is that place in the file. */
-export interface Surface {
+/** Where things lie in a block or the head. `text` keeps the offsets that it has in the file. */
+export interface Scan {
   readonly role?: Role;
   readonly text: string;
   readonly bodyStart: number;
@@ -17,7 +17,7 @@ export interface Surface {
   readonly generatedEnd: number;
 }
 
-export const surfaceOf = perBlock(({ role, raw, bodyStart }: Block): Surface => {
+export const scanBlock = perBlock(({ role, raw, bodyStart }: Block): Scan => {
   const text = withPlainLineEnds(raw);
   const sections = role === "assistant" ? textSections(text, bodyStart) : [];
   const calls = sections.flatMap((section) => callsIn(text, section, findCalls));
@@ -27,12 +27,12 @@ export const surfaceOf = perBlock(({ role, raw, bodyStart }: Block): Surface => 
   return { role, text, bodyStart, sections, calls, generatedEnd: generatedEnd(role, text) };
 });
 
-export function headSurface(head: string): Surface {
+export function scanHead(head: string): Scan {
   return { text: withPlainLineEnds(head), bodyStart: 0, sections: [], calls: [], generatedEnd: 0 };
 }
 
 /** Returns a test for whether a place only quotes what it holds. Ask in rising order. */
-export function quoteTracker({ text, calls, generatedEnd }: Surface): (position: number) => boolean {
+export function quoteTracker({ text, calls, generatedEnd }: Scan): (position: number) => boolean {
   const inCode = trackCodeOutside(text, calls, generatedEnd);
   return (position) => position < generatedEnd || inCode(position);
 }

@@ -2,16 +2,16 @@ import { bodyOf, isBlank } from "../body.ts";
 import type { Block } from "../parse.ts";
 
 /** A turn's first block and all below it, up to the next turn. What is known of it holds until it is edited. */
-export interface Stretch {
+interface TurnGroup {
   readonly blocks: readonly Block[];
 }
 
-/** Returns what splits a chat into stretches, reading only those that differ from the last time. */
-export function stretchKeeper<T extends Stretch>(
+/** Returns what splits a chat into turn groups, reading only those that differ from the last time. */
+export function turnGroupReader<T extends TurnGroup>(
   read: (blocks: readonly Block[], isLast: boolean) => T,
 ): (blocks: readonly Block[]) => readonly T[] {
   let known: readonly Block[] = [];
-  let stretches: readonly T[] = [];
+  let groups: readonly T[] = [];
   return (blocks) => {
     const shorter = Math.min(known.length, blocks.length);
     let same = 0;
@@ -23,18 +23,18 @@ export function stretchKeeper<T extends Stretch>(
     )
       sameAtEnd++;
 
-    // A stretch stands if the block below it is the same too. The first one may not begin with a turn.
-    const sizeAt = (index: number): number => stretches[index]?.blocks.length ?? Infinity;
+    // A group stands if the block below it is the same too. The first one may not begin with a turn.
+    const sizeAt = (index: number): number => groups[index]?.blocks.length ?? Infinity;
     let [first, above] = [0, 0];
     while (above + sizeAt(first) < same) above += sizeAt(first++);
-    let [end, below] = [stretches.length, 0];
+    let [end, below] = [groups.length, 0];
     while (end > first + 1 && below + sizeAt(end - 1) <= sameAtEnd) below += sizeAt(--end);
 
     const fresh = split(blocks.slice(above, blocks.length - below));
     const reread = fresh.map((part, index) => read(part, below === 0 && index === fresh.length - 1));
     known = blocks;
-    stretches = stretches.slice(0, first).concat(reread, stretches.slice(end));
-    return stretches;
+    groups = groups.slice(0, first).concat(reread, groups.slice(end));
+    return groups;
   };
 }
 
@@ -46,9 +46,9 @@ export function isQueued(block: Block): boolean {
 function split(blocks: readonly Block[]): Block[][] {
   const parts: Block[][] = [];
   for (const block of blocks) {
-    const leads =
+    const startsTurn =
       (block.role === "user" || block.role === "assistant") && !isBlank(block) && !isQueued(block);
-    if (leads || parts.length === 0) parts.push([]);
+    if (startsTurn || parts.length === 0) parts.push([]);
     parts.at(-1)?.push(block);
   }
   return parts;

@@ -11,7 +11,7 @@ import { loadRunContext } from "../run-context.ts";
 import { wireDependencies } from "../run-dependencies.ts";
 import type { Services } from "../services.ts";
 
-interface StageOptions {
+interface ReplayToolsOptions {
   /** Its roots are the copies. */
   readonly host: Host;
   readonly services: Services;
@@ -22,7 +22,7 @@ interface StageOptions {
 }
 
 /** The tools and the gate that one recorded chat gets in the copy. */
-export interface Stage extends Pick<RunDependencies, "gate" | "displayPath"> {
+export interface ReplayTools extends Pick<RunDependencies, "gate" | "displayPath"> {
   readonly tools: Tools;
   /** Without a sandbox, only a person lets a command run that does more than read. */
   readonly commandGate: Gate;
@@ -30,7 +30,7 @@ export interface Stage extends Pick<RunDependencies, "gate" | "displayPath"> {
   close(): void;
 }
 
-export async function stageFor(chatPath: string, options: StageOptions): Promise<Stage> {
+export async function createReplayTools(chatPath: string, options: ReplayToolsOptions): Promise<ReplayTools> {
   const { host, services, preset, signal } = options;
   const chat = parseChat("");
   const context = await loadRunContext({ host, services, runChat: async () => "idle" }, chatPath, chat, {
@@ -47,14 +47,14 @@ export async function stageFor(chatPath: string, options: StageOptions): Promise
   const policy = { ...dependencies.gate.policy, grants };
   const gate: Gate = { ...dependencies.gate, policy, remember: ({ id }) => void grants.add(id) };
   const sandboxed = await policy.sandboxed();
-  const careful = {
+  const strictPolicy = {
     ...policy,
     preset: policy.preset === "ask" ? "ask" : "review",
     rules: { ...policy.rules, allow: [] },
   } as const;
   return {
     gate,
-    commandGate: sandboxed ? gate : { ...gate, policy: careful },
+    commandGate: sandboxed ? gate : { ...gate, policy: strictPolicy },
     sandboxed,
     tools: await dependencies.tools(chat),
     displayPath: dependencies.displayPath,
