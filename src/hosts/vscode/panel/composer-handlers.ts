@@ -23,16 +23,22 @@ export function composerHandlers(panel: Panel): Handlers<ComposerRequests> {
     attachBytes: (name, base64) => keepPasted(name, Buffer.from(base64, "base64")),
     async attachFiles(dropped): Promise<Attached[]> {
       const uris =
-        dropped?.map((address) => vscode.Uri.parse(address)) ??
+        dropped?.map(droppedUri) ??
         (await vscode.window.showOpenDialog({ canSelectMany: true, openLabel: strings.attach }));
-      return (uris ?? []).map(({ scheme, path: route, fsPath }) => {
-        // The workbench calls this machine's files remote when it runs on another.
-        const path = scheme === "file" ? fsPath : vscode.Uri.file(route).fsPath;
-        if (!/^(?:file|vscode-remote)$/.test(scheme) || !statSync(path, { throwIfNoEntry: false })?.isFile())
+      return (uris ?? []).map(({ scheme, fsPath: path }) => {
+        if (scheme !== "file" || !statSync(path, { throwIfNoEntry: false })?.isFile())
           throw new Failure(strings.notAFile(path));
         return { name: basename(path), path };
       });
     },
     detach: discardAttachment,
   };
+}
+
+/** A drop is in the window's words: in a remote one, this machine's files are remote, and `file:` is its own. */
+function droppedUri(address: string): vscode.Uri {
+  const uri = vscode.Uri.parse(address);
+  if (uri.scheme === "vscode-remote") return vscode.Uri.file(uri.path);
+  if (vscode.env.remoteName) throw new Failure(strings.localFile(basename(uri.path)));
+  return uri;
 }

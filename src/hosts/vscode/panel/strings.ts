@@ -7,6 +7,9 @@ export const strings = translated(
     show: "Show",
     noSuchFile: (path: string) => `There is no file at ${path}.`,
     notAFile: (path: string) => `${path} is not a file, so it cannot be attached. Mention a folder with @.`,
+    localFile: (name: string) =>
+      `${name} is on this computer, and the workspace is on another. Drag it here from your file manager.`,
+    localPlace: "That place is on this computer, where the chat cannot run. Choose a place in the workspace.",
     noEditor: "Open a file first: the code goes where its cursor is.",
     noSelection: "Nothing is selected in the editor.",
     stopFirst: "This chat is running. Wait for it, or stop it first.",
@@ -24,6 +27,8 @@ export const strings = translated(
     show: "查看",
     noSuchFile: (path) => `找不到文件 ${path}。`,
     notAFile: (path) => `${path} 不是文件，无法附加。文件夹请用 @ 提及。`,
+    localFile: (name) => `${name} 在本机上，而工作区在另一台机器上。请从文件管理器把它拖到这里。`,
+    localPlace: "该位置在本机上，对话无法在那里运行。请选择工作区中的位置。",
     noEditor: "请先打开一个文件，代码会插入到光标处。",
     noSelection: "编辑器中没有选中的内容。",
     stopFirst: "此对话正在运行，请等它结束，或先停止。",

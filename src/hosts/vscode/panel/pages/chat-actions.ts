@@ -11,6 +11,7 @@ import { deleteChat, undeleteChat } from "../../../../app/history/trash.ts";
 import { refuseIfRunning } from "../../../../app/history/with-lock.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
 import { moveDraft } from "../../../../app/transcript/drafts.ts";
+import { isChatPath } from "../../../../chat/path.ts";
 import { Failure } from "../../../../common/failure.ts";
 import { realPath } from "../../../../storage/real-path.ts";
 import type { ChatActionRequests } from "../../../webview/pages-protocol.ts";
@@ -22,6 +23,7 @@ import { person, pick } from "../../person.ts";
 import { recoverAt } from "../../recovery.ts";
 import { runAt } from "../../runs.ts";
 import type { Panel } from "../panel.ts";
+import { strings as panelStrings } from "../strings.ts";
 
 /** How many chats a dialog has room to name. */
 const NAMED = 12;
@@ -39,8 +41,9 @@ export function chatActionHandlers(panel: Panel, announce: () => void): Handlers
   async function move(path: string): Promise<void> {
     const place = await askPlace(suggestedPlace(path, folder()));
     if (!place) return;
+    if (place.scheme !== "file") throw new Failure(panelStrings.localPlace);
     await closeEditors(path);
-    const moved = await moveChat(path, place);
+    const moved = await moveChat(path, place.fsPath);
     moveDraft(host.roots(), path, moved);
     if (panel.chat.path === path) panel.open(moved, "stay");
   }
@@ -52,8 +55,8 @@ export function chatActionHandlers(panel: Panel, announce: () => void): Handlers
     if (!place) return;
     await recoverAt(path);
     const source = { path, text: chatTextAt(path), assetsPath: peekSettings(host).assetsPath };
-    await saveExport(await exportChat(source, formatOf(place) ?? format), realPath(place));
-    notify("info", strings.exported(place), { [strings.openExport]: command("vscode.open", uriOf(place)) });
+    const saved = await saveExportAt(place, await exportChat(source, formatOf(place.path) ?? format));
+    notify("info", strings.exported(place.fsPath), { [strings.openExport]: command("vscode.open", saved) });
   }
 
   return {
@@ -73,8 +76,19 @@ export function chatActionHandlers(panel: Panel, announce: () => void): Handlers
   };
 }
 
-async function askPlace(suggested: string): Promise<string | undefined> {
-  return (await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.file(suggested) }))?.fsPath;
+/** In a remote window, the dialog's "Show Local" leads to the window's own machine, whose scheme is not `file`. */
+async function askPlace(suggested: string): Promise<vscode.Uri | undefined> {
+  return vscode.window.showSaveDialog({ defaultUri: vscode.Uri.file(suggested) });
+}
+
+async function saveExportAt(place: vscode.Uri, pieces: Iterable<string>): Promise<vscode.Uri> {
+  if (place.scheme === "file") {
+    await saveExport(pieces, realPath(place.fsPath));
+    return uriOf(place.fsPath);
+  }
+  if (isChatPath(place.path)) throw new Failure(strings.exportOverChat(place.fsPath));
+  await vscode.workspace.fs.writeFile(place, Buffer.from([...pieces].join("")));
+  return place;
 }
 
 /** A tab that stayed would bring the file back with its next save. */
