@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -144,4 +144,16 @@ test("a file that has become a folder of the user's stays one, and is not report
   const { code, stderr } = await project.changes("a.txt", "--undo", "--force");
   expect([code, project.read("a.txt/mine")]).toEqual([1, "mine"]);
   expect(stderr).toMatch(/^a.txt was not put back: A folder/);
+});
+
+test("a file that a killed run moved in is kept by a rewind, which says where", async () => {
+  const script = [opaque("mv data/a a"), () => running.child.kill("SIGKILL") && hangs()];
+  const files = { ".gitignore": "data/\n", "data/a": "only a" };
+  const project = await cliProject({ files, script, settings: { preset: "full" } });
+  const running = project.start(["run", "a.chat.md", "-m", "Go"]);
+  await running.ended;
+  const { stderr } = await project.chatmd(["rewind", "a.chat.md", "--turn", "1", "-y"]);
+  const [, folder] = /are kept in (.*)\./.exec(stderr);
+  expect(treeOf(project.root)).not.toHaveProperty("a");
+  expect(readFileSync(join(folder, project.root, "a"), "utf8")).toBe("only a");
 });

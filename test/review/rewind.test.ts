@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { deleteChat, undeleteChat } from "../../src/app/history/trash.ts";
+import { outcomeLines } from "../../src/app/review/describe.ts";
 import { undo } from "../../src/app/review/review.ts";
 import { sha256 } from "../../src/common/hash.ts";
 import { stateFolder } from "../../src/storage/chat-folders.ts";
@@ -194,6 +196,45 @@ describe("what has no copy and was only moved", () => {
     expect(["app/a.ts", "data/db"].map(project.read)).toEqual(["a", "the only copy"]);
     await project.rewind(1);
     expect(["app/data/db", "old/HEAD"].map(project.read)).toEqual(["the only copy", "ref"]);
+  });
+});
+
+describe("a file that a script moved in", () => {
+  /** Its files are older than any call. */
+  async function withOldFiles() {
+    const project = await reviewProject({
+      files: { ".gitignore": "data/\n", "data/a": "only a", "data/b": "only b", over: "old", inner: "i" },
+    });
+    const outside = scratchFolder({ "dir/c": "only c" });
+    await setTimeout(30);
+    return { ...project, outside };
+  }
+  const keptIn = ({ movedIn }, { root }) =>
+    Object.fromEntries(
+      Object.entries(treeOf(join(movedIn, root))).map(([name, entry]) => [name, entry.replace(/^\d+ /, "")]),
+    );
+
+  test("is kept for good by a rewind, unlike what is new or goes back to its place", async () => {
+    const project = await withOldFiles();
+    const script = `mv data/a a; echo ! >> a; mv data/b over; mv ${project.outside}/dir .; mv inner i; echo n > new`;
+    const rename = calls("rename_file", { from: "a", to: "renamed" });
+    await project.turn("Move", opaque(script, { leave_sandbox: true }), rename);
+    await project.turn("Edit", opaque("echo later > dir/c"));
+    const outcome = await project.rewind(1);
+    expect(Object.keys(project.tree())).toEqual([".gitignore", "data", "inner", "over"]);
+    const kept = { renamed: "only a!\n", over: "only b", dir: "", "dir/c": "only c" };
+    expect(keptIn(outcome, project)).toEqual(kept);
+    expect(outcome.movedIn.startsWith(join(dataFolder(), "recovered"))).toBe(true);
+    expect(outcomeLines(outcome).at(-1)).toContain(outcome.movedIn);
+  });
+
+  test("is kept by an undo in review, also after later edits", async () => {
+    const project = await withOldFiles();
+    await project.turn("Move", opaque("mv data/a a"), opaque("echo one >> a"));
+    await project.turn("Edit", opaque("echo two >> a"));
+    const outcome = await undo(project.host, project.path, { files: await project.changes() });
+    expect(project.tree()).not.toHaveProperty("a");
+    expect(keptIn(outcome, project)).toEqual({ a: "only a" });
   });
 });
 

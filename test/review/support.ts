@@ -7,11 +7,12 @@ import { undoRewind } from "../../src/app/review/undo-stack.ts";
 import { engineProject } from "../support/engine.ts";
 import { calls, says } from "../support/model-server-script.ts";
 
-export const sh = (command: string) => calls("run_command", { command });
+export const sh = (command: string, more = {}) => calls("run_command", { command, ...more });
 /** The policy cannot see which files this touches, so only a look at the roots finds them. */
-export const opaque = (script: string) =>
+export const opaque = (script: string, more = {}) =>
   sh(
     `node -e 'child_process.execSync(String(Buffer.from("${Buffer.from(script).toString("base64")}", "base64")))'`,
+    more,
   );
 export const writes = (path: string, content: string) => calls("write_file", { path, content });
 export const numbered = (count: number) =>

@@ -24,14 +24,21 @@ export function joinConsecutive(changes: readonly RunChange[]): RunChange[] {
     for (const change of history) {
       const last = kept.at(-1);
       const follows = last && last.unsaved === change.unsaved && isSame(last.after, change.before);
-      if (!follows) kept.push(change);
-      else {
-        const during = last.during === "background" ? last.during : (change.during ?? last.during);
-        kept[kept.length - 1] = { ...last, after: change.after, mixed: last.mixed || change.mixed, during };
-      }
+      if (follows) kept[kept.length - 1] = joinTwo(last, change);
+      else kept.push(change);
     }
     return kept.filter(({ before, after }) => !isSame(before, after));
   });
+}
+
+function joinTwo(earlier: RunChange, later: RunChange): RunChange {
+  return {
+    ...later,
+    before: earlier.before,
+    mixed: earlier.mixed || later.mixed,
+    during: earlier.during === "background" ? earlier.during : (later.during ?? earlier.during),
+    movedIn: later.movedIn ?? earlier.movedIn,
+  };
 }
 
 /** Adds later changes to those that wait for review, one entry for each path. */
@@ -39,11 +46,9 @@ export function addToPending(pending: readonly RunChange[], changes: readonly Ru
   const entries = new Map(pending.map((entry) => [entry.path, entry]));
   for (const change of changes) {
     const known = entries.get(change.path);
-    const earlier = known ? rebase(known, change.before) : change;
-    const { path, after, unsaved } = change;
+    const { during, ...joined } = known ? joinTwo(rebase(known, change.before), change) : change;
     // A server may run for as long as the person works beside it.
-    const mixed = earlier.mixed || change.mixed || change.during === "background";
-    entries.set(path, { path, before: earlier.before, after, mixed, unsaved });
+    entries.set(change.path, { ...joined, mixed: joined.mixed || during === "background" });
   }
   return [...entries.values()].filter(isReviewable);
 }

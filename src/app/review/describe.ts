@@ -29,6 +29,8 @@ export interface Outcome {
   readonly rescued?: string;
   /** Where an undo left the versions that it could not put back. */
   readonly setAside?: string;
+  /** Where the files are kept that a call had moved in. */
+  readonly movedIn?: string;
 }
 
 export function describeFiles(
@@ -78,13 +80,14 @@ export function isIdle({ steps, unsure, chat, overwritable }: Proposal): boolean
   return steps.length + unsure.length === 0 && chat === undefined && !overwritable;
 }
 
-export function outcomeLines({ made, faults, rescued, setAside }: Outcome): string[] {
+export function outcomeLines({ made, faults, rescued, setAside, movedIn }: Outcome): string[] {
   const count = made.filter(isFileChange).length;
   return [
     ...(count > 0 || faults.length === 0 ? [strings.rewound(count)] : []),
     ...faults.map(({ shown, message }) => strings.cannotUndo(shown, message)),
     ...(rescued ? [strings.rescued(rescued)] : []),
     ...(setAside ? [strings.setAside(setAside)] : []),
+    ...(movedIn ? [strings.movedIn(movedIn)] : []),
   ];
 }
 

@@ -7,13 +7,14 @@ import {
   readOpenSpan,
   removeOpenSpan,
   type Span,
+  type SpanStart,
   writeLedger,
 } from "../../storage/checkpoints/ledger.ts";
 import { takeCheckpoint } from "../../storage/checkpoints/scan.ts";
 import { changesBetween, correctedChanges, readCheckpoint } from "../../storage/checkpoints/snapshot.ts";
 import type { Version } from "../../storage/checkpoints/versions.ts";
 import { addToPending, joinConsecutive } from "./changes.ts";
-import { isWrittenOutside } from "./file-times.ts";
+import { isWrittenOutside, movedInVersion } from "./file-times.ts";
 import { renumberSpans } from "./user-turns.ts";
 
 /** What a crash kept a run from recording. */
@@ -60,14 +61,17 @@ export function closeSpan(state: string, remainder: Remainder = { changes: [] })
 /** Closes the span that a crash left open, if there is one. */
 export async function recoverSpan(state: string): Promise<void> {
   const entries = readOpenSpan(state);
-  const roots = entries.find((entry) => "start" in entry)?.start.roots;
-  if (!roots) return;
+  const start = entries.find((entry) => "start" in entry)?.start;
+  if (!start) return;
   const settled = entries.findLastIndex((entry) => "start" in entry || ("idle" in entry && entry.idle));
   const unfinished = entries.slice(settled + 1);
-  closeSpan(state, unfinished.length > 0 ? await remainderOf(unfinished, roots) : undefined);
+  closeSpan(state, unfinished.length > 0 ? await remainderOf(unfinished, start) : undefined);
 }
 
-async function remainderOf(entries: readonly OpenSpanEntry[], roots: readonly string[]): Promise<Remainder> {
+async function remainderOf(
+  entries: readonly OpenSpanEntry[],
+  { roots, began = 0 }: SpanStart,
+): Promise<Remainder> {
   const known = new Map<string, Version>();
   for (const entry of entries) {
     if ("path" in entry && !known.has(entry.path)) known.set(entry.path, entry.before);
@@ -84,6 +88,7 @@ async function remainderOf(entries: readonly OpenSpanEntry[], roots: readonly st
       ...change,
       during: "command",
       mixed: isWrittenOutside(change.path, 0, periods),
+      movedIn: movedInVersion(change, began),
     }),
   );
   return { changes, flaw: scanned ? "crashed" : "failed" };

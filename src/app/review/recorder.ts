@@ -156,7 +156,13 @@ export class Recorder {
     if (turn === this.turn) return;
     await (this.turn === "none" ? recoverSpan(this.state) : this.close());
     addToOpenSpan(this.state, {
-      start: { id: timeStampedName(), turns: fingerprints(chat), roots: this.roots, leftOut: this.leftOut },
+      start: {
+        id: timeStampedName(),
+        began: Date.now(),
+        turns: fingerprints(chat),
+        roots: this.roots,
+        leftOut: this.leftOut,
+      },
     });
     this.turn = turn;
     this.tracker.restart();

@@ -82,6 +82,7 @@ export function undo(host: ReviewHost, path: string, selection: Selection): Prom
       userTurns(live.chat).findLastIndex(({ below }) => below.some(({ role }) => role !== "user")) + 1;
     const id = timeStampedName();
     return applyUndoably(locked, {
+      history: chosen,
       changes,
       edit: (whole, made) => noticeEdit(whole, made, (file) => locked.displayPath(file) + place),
       timeline: (made) => ({

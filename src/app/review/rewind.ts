@@ -47,6 +47,7 @@ export function rewind(
     const blocked = plan.obstacles.filter(({ why }) => why === "unsaved" || why === "buffer");
     const tried = pathsOf([...plan.steps, ...plan.conflicts, ...blocked]);
     return applyUndoably(locked, {
+      history,
       changes,
       edit: (whole, made) =>
         scope === "files" ? noticeEdit(whole, made, displayPath) : cutBelow(whole, turn, message),

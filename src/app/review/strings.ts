@@ -52,6 +52,8 @@ export const strings = translated(
     rewound: (count: number) => (count > 0 ? `Done: ${files(count)} put back.` : "Done."),
     rescued: (path: string) => `The text that the chat held is in ${path}.`,
     setAside: (folder: string) => `What could not be put back is kept in ${folder}.`,
+    movedIn: (folder: string) =>
+      `Files that may have been moved in from elsewhere, and so have no other copy, are kept in ${folder}.`,
     noRoom: "The data folder has no room for the chat's present text, so nothing was undone.",
     editorChanged: "Its text in the editor changed a moment ago.",
     review: "Review",
@@ -102,6 +104,7 @@ export const strings = translated(
     rewound: (count) => (count > 0 ? `已完成：还原了 ${count} 个文件。` : "已完成。"),
     rescued: (path) => `对话此前的内容保存在 ${path}。`,
     setAside: (folder) => `未能还原的内容保存在 ${folder}。`,
+    movedIn: (folder) => `有些文件可能是从别处移入的，没有其他副本，已保存在 ${folder}。`,
     noRoom: "数据文件夹没有空间保存对话的当前内容，因此未作撤销。",
     editorChanged: "它在编辑器中的内容刚刚又被改动了。",
     review: "审阅",

@@ -17,7 +17,7 @@ import {
 } from "../../storage/checkpoints/versions.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { statsAt } from "../../storage/stats.ts";
-import { isWrittenOutside, type Period } from "./file-times.ts";
+import { isWrittenOutside, movedInVersion, type Period } from "./file-times.ts";
 
 /** A file tool writes what it names. The others may write anywhere, and a bridged one through the editor. */
 export type CallKind = "tool" | "command" | "background" | "bridged";
@@ -177,7 +177,8 @@ export class Tracker {
       const during = duringOf(suspects);
       if (during === "command" && !mixed && isFileChange(change))
         for (const call of suspects) if (call.kind !== "background") call.changed.add(change.path);
-      return [{ ...change, during, mixed }];
+      const movedIn = movedInVersion(change, Math.max(...suspects.map(({ began }) => began)));
+      return [{ ...change, during, mixed, movedIn }];
     });
   }
 

@@ -4,7 +4,7 @@ import { type Chat, parseChat } from "../../chat/parse.ts";
 import { Failure } from "../../common/failure.ts";
 import { sha256 } from "../../common/hash.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
-import type { Timeline, Undo } from "../../storage/checkpoints/ledger.ts";
+import type { RunChange, Timeline, Undo } from "../../storage/checkpoints/ledger.ts";
 import { getObject, putObject, unlessGone } from "../../storage/checkpoints/objects.ts";
 import { applyChanges } from "../../storage/checkpoints/restore.ts";
 import type { Change, Version } from "../../storage/checkpoints/versions.ts";
@@ -21,6 +21,8 @@ import { renumberSpans } from "./user-turns.ts";
 
 /** A rewind, or the undoing of changes in review. `made` are the `changes` that could be written. */
 interface Revision {
+  /** The changes of runs that it takes back. */
+  readonly history: readonly RunChange[];
   readonly changes: readonly Change[];
   edit(whole: Chat, made: readonly Change[]): Edit | undefined;
   timeline(made: readonly Change[]): Partial<Timeline>;
@@ -42,6 +44,7 @@ export async function applyUndoably(locked: LockedChat, revision: Revision): Pro
   };
   // Planned once before anything is touched, since it may refuse.
   const planned = edit(parseChat(text()), changes);
+  const movedIn = copyToRecovered(onlyCopies(revision));
   record(changes, text(), planned ? applyEdit(text(), planned) : text());
   const outcome = await writeFiles(locked, changes);
   let before = text();
@@ -50,7 +53,7 @@ export async function applyUndoably(locked: LockedChat, revision: Revision): Pro
     return edit(whole, outcome.made);
   });
   record(outcome.made, before, text(), timeline(outcome.made));
-  return outcome;
+  return { ...outcome, movedIn };
 }
 
 /** Takes back the latest rewind, or the latest undoing of a change in review. */
@@ -110,6 +113,15 @@ async function writeFiles({ host, displayPath }: LockedChat, changes: readonly C
     made: changes.filter(({ path }) => !faults.has(path)),
     faults: [...faults].map(([path, message]) => ({ shown: displayPath(path), message })),
   };
+}
+
+/** What was moved in, and would lie nowhere in the roots afterwards. Checkpoints would keep it only for a time. */
+function onlyCopies({ history, changes }: Revision): [path: string, Version][] {
+  const paths = pathsOf(changes);
+  const restored = new Set(changes.flatMap(({ after }) => (after.kind === "file" ? after.hash : [])));
+  return history.flatMap(({ path, movedIn }) =>
+    movedIn?.kind === "file" && paths.has(path) && !restored.has(movedIn.hash) ? [[path, movedIn]] : [],
+  );
 }
 
 /** Nothing there is ever pruned. Returns the folder, unless there was no file to copy. */

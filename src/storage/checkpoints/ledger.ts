@@ -25,6 +25,8 @@ export interface RunChange extends Change {
   readonly mixed?: boolean;
   /** It was only seen to happen while such a call ran, so anybody may have made it. */
   readonly during?: "command" | "background";
+  /** A version that is older than the call that put it here, so it may have been the only copy of a file. */
+  readonly movedIn?: Version;
 }
 
 export interface Timeline {
@@ -53,8 +55,9 @@ export interface Ledger extends Timeline {
   readonly undos: readonly Undo[];
 }
 
-interface SpanStart {
+export interface SpanStart {
   readonly id: string;
+  readonly began?: number;
   readonly turns: readonly string[];
   readonly roots: readonly string[];
   /** The chat, its lock and its assets. */

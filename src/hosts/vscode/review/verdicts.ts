@@ -20,7 +20,8 @@ export async function applyVerdict(
   if (verdict === "keep") await keep(host, chatPath, selection);
   else if (mixed.length === 0 || (await person.confirm(strings.undoMixed, names))) {
     const outcome = await undo(host, chatPath, selection);
-    if (outcome.faults.length > 0 || selection.files.length > 1) tellOutcome(outcome, chatPath);
+    if (outcome.faults.length > 0 || outcome.movedIn || selection.files.length > 1)
+      tellOutcome(outcome, chatPath);
   }
   await refreshViews(host, chatPath);
 }
