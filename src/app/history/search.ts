@@ -4,6 +4,7 @@ import type { Block, Chat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { reference } from "../../chat/references.ts";
 import { showBlock } from "../../chat/show.ts";
+import { escapeRegExp } from "../../common/regexp.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { assetsFolder } from "../../storage/chat-folders.ts";
 import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
@@ -51,7 +52,7 @@ export async function searchChats(
 }
 
 function patternOf(words: readonly string[]): RegExp {
-  return new RegExp(words.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("\\s+"), "iu");
+  return new RegExp(words.map(escapeRegExp).join("\\s+"), "iu");
 }
 
 /** Ripgrep tells which files may match. It reads them as stored, so only parsing tells which do. */

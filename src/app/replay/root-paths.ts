@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import { isJsonObject, type Json, type JsonObject } from "../../common/json.ts";
+import { escapeRegExp } from "../../common/regexp.ts";
 
 /** A folder of the workspace: its copy, and every path by which a recording may know it. */
 export interface CopiedRoot {
@@ -58,7 +59,7 @@ function replacer(pairs: readonly [string, string][]): (text: string) => string 
   const keyOf = (path: string): string => (anyCase ? path.toLowerCase() : path);
   const replacements = new Map(pairs.toReversed().map(([path, replacement]) => [keyOf(path), replacement]));
   const paths = [...replacements.keys()].sort((a, b) => b.length - a.length);
-  const alternatives = paths.map((path) => path.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|");
+  const alternatives = paths.map(escapeRegExp).join("|");
   const pattern = new RegExp(
     `(?<![\\p{L}\\p{N}_.~@*})-])(?:${alternatives})(?!\\.?[\\p{L}\\p{N}_-])`,
     anyCase ? "giu" : "gu",

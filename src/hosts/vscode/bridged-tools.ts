@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
+import { unlessAborted } from "../../common/abort.ts";
 import type { ResultContent } from "../../common/content.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { isJsonObject, type JsonObject } from "../../common/json.ts";
@@ -28,22 +29,17 @@ export function bridgedTools(names: readonly string[], roots: readonly string[])
 async function invoke(name: string, input: JsonObject, signal: AbortSignal): Promise<ToolOutput> {
   signal.throwIfAborted();
   const source = new vscode.CancellationTokenSource();
-  const finished = new AbortController();
-  // A tool may ignore its token, and must not hold up the cancelled run.
-  const cancelled = new Promise<never>((_, reject) => {
-    const cancel = (): void => {
-      source.cancel();
-      reject(signal.reason);
-    };
-    signal.addEventListener("abort", cancel, { signal: finished.signal });
-  });
+  const cancel = (): void => source.cancel();
+  signal.addEventListener("abort", cancel);
   try {
     const call = vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined }, source.token);
-    return { content: (await Promise.race([call, cancelled])).content.map(toContent) };
+    // A tool may ignore its token, and must not hold up the cancelled run.
+    const { content } = await unlessAborted(Promise.resolve(call), signal);
+    return { content: content.map(toContent) };
   } catch (error) {
     throw signal.aborted ? error : new Failure(`${name} failed: ${messageOf(error)}`);
   } finally {
-    finished.abort();
+    signal.removeEventListener("abort", cancel);
     source.dispose();
   }
 }

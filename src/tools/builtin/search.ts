@@ -1,5 +1,6 @@
 import { isAscii } from "node:buffer";
 import { Failure } from "../../common/failure.ts";
+import { escapeRegExp } from "../../common/regexp.ts";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { contentFilter } from "./content-filter.ts";
@@ -114,7 +115,7 @@ async function searchOptions(input: SearchInput, encoding: Encoding, most: numbe
 /** Plain text is also looked for as the bytes that `files.encoding` gives it. ripgrep itself reads UTF-16. */
 async function patternsOf({ query, regex }: SearchInput, encoding: Encoding): Promise<string[]> {
   if (regex) return [query];
-  const literal = query.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
+  const literal = escapeRegExp(query);
   if (encoding.name === UTF8.name || encoding.bom || isAscii(Buffer.from(query))) return [literal];
   const bytes = await encode(query, encoding);
   if ((await decode(bytes, encoding)) !== query) return [literal];

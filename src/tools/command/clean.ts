@@ -21,13 +21,14 @@ export function createCleaner(): Cleaner {
     write(chunk): string {
       const text = held + chunk;
       held = UNFINISHED.exec(text.slice(-LONGEST_UNFINISHED))?.[0] ?? "";
-      return clean(text.slice(0, text.length - held.length));
+      return plainText(text.slice(0, text.length - held.length));
     },
-    end: () => clean(held),
+    end: () => plainText(held),
   };
 }
 
-function clean(text: string): string {
+/** For a whole text. In a terminal, its control characters would act. */
+export function plainText(text: string): string {
   if (!CONTROL.test(text)) return text;
   return stripVTControlCharacters(text.replace(TERMINAL_COMMAND, ""))
     .replace(/\r{1,8}\n?/g, "\n")

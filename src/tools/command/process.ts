@@ -111,9 +111,9 @@ async function spawnSupervisor(
   }
 }
 
-function killGroup(id: number): void {
+export function killGroup(id: number, signal: NodeJS.Signals = "SIGKILL"): void {
   try {
-    process.kill(-id, "SIGKILL");
+    process.kill(-id, signal);
   } catch {
     // It has already ended.
   }

@@ -1,4 +1,5 @@
 import type { Client, Tool as ServerTool, Transport } from "@modelcontextprotocol/client";
+import { unlessAborted } from "../../common/abort.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
 import type { Catalog, Dialect, ListedTool } from "./catalog.ts";
@@ -7,7 +8,7 @@ import { ConnectionLost, Refused } from "./faults.ts";
 import { SdkHttpError, SseError, UrlElicitationRequiredError } from "./sdk.ts";
 import type { Target } from "./server.ts";
 import { strings } from "./strings.ts";
-import { failAfter, unlessAborted } from "./waiting.ts";
+import { failAfter } from "./waiting.ts";
 
 /** A first `npx` or `uvx` start downloads the server. */
 const START_LIMIT_S = 120;

@@ -1,5 +1,5 @@
 import type { McpServerConfig } from "../../config/mcp-server.ts";
-import { plainText } from "./log.ts";
+import { plainText } from "../command/clean.ts";
 import type { McpServer, ServerState } from "./server.ts";
 import { strings } from "./strings.ts";
 

@@ -3,8 +3,8 @@ import { memoized } from "../../common/memo.ts";
 import { oneAtATime } from "../../common/one-at-a-time.ts";
 import type { Person } from "../../common/person.ts";
 import { safeUrl } from "../../config/address.ts";
+import { plainText } from "../command/clean.ts";
 import { askField, DISMISSED } from "./form-field.ts";
-import { plainText } from "./log.ts";
 import type { Target } from "./server.ts";
 import { strings } from "./strings.ts";
 

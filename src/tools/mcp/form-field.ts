@@ -1,7 +1,7 @@
 import type { PrimitiveSchemaDefinition } from "@modelcontextprotocol/client";
 import * as v from "valibot";
 import type { Person } from "../../common/person.ts";
-import { plainText } from "./log.ts";
+import { plainText } from "../command/clean.ts";
 import { strings } from "./strings.ts";
 
 export const DISMISSED = Symbol("dismissed");

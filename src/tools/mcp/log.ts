@@ -1,7 +1,7 @@
 import type { McpServerConfig } from "../../config/mcp-server.ts";
 import { type NamedValue, possibleSecrets } from "../../net/headers.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";
-import { createCleaner } from "../command/clean.ts";
+import { plainText } from "../command/clean.ts";
 
 const KEPT_CHARACTERS = 16_000;
 const KEPT_LINES = 20;
@@ -35,12 +35,6 @@ export function createServerLog(config: McpServerConfig): ServerLog {
         .map((line) => line.slice(0, LINE_LENGTH)),
     redact,
   };
-}
-
-/** A server's words reach the terminal, where control characters would act. */
-export function plainText(text: string): string {
-  const cleaner = createCleaner();
-  return cleaner.write(text) + cleaner.end();
 }
 
 function secretsOf(config: McpServerConfig): NamedValue[] {

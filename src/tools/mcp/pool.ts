@@ -1,3 +1,4 @@
+import { unlessAborted } from "../../common/abort.ts";
 import type { ResultContent } from "../../common/content.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
 import type { Tool } from "../tool.ts";
@@ -8,7 +9,7 @@ import { Readiness, type Reporter } from "./readiness.ts";
 import { listResources, type McpResource, readResource, resourceTools } from "./resources.ts";
 import { identityOf, McpServer, serverNamed, type Target } from "./server.ts";
 import { serverTool } from "./server-tools.ts";
-import { unlessAborted, waitAtMost } from "./waiting.ts";
+import { waitAtMost } from "./waiting.ts";
 
 const LISTING_WAIT_MS = 5000;
 const REFRESH_WAIT_MS = 30_000;

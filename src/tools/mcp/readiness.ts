@@ -1,7 +1,8 @@
+import { unlessAborted } from "../../common/abort.ts";
 import { writeCache } from "./catalog.ts";
 import type { McpServer } from "./server.ts";
 import { strings } from "./strings.ts";
-import { unlessAborted, waitAtMost } from "./waiting.ts";
+import { waitAtMost } from "./waiting.ts";
 
 const FIRST_WAIT_MS = 5000;
 const RELIST_WAIT_MS = 1000;

@@ -1,11 +1,11 @@
 import type { Progress, Tool as ServerTool } from "@modelcontextprotocol/client";
 import { Failure } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
+import { plainText } from "../command/clean.ts";
 import type { CallContext, Tool, ToolOutput } from "../tool.ts";
 import type { ListedTool } from "./catalog.ts";
 import { toolOutput } from "./content.ts";
 import { ConnectionLost } from "./faults.ts";
-import { plainText } from "./log.ts";
 import type { McpServer } from "./server.ts";
 import { UNTIL_CANCELLED } from "./waiting.ts";
 

@@ -1,14 +1,16 @@
 import type { Client } from "@modelcontextprotocol/client";
+import { unlessAborted } from "../../common/abort.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import type { Person } from "../../common/person.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
 import type { SecretStore } from "../../storage/secrets.ts";
+import { plainText } from "../command/clean.ts";
 import { type Catalog, readCache, writeCache } from "./catalog.ts";
 import type { Connection } from "./connection.ts";
 import { ConnectionLost, SignInNeeded } from "./faults.ts";
-import { createServerLog, plainText, type ServerLog } from "./log.ts";
+import { createServerLog, type ServerLog } from "./log.ts";
 import { strings } from "./strings.ts";
-import { singleFlight, unlessAborted } from "./waiting.ts";
+import { singleFlight } from "./waiting.ts";
 
 const FRESH_FOR_MS = 5000;
 /** The first may be an old one that was still under way. The second is asked for after the call began. */

@@ -9,6 +9,7 @@ import type {
   StoredOAuthClientInformation,
   StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
+import { unlessAborted } from "../../../common/abort.ts";
 import { Failure } from "../../../common/failure.ts";
 import { sha256 } from "../../../common/hash.ts";
 import { isJsonObject, parseJson } from "../../../common/json.ts";
@@ -26,7 +27,7 @@ import {
 } from "../sdk.ts";
 import type { Target } from "../server.ts";
 import { strings } from "../strings.ts";
-import { failAfter, singleFlight, unlessAborted } from "../waiting.ts";
+import { failAfter, singleFlight } from "../waiting.ts";
 import { dpopSession, newDpopKey, takesOnlyDpop } from "./dpop.ts";
 import { listenForRedirect } from "./oauth-redirect.ts";
 

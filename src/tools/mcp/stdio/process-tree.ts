@@ -1,5 +1,6 @@
 import { type ChildProcess, execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { killGroup } from "../../command/process.ts";
 import { systemProgram } from "../../command/shell.ts";
 import { waitAtMost } from "../waiting.ts";
 
@@ -15,10 +16,10 @@ export async function stopTree(
   child.stdin?.end();
   await waitAtMost(GRACE_MS, closed);
   if (platform === "win32") await killWindowsTree(child);
-  else {
-    signalGroup(child, "SIGTERM");
+  else if (child.pid !== undefined) {
+    killGroup(child.pid, "SIGTERM");
     await waitAtMost(GRACE_MS, closed);
-    signalGroup(child, "SIGKILL");
+    killGroup(child.pid);
   }
   await waitAtMost(GRACE_MS, closed);
   // Something that has left the tree may still hold the pipes, and so keep the host alive.
@@ -34,12 +35,4 @@ async function killWindowsTree({ pid, exitCode, signalCode }: ChildProcess): Pro
     TASKKILL_MS,
     promisify(execFile)(taskkill, ["/pid", `${pid}`, "/t", "/f"], { windowsHide: true }),
   );
-}
-
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  try {
-    if (pid !== undefined) process.kill(-pid, signal);
-  } catch {
-    // The whole group has ended.
-  }
 }
