@@ -1,7 +1,10 @@
+import { execFile } from "node:child_process";
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { cliProject } from "../support/cli.ts";
+import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
+import { engineProject } from "../support/engine.ts";
 import { calls, says } from "../support/model-server.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -23,7 +26,7 @@ async function twoRoots() {
 test("a chat and its branch go on in its roots, until others are given", async () => {
   const { chatmd, api, roots, written } = await twoRoots();
   await chatmd([...RUN, "-m", "a", ...roots]);
-  expect((await chatmd([...RUN, "-m", "b"])).stderr).toContain(`${api}, as in this chat's last run`);
+  expect((await chatmd([...RUN, "-m", "b"])).stderr).toContain(`${api}, as before`);
   const branch = (await chatmd(["branch", "a.chat.md", "--turn", "1"])).stdout.trim();
   await chatmd(["run", branch, "-m", "c"]);
   expect(written()).toEqual([["a", "b", "c", "old"], []]);
@@ -63,3 +66,20 @@ test("a root that is gone is named, and neither a copy nor a new chat of that na
   for (const name of ["copy.chat.md", "a.chat.md", "a.chat.md"])
     expect((await chatmd(["run", name])).code).toBe(0);
 });
+
+test.each([true, false])(
+  "the roots of an editor's run are taken over if it trusted them: %s",
+  async (trusted) => {
+    const api = scratchFolder();
+    const { run, root, home } = await engineProject({
+      chat: "",
+      script: [says("Hi")],
+      moreRoots: [api],
+      trusted,
+    });
+    await run({ say: "Hello" });
+    const options = { cwd: root, env: { ...cliEnvironment(home), XDG_DATA_HOME: process.env.XDG_DATA_HOME } };
+    const { stdout } = await promisify(execFile)(process.execPath, [CLI, "request", "a.chat.md"], options);
+    expect(stdout.includes(api)).toBe(trusted);
+  },
+);

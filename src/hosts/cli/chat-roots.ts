@@ -1,24 +1,19 @@
-// A chat goes on in the folders that `--root` gave it. They are kept in the data folder, never in the chat.
-
-import { existsSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import * as v from "valibot";
+import { existsSync, statSync } from "node:fs";
 import type { Host } from "../../app/host.ts";
 import { latestOwnChat } from "../../app/own-chats.ts";
 import { isInside } from "../../common/paths.ts";
-import { ownChatsFolder, stateFolder } from "../../storage/chat-folders.ts";
-import { readRecord, writePrivateFile } from "../../storage/private-files.ts";
-import { realPath } from "../../storage/real-path.ts";
+import { ownChatsFolder } from "../../storage/chat-folders.ts";
+import { forgetChatRoots, readChatRoots, writeChatRoots } from "../../storage/chat-roots.ts";
 import { remembered } from "../../storage/workspace-record.ts";
 import { WrongUsage } from "./command.ts";
 import { terminalHost } from "./host.ts";
 import { strings } from "./strings.ts";
 import { tell } from "./terminal/output.ts";
 
-/** The host for a command on this chat: with the roots that are given, else with those of its last run. */
+/** The host for a command on this chat: with the roots that are given, else with those that it had. */
 export function chatHost(path: string | undefined, given: readonly string[] | undefined): Host {
-  const roots = !given && path && existsSync(path) ? readRecord(recordOf(path)) : undefined;
-  if (roots === undefined || !v.is(v.array(v.string()), roots)) return terminalHost(given);
+  const roots = !given && path && existsSync(path) ? readChatRoots(path) : undefined;
+  if (!roots) return terminalHost(given);
   const gone = roots.find((root) => !existsSync(root));
   if (gone) throw new WrongUsage(strings.rootIsGone(gone));
   tell(strings.rootsAsBefore(roots.join(", ")), "dim");
@@ -27,11 +22,10 @@ export function chatHost(path: string | undefined, given: readonly string[] | un
 
 /** A chat that runs in just the current folder needs no record, and may move with its project. */
 export function rememberRoots(path: string, roots: readonly string[]): void {
-  const record = recordOf(path);
   if (roots.some((root) => root !== process.cwd())) {
-    writePrivateFile(record, JSON.stringify(roots));
+    writeChatRoots(path, roots);
     if (isInside(ownChatsFolder(), path)) remembered([process.cwd()], "choices").add("chatWithRoots", path);
-  } else if (existsSync(record)) rmSync(record);
+  } else forgetChatRoots(path);
 }
 
 /** Of the chats that were started in the current folder, with or without `--root`. */
@@ -41,8 +35,4 @@ export function latestChatHere(): string | undefined {
   return [latestOwnChat(here), remembered(here, "choices").all().chatWithRoots]
     .flatMap((path) => (path && existsSync(path) ? path : []))
     .sort((a, b) => changed(b) - changed(a))[0];
-}
-
-function recordOf(path: string): string {
-  return join(stateFolder(realPath(path)), "roots.json");
 }

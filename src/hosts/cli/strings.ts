@@ -23,10 +23,9 @@ export const strings = translated(
     inputNotText: "The input is not UTF-8 or UTF-16 text. Save it to a file and use --attach.",
     noChatToContinue: (folders: string) =>
       `No chat has been started in ${folders} yet. Leave out -c, or name a chat's file in its place.`,
-    rootsAsBefore: (roots: string) =>
-      `The workspace is ${roots}, as in this chat's last run. --root changes it.`,
+    rootsAsBefore: (roots: string) => `The workspace is ${roots}, as before in this chat. --root changes it.`,
     rootIsGone: (root: string) =>
-      `This chat last ran in ${root}, which is gone. Name each of its folders with --root.`,
+      `This chat ran in ${root}, which is gone. Name each of its folders with --root.`,
     savedIn: (path: string) => `This chat is ${path}`,
     howToTalk: "/help lists commands. Ctrl+C stops a reply, and Ctrl+D leaves.",
     setUpFirst: "No model is set up yet. Your message is saved, and is sent once there is one.",
@@ -100,8 +99,8 @@ ANTHROPIC_API_KEY or OPENAI_API_KEY, or start Ollama, LM Studio or llama.cpp.`,
     standardInput: "输入",
     inputNotText: "输入不是 UTF-8 或 UTF-16 文本。请存为文件后使用 --attach。",
     noChatToContinue: (folders) => `${folders} 下还没有对话。请去掉 -c，或改为指定对话文件。`,
-    rootsAsBefore: (roots) => `工作区沿用此对话上次运行时的 ${roots}。可用 --root 更改。`,
-    rootIsGone: (root) => `此对话上次在 ${root} 中运行，但该文件夹已不存在。请用 --root 逐个指定它的文件夹。`,
+    rootsAsBefore: (roots) => `工作区沿用此对话先前的 ${roots}。可用 --root 更改。`,
+    rootIsGone: (root) => `此对话曾在 ${root} 中运行，但该文件夹已不存在。请用 --root 逐个指定它的文件夹。`,
     savedIn: (path) => `此对话保存在 ${path}`,
     howToTalk: "/help 列出命令。Ctrl+C 停止回复，Ctrl+D 退出。",
     setUpFirst: "还没有设置模型。你的消息已保存，设置完成后即会发送。",
