@@ -4,9 +4,12 @@ import { SettingsFailure } from "../common/failure.ts";
 import { type ChatSettings, isPreambleKey, readPreamble } from "../config/preamble.ts";
 import { strings } from "./strings.ts";
 
-/** The chat as a run would see it: a question that has no marker gets one. */
 export function readChat(text: string): Chat {
-  const chat = parseChat(text);
+  return withFirstMarker(parseChat(text));
+}
+
+/** The chat as a run would see it: a question that has no marker gets one. */
+export function withFirstMarker(chat: Chat): Chat {
   const edit = missingUserMarker(chat, isPreambleKey);
   return edit ? reparse(chat, edit) : chat;
 }

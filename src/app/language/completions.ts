@@ -29,7 +29,7 @@ export interface Vocabulary {
 }
 
 /** The caret's line, split at the caret. */
-export interface Caret extends Pick<Position, "line"> {
+interface Caret extends Pick<Position, "line"> {
   readonly before: string;
   readonly after: string;
 }

@@ -2,6 +2,7 @@ import { type Call, findCalls, findOldCall } from "../../chat/calls.ts";
 import { findSectionMarkers, type Section } from "../../chat/markers.ts";
 import { type Block, type Chat, perBlock } from "../../chat/parse.ts";
 import { readReply } from "../../chat/reply.ts";
+import { memoized } from "../../common/memo.ts";
 
 /** Lines count from 0, and both ends are included. */
 export interface Span {
@@ -23,7 +24,6 @@ interface Layout {
 }
 
 const LINE_END = /\r\n|\n|\r/g;
-const placements = new WeakMap<Chat, readonly Placed[]>();
 
 const extentOf = perBlock(({ raw }) => {
   const lineEnds = countLineEnds(raw);
@@ -31,20 +31,16 @@ const extentOf = perBlock(({ raw }) => {
   return { lineEnds, last: lineEnds - Math.min(trailing, 2) };
 });
 
-export function placedBlocks(chat: Chat): readonly Placed[] {
-  const known = placements.get(chat);
-  if (known) return known;
+export const placedBlocks = memoized((chat: Chat): readonly Placed[] => {
   let line = countLineEnds(chat.head);
-  const placed = chat.blocks.map((block, index) => {
+  return chat.blocks.map((block, index) => {
     const { lineEnds, last } = extentOf(block);
     const first = line;
     line += lineEnds;
     // Markdown's last heading reaches to the end of the file, and must lie inside its block to fold.
     return { block, index, first, last: index === chat.blocks.length - 1 ? line : first + last };
   });
-  placements.set(chat, placed);
-  return placed;
-}
+});
 
 export function blocksIn(chat: Chat, { first, last }: Span): Placed[] {
   return placedBlocks(chat).filter((placed) => placed.last >= first && placed.first <= last);

@@ -1,13 +1,14 @@
-import { userBody, withLineEnds } from "../../chat/blocks.ts";
+import { appendBlock, userBody, withLineEnds } from "../../chat/blocks.ts";
 import { bodyOf } from "../../chat/body.ts";
-import type { Edit } from "../../chat/edit.ts";
+import { applyEdit, type Edit, editBetween } from "../../chat/edit.ts";
 import { blockMarker } from "../../chat/markers.ts";
-import { type Block, blockStart, type Chat } from "../../chat/parse.ts";
+import { type Block, blockStart, type Chat, textOfChat } from "../../chat/parse.ts";
 import { splitQueue } from "../../chat/queue.ts";
 import { readReply } from "../../chat/reply.ts";
 import { ReplyFormatter } from "../../chat/reply-formatter.ts";
 import { pairResults, type Turn } from "../../chat/turns.ts";
 import { Failure } from "../../common/failure.ts";
+import { readChat } from "../chat-settings.ts";
 import { strings } from "./strings.ts";
 import { blocksOf, isModelTurn, readMessage, shownTurns } from "./turn-view.ts";
 
@@ -25,6 +26,20 @@ interface Found {
   readonly blocks: readonly Block[];
   readonly from: number;
   readonly to: number;
+}
+
+/** Plans an edit on the chat as it is shown, which may have gained the marker of its first question. */
+export function planOnText(text: string, plan: (chat: Chat) => Edit): Edit {
+  const chat = readChat(text);
+  return editBetween(text, applyEdit(textOfChat(chat), plan(chat)));
+}
+
+/** Adds to the message that is being written, or starts one. */
+export function appendToMessage(chat: Chat, body: string): Edit {
+  const last = chat.blocks.at(-1);
+  if (last?.role !== "user") return appendBlock(chat, "user", body);
+  const insert = withLineEnds(chat, (last.raw.endsWith("\n") ? "" : "\n") + body);
+  return { from: chat.length, to: chat.length, insert };
 }
 
 /** Gives a turn other words, taken literally. Its attachments, thinking, calls and notes stay. */

@@ -6,7 +6,8 @@ import type { Host } from "../host.ts";
 import { describeModel } from "../models/profile.ts";
 import { peekSettings } from "../settings/load.ts";
 import { strings } from "../setup/strings.ts";
-import type { Setup } from "./view.ts";
+import { listSkills, selectedSkills } from "../skills/selection.ts";
+import type { Setup, SkillChoice } from "./view.ts";
 
 /** Asks nobody and contacts nothing. With a fault, it holds what was known up to it. */
 export function setupOf(host: Host, chat: Chat): Setup {
@@ -25,4 +26,14 @@ export function setupOf(host: Host, chat: Chat): Setup {
   } catch (error) {
     return { ...setup, problem: failureMessage(error) };
   }
+}
+
+export function skillChoices(host: Host, chat: Chat): SkillChoice[] {
+  const { skills } = listSkills(host);
+  const selected = new Set(selectedSkills(skills, settingsOf(chat).skills));
+  return skills.map((skill) => ({
+    name: skill.name,
+    description: skill.description,
+    selected: selected.has(skill),
+  }));
 }

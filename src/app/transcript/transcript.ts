@@ -1,13 +1,12 @@
 import { type Edit, editBetween, growthOf } from "../../chat/edit.ts";
 import { nextStep } from "../../chat/next-step.ts";
 import { type Chat, parseChat, reparse, textOfChat } from "../../chat/parse.ts";
-import { missingUserMarker } from "../../chat/preamble.ts";
 import { splitQueue, waiting } from "../../chat/queue.ts";
 import { nameIn } from "../../chat/queue-edits.ts";
 import { lastTurn, pairResults, type Turn } from "../../chat/turns.ts";
 import { Failure } from "../../common/failure.ts";
-import { isPreambleKey } from "../../config/preamble.ts";
 import type { Assets } from "../../storage/assets.ts";
+import { withFirstMarker } from "../chat-settings.ts";
 import { usageOf } from "../history/facts.ts";
 import type { TurnPlace } from "./edits.ts";
 import { stepDetail } from "./steps.ts";
@@ -61,8 +60,7 @@ export class Transcript {
     if (source === this.text || source === this.stored) return;
     this.stored = typeof source === "string" ? reparse(this.stored, this.editTo(source, edit)) : source;
     this.text = typeof source === "string" ? source : undefined;
-    const marker = missingUserMarker(this.stored, isPreambleKey);
-    this.chat = marker ? reparse(this.stored, marker) : this.stored;
+    this.chat = withFirstMarker(this.stored);
 
     const { active } = splitQueue(this.chat);
     const cut = lastTurn(active)?.index ?? 0;

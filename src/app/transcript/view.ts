@@ -135,3 +135,9 @@ export interface Setup {
   /** A fault in the preamble or the settings. */
   readonly problem?: string;
 }
+
+export interface SkillChoice {
+  readonly name: string;
+  readonly description: string;
+  readonly selected: boolean;
+}

@@ -4,13 +4,13 @@ import * as vscode from "vscode";
 import type { Approval, ApprovalRequest } from "../../agent/approval.ts";
 import { fenced } from "../../chat/fences.ts";
 import type { Asking } from "../webview/chat-protocol.ts";
-import { activeTabUri } from "./chat-documents.ts";
 import { openBeside } from "./follow.ts";
 import { revealPanel } from "./panel/presence.ts";
 import { person, pick } from "./person.ts";
 import { answerQuestion } from "./questions.ts";
 import { READ_ONLY_SCHEME, readOnlyDocument } from "./read-only-documents.ts";
 import { strings } from "./strings.ts";
+import { isInActiveTab, shows, tabsOf } from "./tabs.ts";
 import { subjectOf, type Waiting, wait, waiting } from "./waiting.ts";
 
 interface Option {
@@ -18,10 +18,7 @@ interface Option {
   readonly choose: () => unknown;
 }
 
-type Approving = Extract<Asking, { kind: "approval" }>;
-
-/** In the order of an approval's choices. */
-const ANSWERS = ["deny", "once", "always"] as const;
+type ApprovalView = Extract<Asking, { kind: "approval" }>;
 
 /** The document that describes each approval. */
 const documents = new WeakMap<Waiting["view"], vscode.Uri>();
@@ -35,7 +32,7 @@ export async function approve(request: ApprovalRequest, signal: AbortSignal): Pr
   if (signal.aborted) return { answer: "deny" };
   const { summary, preview, decision, chatPath = "" } = request;
   const { reason, rule, grant } = decision;
-  const asking: Approving = { kind: "approval", summary, preview, reason, rule, grant: grant?.label };
+  const asking: ApprovalView = { kind: "approval", summary, preview, reason, rule, grant: grant?.label };
   const chat = basename(chatPath).replace(/\.chat\.md$/i, "");
   const uri = readOnlyDocument(`approvals/${randomUUID()}/${strings.approvalTab(chat)}.md`, describe(asking));
   const entry = wait(asking, chatPath, signal);
@@ -46,14 +43,13 @@ export async function approve(request: ApprovalRequest, signal: AbortSignal): Pr
   });
   try {
     if (!entry.onlyInPanel) await openBeside(uri);
-    const { choice = 0, text } = await entry.answered;
-    const answer = ANSWERS[choice] ?? "deny";
-    return answer === "deny" ? { answer, reason: text?.trim() || undefined } : { answer };
+    const { allow, text } = await entry.answered;
+    return allow ? { answer: allow } : { answer: "deny", reason: text?.trim() || undefined };
   } finally {
     entry.answer({});
     watch.dispose();
     // If a click brought the focus here, it goes back to where it was.
-    const preserveFocus = activeTabUri()?.toString() !== uri.toString();
+    const preserveFocus = !isInActiveTab(uri);
     await vscode.window.tabGroups.close(tabsOf(uri), preserveFocus).then(undefined, () => {});
   }
 }
@@ -94,8 +90,8 @@ function optionsFor({ view, answer }: Waiting): Option[] {
   return [
     { label: strings.deny, choose: () => answer({}) },
     { label: strings.denyWithReason, choose: denyWithReason },
-    { label: strings.allowOnce, choose: () => answer({ choice: 1 }) },
-    ...(always ? [{ label: strings.allowAlways, choose: () => answer({ choice: 2 }) }] : []),
+    { label: strings.allowOnce, choose: () => answer({ allow: "once" }) },
+    ...(always ? [{ label: strings.allowAlways, choose: () => answer({ allow: "always" }) }] : []),
   ];
 }
 
@@ -121,7 +117,7 @@ function buttons(entry: Waiting): vscode.CodeLens[] {
 }
 
 /** Markdown, because it wraps long lines and colours a diff. The model's text is all inside fences. */
-function describe({ summary, preview, rule, reason, grant }: Approving): string {
+function describe({ summary, preview, rule, reason, grant }: ApprovalView): string {
   const why = [reason, strings.ruleLine(rule), ...(grant ? [strings.grantLine(grant)] : [])];
   return [
     `# ${strings.approvalHeading}`,
@@ -129,12 +125,4 @@ function describe({ summary, preview, rule, reason, grant }: Approving): string 
     fenced(why.join("\n")),
     ...(preview && preview.text !== summary ? [fenced(preview.text, preview.language)] : []),
   ].join("\n\n");
-}
-
-function shows({ input }: vscode.Tab, uri: vscode.Uri): boolean {
-  return input instanceof vscode.TabInputText && input.uri.toString() === uri.toString();
-}
-
-function tabsOf(uri: vscode.Uri): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter((tab) => shows(tab, uri)));
 }

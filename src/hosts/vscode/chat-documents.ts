@@ -6,9 +6,17 @@ import { isInside } from "../../common/paths.ts";
 import { checkChatSize } from "../../storage/chat-file.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { strings } from "./strings.ts";
+import { activeTabUri } from "./tabs.ts";
 
 export function isChat({ uri }: vscode.TextDocument): boolean {
   return uri.scheme === "file" && isChatPath(uri.path);
+}
+
+/** Calls `listener` for each chat that is open now, and for each that opens later. */
+export function onEachChat(listener: (document: vscode.TextDocument) => void): vscode.Disposable {
+  const ifChat = (document: vscode.TextDocument): unknown => isChat(document) && listener(document);
+  vscode.workspace.textDocuments.forEach(ifChat);
+  return vscode.workspace.onDidOpenTextDocument(ifChat);
 }
 
 /** The editor may have the chat open through a link. */
@@ -54,11 +62,6 @@ export async function requireChat(uri?: vscode.Uri): Promise<vscode.TextDocument
 async function refuseHugeChat(): Promise<void> {
   const uri = activeTabUri();
   if (uri && isChatPath(uri.path)) checkChatSize(uri.fsPath, (await vscode.workspace.fs.stat(uri)).size);
-}
-
-export function activeTabUri(): vscode.Uri | undefined {
-  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  return input instanceof vscode.TabInputText ? input.uri : undefined;
 }
 
 /** An output channel counts as an editor, but has no column. */

@@ -1,8 +1,11 @@
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import { editBetween } from "../../chat/edit.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { EditorPort, Problem } from "../../tools/editor-port.ts";
 import { uriOf } from "./chat-documents.ts";
+import { nextEvent } from "./next-event.ts";
+import { tabsOf } from "./tabs.ts";
 
 /** How long a language server has to answer a change, and how long after an answer it may add to it. */
 const FIRST_ANSWER_MS = 1000;
@@ -65,17 +68,9 @@ export const editorPort: EditorPort = {
 /** Language servers check open documents, so there is nothing to wait for otherwise. */
 async function diagnosticsSettled(path: string): Promise<void> {
   if (!openDocument(path)) return;
-  await new Promise<void>((resolve) => {
-    const end = (): void => {
-      watch.dispose();
-      clearTimeout(limit);
-      resolve();
-    };
-    const limit = setTimeout(end, FIRST_ANSWER_MS);
-    const watch = vscode.languages.onDidChangeDiagnostics(({ uris }) => {
-      if (uris.some((uri) => isFile(uri, path))) setTimeout(end, QUIET_MS);
-    });
-  });
+  const isAnswer = ({ uris }: vscode.DiagnosticChangeEvent): boolean => uris.some((uri) => isFile(uri, path));
+  if (await nextEvent(vscode.languages.onDidChangeDiagnostics, isAnswer, FIRST_ANSWER_MS))
+    await setTimeout(QUIET_MS);
 }
 
 function toProblem(uri: vscode.Uri, { severity, range, message }: vscode.Diagnostic): Problem | undefined {
@@ -90,13 +85,8 @@ function openDocument(path: string): vscode.TextDocument | undefined {
 
 function unsavedDocument(path: string): vscode.TextDocument | undefined {
   // After a keystroke in the middle of a save, the document claims to be clean and only its tab knows better.
-  const inDirtyTabs = vscode.window.tabGroups.all
-    .flatMap(({ tabs }) => tabs)
-    .flatMap(({ input, isDirty }) =>
-      isDirty && input instanceof vscode.TabInputText ? input.uri.toString() : [],
-    );
   return vscode.workspace.textDocuments.find(
-    ({ uri, isDirty }) => (isDirty || inDirtyTabs.includes(uri.toString())) && isFile(uri, path),
+    ({ uri, isDirty }) => (isDirty || tabsOf(uri).some((tab) => tab.isDirty)) && isFile(uri, path),
   );
 }
 

@@ -12,26 +12,23 @@ export function caretToEnd(document: vscode.TextDocument): void {
 
 export async function showAtEnd(path: string, viewColumn?: vscode.ViewColumn): Promise<vscode.TextDocument> {
   const document = await vscode.workspace.openTextDocument(uriOf(path));
-  const selection = new vscode.Range(endOf(document), endOf(document));
-  await vscode.window.showTextDocument(document, { preview: false, selection, viewColumn });
+  await vscode.window.showTextDocument(document, { preview: false, selection: endOf(document), viewColumn });
   return document;
 }
 
 /** A chat that has lost its end would leave its editor scrolled past the text. */
 export function centreEnd(realChatPath: string): void {
   const document = documentAt(realChatPath);
-  for (const editor of document ? editorsOf(document) : []) {
-    const end = endOf(editor.document);
-    editor.revealRange(new vscode.Range(end, end), vscode.TextEditorRevealType.InCenter);
-  }
+  for (const editor of document ? editorsOf(document) : [])
+    editor.revealRange(endOf(editor.document), vscode.TextEditorRevealType.InCenter);
 }
 
 /** Chats that grew out of sight, where the caret could not be carried along. */
-const outgrown = new WeakSet<vscode.TextDocument>();
+const grewOutOfSight = new WeakSet<vscode.TextDocument>();
 
 export function catchUpOnReturn(): vscode.Disposable {
   return vscode.window.onDidChangeActiveTextEditor((editor) => {
-    if (editor && outgrown.delete(editor.document)) caretToEnd(editor.document);
+    if (editor && grewOutOfSight.delete(editor.document)) caretToEnd(editor.document);
   });
 }
 
@@ -51,22 +48,22 @@ export function followReply(realChatPath: string): vscode.Disposable {
 }
 
 /** Editors that the person has scrolled up in. */
-const reading = new WeakSet<vscode.TextEditor>();
+const scrolledUp = new WeakSet<vscode.TextEditor>();
 const narrowed = new vscode.EventEmitter<void>();
 
 /** A tab beside a chat wraps its lines anew, which looks like a scroll up, and pushes the end out of view. */
 export async function openBeside(uri: vscode.Uri): Promise<void> {
-  const following = vscode.window.visibleTextEditors.filter((editor) => !reading.has(editor));
+  const following = vscode.window.visibleTextEditors.filter((editor) => !scrolledUp.has(editor));
   const options = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true, preview: false };
   await vscode.commands.executeCommand("vscode.open", uri, options);
-  for (const editor of following) reading.delete(editor);
+  for (const editor of following) scrolledUp.delete(editor);
   narrowed.fire();
 }
 
 /** Keeps the end in view while the caret is there, until the person scrolls up to read. */
 function followEnd(document: vscode.TextDocument): vscode.Disposable {
   const tops = new WeakMap(editorsOf(document).map((editor) => [editor, editor.visibleRanges[0]?.start]));
-  for (const editor of editorsOf(document)) reading.delete(editor);
+  for (const editor of editorsOf(document)) scrolledUp.delete(editor);
   let leftAtEnd = true;
   let timer: NodeJS.Timeout | undefined;
   const scroll = (): void => {
@@ -75,11 +72,11 @@ function followEnd(document: vscode.TextDocument): vscode.Disposable {
     // A needless reveal could cross with the person's scroll, and undo it.
     for (const editor of editorsOf(document))
       if (
-        !reading.has(editor) &&
+        !scrolledUp.has(editor) &&
         isAtEnd(editor) &&
-        editor.visibleRanges.at(-1)?.end.isBefore(endOf(document))
+        editor.visibleRanges.at(-1)?.end.isBefore(endOf(document).end)
       )
-        editor.revealRange(new vscode.Range(endOf(document), endOf(document)));
+        editor.revealRange(endOf(document));
   };
   const scrollSoon = (): void => {
     timer ??= setTimeout(scroll, SCROLL_INTERVAL_MS);
@@ -88,7 +85,7 @@ function followEnd(document: vscode.TextDocument): vscode.Disposable {
     vscode.workspace.onDidChangeTextDocument((event) => {
       if (event.document !== document) return;
       if (editorsOf(document).length > 0) scrollSoon();
-      else if (leftAtEnd) outgrown.add(document);
+      else if (leftAtEnd) grewOutOfSight.add(document);
     }),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
       if (textEditor.document === document) leftAtEnd = isAtEnd(textEditor);
@@ -99,8 +96,8 @@ function followEnd(document: vscode.TextDocument): vscode.Disposable {
       tops.set(editor, top);
       if (!before || !top || !bottom) return;
       // Positions count, not lines: a wrapped paragraph is one line, and may fill the screen.
-      if (top.isBefore(before) && bottom.isBefore(endOf(document))) reading.add(editor);
-      if (top.isAfter(before) && bottom.line === document.lineCount - 1) reading.delete(editor);
+      if (top.isBefore(before) && bottom.isBefore(endOf(document).end)) scrolledUp.add(editor);
+      if (top.isAfter(before) && bottom.line === document.lineCount - 1) scrolledUp.delete(editor);
       // Actions come late, and push the end down.
       scrollSoon();
     }),
@@ -114,6 +111,7 @@ function isAtEnd({ document, selection }: vscode.TextEditor): boolean {
   return selection.start.line >= document.lineCount - 2;
 }
 
-function endOf(document: vscode.TextDocument): vscode.Position {
-  return document.lineAt(document.lineCount - 1).range.end;
+function endOf(document: vscode.TextDocument): vscode.Range {
+  const { end } = document.lineAt(document.lineCount - 1).range;
+  return new vscode.Range(end, end);
 }

@@ -1,11 +1,9 @@
 import * as vscode from "vscode";
-import type { Person } from "../../common/person.ts";
+import type { Choice, Person } from "../../common/person.ts";
 import { withoutIcons, withoutLinks } from "./notices.ts";
 import { strings } from "./strings.ts";
 
-interface Choice {
-  readonly label: string;
-  readonly detail?: string;
+interface Item extends Choice {
   readonly picked?: boolean;
 }
 
@@ -40,7 +38,7 @@ export const person: Person = {
 export async function pick<T>(
   question: string,
   options: readonly T[],
-  describe: (option: T) => Choice,
+  describe: (option: T) => Item,
 ): Promise<T | undefined> {
   const index = await person.choose(question, options.map(describe));
   return index === undefined ? undefined : options[index];
@@ -50,13 +48,13 @@ export async function pick<T>(
 export async function pickMany<T>(
   question: string,
   options: readonly T[],
-  describe: (option: T) => Choice,
+  describe: (option: T) => Item,
 ): Promise<T[] | undefined> {
   const items = options.map((option, index) => ({ ...itemOf(describe(option), index), option }));
   const picked = await vscode.window.showQuickPick(items, { ...LIST, title: question, canPickMany: true });
   return picked?.map(({ option }) => option);
 }
 
-function itemOf({ label, detail, picked }: Choice, index: number): vscode.QuickPickItem & { index: number } {
+function itemOf({ label, detail, picked }: Item, index: number): vscode.QuickPickItem & { index: number } {
   return { label: withoutIcons(label), detail: detail && withoutIcons(detail), picked, index };
 }

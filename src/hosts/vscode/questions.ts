@@ -40,7 +40,7 @@ async function askIn(chatPath: string, question: Question): Promise<Answer> {
 }
 
 /** The host as the engine sees it. MCP servers are shared, so theirs is a chat's question only if no other runs. */
-export function forRuns(host: Host): Host {
+export function engineHost(host: Host): Host {
   const onlyRun = (): string | undefined => {
     const [path, other] = runs.keys();
     return other ? undefined : path;

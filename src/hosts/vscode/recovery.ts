@@ -4,7 +4,7 @@ import { stateFolder } from "../../storage/chat-folders.ts";
 import { hasJournal } from "../../storage/journal.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { isChat } from "./chat-documents.ts";
+import { onEachChat } from "./chat-documents.ts";
 import { notify } from "./notices.ts";
 import { runAt } from "./runs.ts";
 
@@ -13,14 +13,9 @@ export const recoveries = new Map<string, Promise<void>>();
 
 /** A chat that is opened gets back what a dead run had not saved, and one that is renamed keeps its state. */
 export function recoverOpenedChats(): vscode.Disposable {
-  const { workspace } = vscode;
-  const recover = (document: vscode.TextDocument): void => {
-    if (isChat(document)) void recoverAt(realPath(document.fileName), document);
-  };
-  workspace.textDocuments.forEach(recover);
   return vscode.Disposable.from(
-    workspace.onDidOpenTextDocument(recover),
-    workspace.onDidRenameFiles(async ({ files }) => {
+    onEachChat((document) => recoverAt(realPath(document.fileName), document)),
+    vscode.workspace.onDidRenameFiles(async ({ files }) => {
       const { moveState } = await import("../../app/history/chat-files.ts");
       for (const { oldUri, newUri } of files)
         await moveState(realPath(oldUri.fsPath), realPath(newUri.fsPath));

@@ -26,14 +26,14 @@ interface Start extends Options {
   /** Writes the block that asks for the run, once nothing stands in the run's way. */
   readonly prepare?: () => Promise<void>;
   /** It is in Plan mode only to keep it from writing, so there is no plan to offer. */
-  readonly isOpinion?: boolean;
+  readonly isSecondOpinion?: boolean;
 }
 
 /** Runs a chat in its editor. It returns at once. */
 export function startRun(session: Session, document: vscode.TextDocument, start: Start = {}): void {
   const { uri } = document;
   const path = realPath(uri.fsPath);
-  const { prepare, isOpinion, ...options } = start;
+  const { prepare, isSecondOpinion, ...options } = start;
   const retry = async (): Promise<void> => startRun(session, await vscode.workspace.openTextDocument(uri));
   // Before `prepare`, whose edit would keep the editor from following the file.
   if (isHeldElsewhere(path)) return void offerTakeOver(session, path);
@@ -43,7 +43,7 @@ export function startRun(session: Session, document: vscode.TextDocument, start:
     await prepare?.();
     const outcome = await (await session.engine()).run(bufferFile(document), { ...options, ...control });
     const isPlanning = (): boolean => chatSettings(document).mode === "plan";
-    if (outcome === "done" && !options.compact && !isOpinion && isPlanning())
+    if (outcome === "done" && !options.compact && !isSecondOpinion && isPlanning())
       notify("info", strings.planIsReady(basename(path)), {
         // A notice cannot be withdrawn, and the plan may have been run since.
         [strings.runPlan]: () => isPlanning() && command("chatmd.runPlan", uri)(),

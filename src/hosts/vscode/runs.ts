@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import type { RunEvent } from "../../agent/events.ts";
+import { isInside } from "../../common/paths.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Ending } from "../webview/chat-protocol.ts";
 import { activeChat, isChat } from "./chat-documents.ts";
 
 const OUTPUT_TAIL = 2000;
 
-export type Activity =
+type Activity =
   | { readonly kind: "working"; readonly label: string }
   | { readonly kind: "retrying"; readonly at: number; readonly reason: string };
 
@@ -30,8 +31,9 @@ export interface Run {
 
 /** This window's runs by their `path`, the oldest first. */
 export const runs = new Map<string, Run>();
+/** A run began, ended, went on to another activity or asks something, or a command changed a setting. */
 export const statusChanged = new vscode.EventEmitter<void>();
-
+/** A run has printed more, or begun a sub-task. */
 export const runOutput = new vscode.EventEmitter<void>();
 /** By real path, why a chat's last run ended early. */
 export const endings = new Map<string, Ending>();
@@ -66,6 +68,19 @@ export function noteEvent(run: Run, event: RunEvent): void {
 /** The active chat's run, else the newest. */
 export function runInView(): Run | undefined {
   return runOf(activeChat()) ?? [...runs.values()].at(-1);
+}
+
+/** A run saves what it has before its chat is renamed or deleted, and so never writes to the old path. */
+export function cancelRunsOfMovedChats(): vscode.Disposable {
+  const cancelIn = (places: readonly vscode.Uri[]): Promise<unknown> => {
+    const isMoved = ({ path }: Run): boolean => places.some(({ fsPath }) => isInside(realPath(fsPath), path));
+    return Promise.all([...runs.values()].filter(isMoved).map((run) => run.cancel()));
+  };
+  const { onWillRenameFiles, onWillDeleteFiles } = vscode.workspace;
+  return vscode.Disposable.from(
+    onWillRenameFiles((event) => event.waitUntil(cancelIn(event.files.map(({ oldUri }) => oldUri)))),
+    onWillDeleteFiles((event) => event.waitUntil(cancelIn(event.files))),
+  );
 }
 
 function activityAfter(event: RunEvent, model: string): Activity | undefined {

@@ -1,12 +1,10 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { withFirstMarker } from "../../app/chat-settings.ts";
 import type { Host } from "../../app/host.ts";
-import { describeModel } from "../../app/models/profile.ts";
-import { peekSettings } from "../../app/settings/load.ts";
-import { parseChat } from "../../chat/parse.ts";
-import { messageOf } from "../../common/failure.ts";
+import { setupOf } from "../../app/transcript/setup.ts";
+import { chatOf } from "./buffer/buffers.ts";
 import { activeChat } from "./chat-documents.ts";
-import { chatSettings, topOf } from "./chat-settings.ts";
 import { withoutIcons } from "./notices.ts";
 import { type Run, runInView, runOf, runs, statusChanged } from "./runs.ts";
 import { strings } from "./strings.ts";
@@ -30,7 +28,7 @@ export function showStatus(host: Host): vscode.Disposable {
   function refresh(): void {
     const run = runInView();
     const chat = activeChat();
-    headLength = chat && !run ? parseChat(topOf(chat)).head.length : -1;
+    headLength = chat && !run ? chatOf(chat).head.length : -1;
     clearTimeout(countdown);
     if (run?.activity.kind === "retrying" && run.activity.at > Date.now())
       countdown = setTimeout(refresh, 250);
@@ -90,19 +88,14 @@ function runningStatus(run: Run): Status {
 
 function idleStatus(host: Host, chat: vscode.TextDocument): Status {
   const status = { icon: "comment-discussion", command: "chatmd.showMenu" };
-  try {
-    const settings = peekSettings(host);
-    const own = chatSettings(chat);
-    const described = describeModel(settings, own);
-    if (!described) {
-      const command = settings.apiConfigs.size > 0 ? "chatmd.selectApiConfig" : "chatmd.addApiConfig";
-      return { ...status, text: strings.noModel, tooltip: strings.clickToSetUp, command };
-    }
-    const { config, model = config, effort } = described;
-    const text = [model, effort, own.mode === "agent" ? undefined : own.mode].filter(Boolean).join(" · ");
-    return { ...status, text, tooltip: strings.idleTooltip(config, settings.preset) };
-  } catch (error) {
-    // A half-typed preamble is no cause for a message.
-    return { ...status, icon: "warning", text: "ChatMD", tooltip: messageOf(error) };
+  const setup = setupOf(host, withFirstMarker(chatOf(chat)));
+  const { config, model = config, effort, mode, problem } = setup;
+  // A half-typed preamble is no cause for a message.
+  if (problem) return { ...status, icon: "warning", text: "ChatMD", tooltip: problem };
+  if (!config) {
+    const command = setup.configs.length > 0 ? "chatmd.selectApiConfig" : "chatmd.addApiConfig";
+    return { ...status, text: strings.noModel, tooltip: strings.clickToSetUp, command };
   }
+  const text = [model, effort, mode !== "agent" && mode].filter(Boolean).join(" · ");
+  return { ...status, text, tooltip: strings.idleTooltip(config, setup.preset) };
 }

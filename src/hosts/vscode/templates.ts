@@ -2,6 +2,7 @@ import type { Host } from "../../app/host.ts";
 import { createOwnChat } from "../../app/own-chats.ts";
 import { fillTemplate } from "../../app/templates/fill.ts";
 import { listTemplates, templateNamed } from "../../app/templates/list.ts";
+import type { Choice } from "../../common/person.ts";
 import { displayPath } from "../../tools/builtin/paths.ts";
 import { lastEditor } from "./chat-documents.ts";
 import { person, pick } from "./person.ts";
@@ -17,7 +18,7 @@ export async function chatFromTemplate(host: Host, name?: string): Promise<strin
     selection: editor?.document.getText(editor.selection),
   };
   const known = Object.keys(values);
-  const chosen = name ?? (await pickTemplate(roots));
+  const chosen = name ?? (await pick(strings.whichTemplate, templateChoices(roots), (it) => it))?.label;
   if (chosen === undefined) return undefined;
   const template = templateNamed(roots, chosen);
   for (const { name: input, fallback } of template.inputs) {
@@ -29,11 +30,10 @@ export async function chatFromTemplate(host: Host, name?: string): Promise<strin
 }
 
 /** One that cannot be used is listed with the reason, or its author would not know why it is missing. */
-async function pickTemplate(roots: readonly string[]): Promise<string | undefined> {
+export function templateChoices(roots: readonly string[]): Choice[] {
   const { templates, problems } = listTemplates(roots);
-  const choices = [
+  return [
     ...templates.map(({ name, description }) => ({ label: name, detail: description })),
     ...problems.map(({ name, message }) => ({ label: name, detail: message })),
   ];
-  return (await pick(strings.whichTemplate, choices, (choice) => choice))?.label;
 }

@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { act, failure, state } from "./bridge.ts";
@@ -9,6 +10,12 @@ import { SettingsPage } from "./settings/settings-page.tsx";
 import { strings } from "./strings.ts";
 import { IconButton } from "./ui/icon.tsx";
 import { Problem } from "./ui/notice.tsx";
+
+/** With broken settings, the chat page says what is wrong. */
+const isFirstStart = computed(() => {
+  const { opened, setup } = state;
+  return !opened?.path && setup?.configs.length === 0 && !setup.problem;
+});
 
 export function App(): VNode {
   useLayoutEffect(() => (state.focus ? focusMessageBox() : undefined), [state.focus]);
@@ -25,7 +32,7 @@ export function App(): VNode {
 function CurrentPage(): VNode | null {
   const { page } = state;
   if (!page) return null;
-  if (page === "chat") return state.hasModel || state.opened?.path ? <ChatPage /> : <FirstStart />;
+  if (page === "chat") return isFirstStart.value ? <FirstStart /> : <ChatPage />;
   return (
     <>
       <header class="page-header">

@@ -2,6 +2,7 @@ import type {
   Attached,
   Draft,
   Setup,
+  SkillChoice,
   StepDetail,
   TranscriptUpdate,
   Work,
@@ -22,7 +23,6 @@ export interface TranscriptRequests {
   branchFrom(turn: number): void;
   /** A path that is relative to the chat. Another chat opens in the panel, and any other file in the editor. */
   openBeside(path: string): void;
-  openAsFile(): void;
   /** A picture that was pasted, as a `data:` address. */
   thumbnail(path: string): string | undefined;
 }
@@ -31,10 +31,8 @@ export interface RunRequests {
   /** During a run it is queued: in `lane`, else wherever it is sorted. It fails only if the chat did not take it. */
   send(draft: Draft, lane?: "steer" | "later"): void;
   stop(): void;
-  resume(): void;
-  /** Stops the window or terminal that runs the chat, and goes on here. */
-  takeOver(): void;
-  runPlan(): void;
+  /** Goes on with no new message. `takeOver` first stops the window or terminal that runs the chat. */
+  resume(options?: { takeOver?: true; executePlan?: true }): void;
   answer(id: number, answer: Answer): void;
   changeQueue(change: QueuedName & EntryChange): void;
   /** Summarises the chat so far, as the message `/compact` does. */
@@ -78,16 +76,12 @@ export interface Suggestion {
   readonly detail?: string;
 }
 
-export interface SkillChoice {
-  readonly name: string;
-  readonly description: string;
-  readonly selected: boolean;
-}
-
-/** With neither field, a question is dismissed and an approval denied. */
+/** An empty one dismisses a question, and denies an approval. */
 export interface Answer {
-  /** For an approval, 0 denies, 1 allows once and 2 allows always. */
+  readonly allow?: "once" | "always";
+  /** An index into a question's choices. */
   readonly choice?: number;
+  /** The person's own words, or their reason for denying. */
   readonly text?: string;
 }
 

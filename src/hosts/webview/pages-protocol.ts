@@ -99,12 +99,10 @@ export interface HistoryRequests extends ChatActionRequests {
   deletedChats(): DeletedChat[];
   /** Shows a chat at the turn of a hit. */
   openTurn(path: string, turn: number): void;
-  openChatFile(path: string): void;
+  openAsFile(path: string): void;
   /** Shows a new chat that starts from a summary of this one. */
   handOffChat(path: string): void;
 }
-
-export interface PagesRequests extends ConfigRequests, SettingsRequests, HistoryRequests {}
 
 /** Each changes when what a page has asked for may have changed. */
 export interface PagesState {

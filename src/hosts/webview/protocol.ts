@@ -1,6 +1,6 @@
 import type { Language } from "../../common/language.ts";
 import type { ChatRequests, ChatState } from "./chat-protocol.ts";
-import type { PagesRequests, PagesState } from "./pages-protocol.ts";
+import type { ConfigRequests, HistoryRequests, PagesState, SettingsRequests } from "./pages-protocol.ts";
 import type { ReviewRequests, ReviewState } from "./review/protocol.ts";
 
 export type Page = "chat" | "chats" | "settings";
@@ -21,12 +21,16 @@ interface ShellRequests {
 interface ShellState {
   readonly language: Language;
   readonly page: Page;
-  /** False until a model is configured. */
-  readonly hasModel: boolean;
 }
 
 /** What the page may ask of the extension. Arguments and answers cross as JSON. */
-export interface Requests extends ShellRequests, ChatRequests, PagesRequests, ReviewRequests {}
+export interface Requests
+  extends ShellRequests,
+    ChatRequests,
+    ConfigRequests,
+    SettingsRequests,
+    HistoryRequests,
+    ReviewRequests {}
 
 /** What the extension pushes. Each key is replaced as a whole. */
 export interface State extends ShellState, ChatState, PagesState, ReviewState {}

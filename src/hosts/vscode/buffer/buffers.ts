@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { isChat } from "../chat-documents.ts";
+import type { Chat } from "../../../chat/parse.ts";
+import { onEachChat } from "../chat-documents.ts";
 import { ChatBuffer } from "./chat-buffer.ts";
 
 const buffers = new WeakMap<vscode.TextDocument, ChatBuffer>();
@@ -10,15 +11,16 @@ export function bufferOf(document: vscode.TextDocument): ChatBuffer {
   return buffer;
 }
 
+/** The one parse that every view of an open chat shares. */
+export function chatOf(document: vscode.TextDocument): Chat {
+  return bufferOf(document).tracked.chat();
+}
+
 /** Every open chat is shielded from save participants, whether it is running or not. */
 export function watchBuffers(): vscode.Disposable {
   const { workspace } = vscode;
-  const adopt = (document: vscode.TextDocument): void => {
-    if (isChat(document)) bufferOf(document);
-  };
-  workspace.textDocuments.forEach(adopt);
   return vscode.Disposable.from(
-    workspace.onDidOpenTextDocument(adopt),
+    onEachChat(bufferOf),
     workspace.onDidChangeTextDocument((event) => buffers.get(event.document)?.tracked.accept(event)),
     workspace.onWillSaveTextDocument((event) => {
       const buffer = buffers.get(event.document);

@@ -1,13 +1,14 @@
 import { type Stats, statSync, utimesSync } from "node:fs";
 import * as vscode from "vscode";
 import { applyEdit, type Edit, editBetween } from "../../../chat/edit.ts";
-import type { Chat } from "../../../chat/parse.ts";
 import { Failure } from "../../../common/failure.ts";
 import { withLf } from "../../../common/line-ends.ts";
 import type { ChatFile } from "../../../storage/chat-file.ts";
 import { diskChatFile, editOnDisk, readChatText, readChatTextOrEmpty } from "../../../storage/disk-file.ts";
-import { documentAt } from "../chat-documents.ts";
+import { documentAt, editorsOf } from "../chat-documents.ts";
+import { nextEvent } from "../next-event.ts";
 import { strings } from "../strings.ts";
+import { tabsOf } from "../tabs.ts";
 import { bufferFile } from "./buffer-file.ts";
 import { bufferOf } from "./buffers.ts";
 import { editDocument } from "./submit.ts";
@@ -19,12 +20,6 @@ const CATCH_UP_MS = 500;
 export function chatTextAt(path: string): string {
   const document = documentAt(path);
   return document?.isDirty ? document.getText() : readChatText(path);
-}
-
-/** As `chatTextAt`, but an editor has its unsaved text parsed already. */
-export function chatAt(path: string): Chat | string {
-  const document = documentAt(path);
-  return document?.isDirty ? bufferOf(document).tracked.chat() : readChatText(path);
 }
 
 /** A person's change, made where a run would make it. A chat that was saved stays saved. */
@@ -56,10 +51,10 @@ export function chatFileAt(path: string): ChatFile {
     onDiskSince = next ? undefined : statSync(path, { throwIfNoEntry: false });
     document = next;
     file = next ? bufferFile(next) : diskChatFile(path);
-    return file.open(hear);
+    return file.open(onFileEdit);
   }
 
-  function hear(edit: Edit, own: boolean): void {
+  function onFileEdit(edit: Edit, own: boolean): void {
     text = applyEdit(text, edit);
     report(edit, own);
   }
@@ -77,11 +72,11 @@ export function chatFileAt(path: string): ChatFile {
     async apply(edit): Promise<"applied" | "stale"> {
       const planned = text;
       const opened = documentAt(path);
-      if (!document && opened && isVisible(opened) && !isCurrent(opened)) await nextChange(opened);
+      if (!document && opened && editorsOf(opened).length > 0 && !isCurrent(opened)) await nextChange(opened);
       const next = document && hasEditor(document) ? document : editedIn(path);
       if (next !== document) {
         const now = use(next);
-        if (now !== text) hear(editBetween(text, now), false);
+        if (now !== text) onFileEdit(editBetween(text, now), false);
       }
       return text === planned ? file.apply(edit) : "stale";
     },
@@ -120,31 +115,15 @@ function editedIn(path: string): vscode.TextDocument | undefined {
   return document && hasEditor(document) && isCurrent(document) ? document : undefined;
 }
 
-function hasEditor(document: vscode.TextDocument): boolean {
-  const shows = ({ input }: vscode.Tab): boolean =>
-    input instanceof vscode.TabInputText && input.uri.fsPath === document.fileName;
-  return (
-    !document.isClosed &&
-    (document.isDirty || vscode.window.tabGroups.all.some(({ tabs }) => tabs.some(shows)))
-  );
-}
-
-function isVisible(document: vscode.TextDocument): boolean {
-  return vscode.window.visibleTextEditors.some((editor) => editor.document === document);
+function hasEditor({ isClosed, isDirty, uri }: vscode.TextDocument): boolean {
+  return !isClosed && (isDirty || tabsOf(uri).length > 0);
 }
 
 function isCurrent(document: vscode.TextDocument): boolean {
   return document.isDirty || withLf(document.getText()) === withLf(readChatText(document.fileName));
 }
 
-function nextChange(document: vscode.TextDocument): Promise<void> {
-  return new Promise((resolve) => {
-    const end = (): void => {
-      watch.dispose();
-      clearTimeout(limit);
-      resolve();
-    };
-    const limit = setTimeout(end, CATCH_UP_MS);
-    const watch = vscode.workspace.onDidChangeTextDocument((event) => event.document === document && end());
-  });
+function nextChange(document: vscode.TextDocument): Promise<boolean> {
+  const { onDidChangeTextDocument } = vscode.workspace;
+  return nextEvent(onDidChangeTextDocument, (event) => event.document === document, CATCH_UP_MS);
 }

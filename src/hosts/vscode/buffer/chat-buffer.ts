@@ -35,7 +35,7 @@ export class ChatBuffer {
   private repair?: Promise<unknown>;
 
   constructor(readonly document: vscode.TextDocument) {
-    this.tracked = trackDocument(document, (change) => this.sort(change));
+    this.tracked = trackDocument(document, (change) => this.holdOrReport(change));
   }
 
   /** The text that the listener's next edit will be against. */
@@ -110,7 +110,7 @@ export class ChatBuffer {
     });
   }
 
-  private sort(change: Change): void {
+  private holdOrReport(change: Change): void {
     if (change.revertible && (this.saving || looksLikeTidying(this.document, change))) {
       this.hold([...this.held, toBatch(change.before.text(), change.edits)]);
       return;

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { activeTabUri } from "../chat-documents.ts";
+import { isInActiveTab } from "../tabs.ts";
 import type { Change } from "./tracked-document.ts";
 
 const WHITESPACE_SETTINGS = [
@@ -38,7 +38,8 @@ export function looksLikeTidying(document: vscode.TextDocument, change: Change):
 export function canSkipParticipants(document: vscode.TextDocument): boolean {
   const settings = vscode.workspace.getConfiguration(undefined, document);
   return (
-    isActive(document) && (formatsOnSave(document) || WHITESPACE_SETTINGS.some((key) => settings.get(key)))
+    isInActiveTab(document.uri) &&
+    (formatsOnSave(document) || WHITESPACE_SETTINGS.some((key) => settings.get(key)))
   );
 }
 
@@ -51,7 +52,7 @@ export async function saveAsUsual(document: vscode.TextDocument): Promise<boolea
 /** Out of focus this flickers, since the document passes through a language that has them switched off. */
 export function saveWithoutParticipants(document: vscode.TextDocument): Promise<boolean> {
   return writes(document, async () => {
-    if (isActive(document))
+    if (isInActiveTab(document.uri))
       return vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
     const { languageId } = document;
     await vscode.languages.setTextDocumentLanguage(document, UNFORMATTED_LANGUAGE);
@@ -70,8 +71,4 @@ async function writes(document: vscode.TextDocument, save: () => Promise<unknown
   });
   await save().finally(() => watch.dispose());
   return written;
-}
-
-function isActive({ uri }: vscode.TextDocument): boolean {
-  return activeTabUri()?.toString() === uri.toString();
 }

@@ -1,7 +1,7 @@
 import type { Edit } from "../../../chat/edit.ts";
 
 /** An edit that remembers what it removed, so that it can be taken back. */
-export interface Splice {
+interface Splice {
   readonly from: number;
   readonly removed: string;
   readonly insert: string;

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Edit } from "../../../chat/edit.ts";
 import { Failure } from "../../../common/failure.ts";
+import { editorsOf } from "../chat-documents.ts";
 import { strings } from "../strings.ts";
 
 /** An edit with metadata skips the diff that VS Code would compute for it in a worker. */
@@ -20,7 +21,7 @@ export async function submit(
     insert,
   }));
   const { version } = document;
-  const editor = vscode.window.visibleTextEditors.find((visible) => visible.document === document);
+  const [editor] = editorsOf(document);
   if (editor && (await throughEditor(editor, changes, undo))) return true;
   if (document.version !== version) return false;
   // There is no editor, or it has just turned to another file.

@@ -2,7 +2,6 @@ import { answerApproval } from "../approvals.ts";
 import { showFailure } from "../failures.ts";
 import { notify } from "../notices.ts";
 import { output } from "../output.ts";
-import * as panel from "../panel/commands.ts";
 import * as review from "../review/commands.ts";
 import { statusChanged } from "../runs.ts";
 import type { Session } from "../session.ts";
@@ -17,7 +16,6 @@ type Command = (session: Session, value: never) => unknown;
 const COMMANDS: Readonly<Record<string, Command>> = {
   ...chat,
   ...mcp,
-  ...panel,
   ...permissions,
   ...review,
   ...settings,
@@ -29,11 +27,11 @@ const COMMANDS: Readonly<Record<string, Command>> = {
 export async function execute(session: Session, name: string, value: unknown): Promise<void> {
   const index = /^selectApiConfigByIndex\.(\d)$/.exec(name)?.[1];
   try {
-    const told = await (index
+    const message = await (index
       ? settings.selectApiConfig(session, Number(index))
       : COMMANDS[name]?.(session, value as never));
-    if (typeof told !== "string") return;
-    notify("info", told);
+    if (typeof message !== "string") return;
+    notify("info", message);
     statusChanged.fire();
   } catch (error) {
     showFailure(error);

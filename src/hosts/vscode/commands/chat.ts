@@ -10,6 +10,7 @@ import { bufferFile } from "../buffer/buffer-file.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { activeChat, requireChat } from "../chat-documents.ts";
 import { caretToEnd, showAtEnd } from "../follow.ts";
+import { revealPanel } from "../panel/presence.ts";
 import { person } from "../person.ts";
 import { showReadOnly } from "../read-only-documents.ts";
 import { isHeldElsewhere } from "../recovery.ts";
@@ -98,4 +99,12 @@ export async function showRequest(session: Session): Promise<void> {
   const document = await requireChat();
   const body = await (await session.engine()).nextRequest(document.fileName, document.getText(), {});
   await showReadOnly(`${strings.nextRequest}.json`, JSON.stringify(parseJson(body), null, 2));
+}
+
+export function openPanel(): Promise<void> {
+  return revealPanel();
+}
+
+export async function openInPanel(_: Session, uri?: vscode.Uri): Promise<void> {
+  await revealPanel(uri?.scheme === "file" ? uri.fsPath : (await requireChat(uri)).fileName);
 }

@@ -1,11 +1,12 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { peekSettings } from "../../../app/settings/load.ts";
-import { appendBlock, userBody, withLineEnds } from "../../../chat/blocks.ts";
-import type { Edit } from "../../../chat/edit.ts";
+import { appendToMessage } from "../../../app/transcript/edits.ts";
+import { userBody } from "../../../chat/blocks.ts";
 import { parseChat } from "../../../chat/parse.ts";
 import type { ResultContent } from "../../../common/content.ts";
 import { Failure } from "../../../common/failure.ts";
+import type { Choice } from "../../../common/person.ts";
 import { chatAssets } from "../../../storage/assets.ts";
 import { assetsFolder } from "../../../storage/chat-folders.ts";
 import { realPath } from "../../../storage/real-path.ts";
@@ -48,7 +49,7 @@ export async function insertMcpPrompt(session: Session): Promise<string | undefi
   if (prompts.length === 0) return strings.noPrompts;
   const prompt = await pick(strings.whichPrompt, prompts, describe);
   const filled = prompt && (await withPool(session, (pool) => fillMcpPrompt(pool, prompt)));
-  if (filled) await addToQuestion(session, chat, filled.text, filled.images);
+  if (filled) await addToMessage(session, chat, filled.text, filled.images);
   return undefined;
 }
 
@@ -62,25 +63,22 @@ export async function attachMcpResource(session: Session): Promise<string | unde
     : resource?.uri;
   if (!resource || !uri) return undefined;
   const contents = await withPool(session, (pool) => pool.readResource(resource.server, uri));
-  await addToQuestion(session, chat, `${resource.server}: ${uri}`, contents);
+  await addToMessage(session, chat, `${resource.server}: ${uri}`, contents);
   return undefined;
 }
 
-function describe(offer: { server: string; name: string; description?: string }): {
-  label: string;
-  detail?: string;
-} {
+function describe(offer: { server: string; name: string; description?: string }): Choice {
   return { label: `${offer.server}: ${offer.name}`, detail: offer.description };
 }
 
 async function withPool<T>(session: Session, use: (pool: McpPool) => Promise<T>): Promise<T> {
-  const pool = await (await session.engine()).mcp();
+  const pool = await session.mcp();
   const progress = { location: vscode.ProgressLocation.Window, title: strings.askingServers };
   return vscode.window.withProgress(progress, () => use(pool));
 }
 
 /** What a server gave goes in as literal text, and as files in the chat's assets folder. */
-async function addToQuestion(
+async function addToMessage(
   { host }: Session,
   chat: vscode.TextDocument,
   text: string,
@@ -95,15 +93,5 @@ async function addToQuestion(
       : assets.add(Buffer.from(file.base64, "base64"), file.mediaType.slice("image/".length)),
   );
   caretToEnd(chat);
-  await editDocument(chat, (current) => appendToQuestion(current, userBody(text, links)));
-}
-
-function appendToQuestion(text: string, body: string): Edit {
-  const chat = parseChat(text);
-  if (chat.blocks.at(-1)?.role !== "user") return appendBlock(chat, "user", body);
-  return {
-    from: text.length,
-    to: text.length,
-    insert: withLineEnds(chat, (text.endsWith("\n") ? "" : "\n") + body),
-  };
+  await editDocument(chat, (current) => appendToMessage(parseChat(current), userBody(text, links)));
 }

@@ -20,18 +20,18 @@ import { pick } from "../person.ts";
 import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
 
-type Told = Promise<string | undefined>;
+type Message = Promise<string | undefined>;
 
-export const addApiConfig = ({ host }: Session): Told => addConfig(host);
-export const editApiConfig = ({ host }: Session): Told => editConfig(host);
-export const removeApiConfig = ({ host }: Session): Told => removeConfig(host);
-export const moveKeys = ({ host }: Session): Told => moveKeysToSecrets(host);
-export const addMcpServer = ({ host }: Session): Told => addServer(host);
-export const reviewWorkspaceSettings = ({ host }: Session): Told => reviewWorkspace(host);
-export const chooseModel = ({ host }: Session): Told => pickModel(host, openChat());
-export const hideModels = ({ host }: Session): Told => excludeModels(host, openChat());
-export const chooseThinking = ({ host }: Session): Told => chooseThinkingDepth(host, openChat());
-export const selectApiConfig = ({ host }: Session, index?: number): Told =>
+export const addApiConfig = ({ host }: Session): Message => addConfig(host);
+export const editApiConfig = ({ host }: Session): Message => editConfig(host);
+export const removeApiConfig = ({ host }: Session): Message => removeConfig(host);
+export const moveKeys = ({ host }: Session): Message => moveKeysToSecrets(host);
+export const addMcpServer = ({ host }: Session): Message => addServer(host);
+export const reviewWorkspaceSettings = ({ host }: Session): Message => reviewWorkspace(host);
+export const chooseModel = ({ host }: Session): Message => pickModel(host, openChat());
+export const hideModels = ({ host }: Session): Message => excludeModels(host, openChat());
+export const chooseThinking = ({ host }: Session): Message => chooseThinkingDepth(host, openChat());
+export const selectApiConfig = ({ host }: Session, index?: number): Message =>
   selectConfig(host, { index, chat: openChat() });
 
 export async function chooseMode(): Promise<void> {

@@ -4,8 +4,9 @@ import { hoverAt } from "../../../app/language/hover.ts";
 import { vocabularyOf } from "../../../app/language/vocabulary.ts";
 import { Failure } from "../../../common/failure.ts";
 import { realPath } from "../../../storage/real-path.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import type { Session } from "../session.ts";
-import { CHATS, chatOf } from "./documents.ts";
+import { CHATS } from "./documents.ts";
 
 const TRIGGERS = ["%", '"', "(", "<", ">"];
 

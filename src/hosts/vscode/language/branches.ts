@@ -9,12 +9,13 @@ import { isChatPath } from "../../../chat/path.ts";
 import { Failure } from "../../../common/failure.ts";
 import { configIfReadable, configuredModel } from "../../../config/named-config.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import { uriOf } from "../chat-documents.ts";
 import { showAtEnd } from "../follow.ts";
 import { refuseUnknownShare } from "../panel/editor-actions.ts";
 import { pickMany } from "../person.ts";
 import { startRun } from "../run-chat.ts";
-import { chatOf, type OpenChat } from "./documents.ts";
+import type { OpenChat } from "./documents.ts";
 
 export async function branchFrom({ document }: OpenChat, block: Block): Promise<void> {
   await showAtEnd(await branchChat(bufferFile(document), pointAt(chatOf(document), block)));
@@ -31,7 +32,7 @@ export async function askAnother({ session, document }: OpenChat, message: Block
   if (!configs?.length) return;
   const names = configs.map(({ name }) => name);
   for (const path of await branchForModels(bufferFile(document), point, names, settings))
-    startRun(session, await showAtEnd(path, vscode.ViewColumn.Beside), { isOpinion: true });
+    startRun(session, await showAtEnd(path, vscode.ViewColumn.Beside), { isSecondOpinion: true });
 }
 
 export async function openRelative(chat: OpenChat, target: string): Promise<void> {

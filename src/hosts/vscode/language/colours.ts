@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { highlightsIn, type Style } from "../../../app/language/highlights.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import { editorsOf } from "../chat-documents.ts";
-import { chatEditors, chatOf } from "./documents.ts";
+import { chatEditors } from "./documents.ts";
 import { type EditorEvents, linesAround } from "./editor-events.ts";
 
 /** Decorations, unlike a grammar, leave other Markdown files alone, and see markers inside fences. */

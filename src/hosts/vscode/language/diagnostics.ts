@@ -7,9 +7,10 @@ import type { Finding } from "../../../chat/lint/finding.ts";
 import type { Chat } from "../../../chat/parse.ts";
 import { Failure } from "../../../common/failure.ts";
 import { defaultSettings } from "../../../config/settings.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import { isChat } from "../chat-documents.ts";
 import { type Run, runOf, statusChanged } from "../runs.ts";
-import { CHATS, chatEditors, chatOf } from "./documents.ts";
+import { CHATS, chatEditors } from "./documents.ts";
 import type { EditorEvents } from "./editor-events.ts";
 
 interface Report {

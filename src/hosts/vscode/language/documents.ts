@@ -1,6 +1,4 @@
 import * as vscode from "vscode";
-import type { Chat } from "../../../chat/parse.ts";
-import { bufferOf } from "../buffer/buffers.ts";
 import { isChat } from "../chat-documents.ts";
 import type { Session } from "../session.ts";
 
@@ -12,10 +10,6 @@ export interface OpenChat {
 }
 
 export const CHATS: vscode.DocumentSelector = { scheme: "file", pattern: "**/*.[cC][hH][aA][tT].[mM][dD]" };
-
-export function chatOf(document: vscode.TextDocument): Chat {
-  return bufferOf(document).tracked.chat();
-}
 
 export function chatEditors(): vscode.TextEditor[] {
   return vscode.window.visibleTextEditors.filter(({ document }) => isChat(document));

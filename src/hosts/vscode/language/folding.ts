@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import { foldsOf, longFolds } from "../../../app/language/folds.ts";
 import { holds } from "../../../app/language/layout.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import { isChat } from "../chat-documents.ts";
 import { runOf, statusChanged } from "../runs.ts";
-import { CHATS, chatOf } from "./documents.ts";
+import { CHATS } from "./documents.ts";
 import type { EditorEvents } from "./editor-events.ts";
 
 /** Breadcrumbs and actions appear late, and push the caret this many lines below the screen. */

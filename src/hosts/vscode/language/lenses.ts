@@ -3,12 +3,13 @@ import { actionsOf, type RunState } from "../../../app/language/actions.ts";
 import { type SentFiles, sentFiles } from "../../../app/language/sent-files.ts";
 import { visible } from "../../../common/visible.ts";
 import { realPath } from "../../../storage/real-path.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import { editorsOf } from "../chat-documents.ts";
 import { withoutIcons } from "../notices.ts";
 import { runBehind, statusChanged } from "../runs.ts";
 import type { Session } from "../session.ts";
 import { subjectOf, waiting } from "../waiting.ts";
-import { CHATS, chatOf } from "./documents.ts";
+import { CHATS } from "./documents.ts";
 import { type EditorEvents, linesAround } from "./editor-events.ts";
 import { performAction } from "./perform-action.ts";
 

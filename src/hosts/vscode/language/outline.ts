@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { type Entry, outlineOf } from "../../../app/language/outline.ts";
-import { CHATS, chatOf } from "./documents.ts";
+import { chatOf } from "../buffer/buffers.ts";
+import { CHATS } from "./documents.ts";
 
 export function outlineChats(): vscode.Disposable {
   return vscode.languages.registerDocumentSymbolProvider(

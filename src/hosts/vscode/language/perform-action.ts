@@ -10,6 +10,7 @@ import type { Edit } from "../../../chat/edit.ts";
 import { type Chat, parseChat } from "../../../chat/parse.ts";
 import { splitQueue } from "../../../chat/queue.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { editorsOf } from "../chat-documents.ts";
 import { answerQuestion } from "../questions.ts";
@@ -17,7 +18,7 @@ import { startRun } from "../run-chat.ts";
 import { runBehind } from "../runs.ts";
 import { waiting } from "../waiting.ts";
 import { askAnother, branchFrom, compareWith, openRelative } from "./branches.ts";
-import { chatOf, type OpenChat } from "./documents.ts";
+import type { OpenChat } from "./documents.ts";
 
 /** It may resolve to a message for the person. */
 export async function performAction(chat: OpenChat, operation: Operation): Promise<unknown> {
@@ -39,7 +40,7 @@ export async function performAction(chat: OpenChat, operation: Operation): Promi
       return runAfter(chat, (now) => retryTurn(now, place));
     }
     case "allow":
-      return waiting.get(operation.id)?.answer({ choice: 1 });
+      return waiting.get(operation.id)?.answer({ allow: "once" });
     case "deny":
       return waiting.get(operation.id)?.answer({});
     case "answer": {

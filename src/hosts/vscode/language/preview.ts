@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import type { Highlight } from "../../../app/language/markdown.ts";
 import { previewer } from "../../../app/language/preview.ts";
 import { parseChat } from "../../../chat/parse.ts";
+import { chatOf } from "../buffer/buffers.ts";
 import { isChat } from "../chat-documents.ts";
-import { chatOf } from "./documents.ts";
 
 let render: ReturnType<typeof previewer> | undefined;
 

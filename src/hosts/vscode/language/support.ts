@@ -4,6 +4,7 @@ import { completeInChats, hoverInChats } from "./assistance.ts";
 import { colourChats } from "./colours.ts";
 import { lintChats } from "./diagnostics.ts";
 import { watchEditors } from "./editor-events.ts";
+import { leaveEnterInLists } from "./enter-key.ts";
 import { foldChats } from "./folding.ts";
 import { offerActions } from "./lenses.ts";
 import { outlineChats } from "./outline.ts";
@@ -15,6 +16,7 @@ export function supportChats(session: Session): vscode.Disposable {
     colourChats(events),
     foldChats(events),
     outlineChats(),
+    leaveEnterInLists(),
     offerActions(session, events),
     completeInChats(session),
     hoverInChats(session),

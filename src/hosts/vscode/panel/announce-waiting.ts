@@ -10,14 +10,14 @@ import { strings } from "./strings.ts";
 export function announceWaiting(
   view: vscode.WebviewView,
   panel: Panel,
-): vscode.Disposable & { review(): void } {
+): vscode.Disposable & { announce(): void } {
   const announced = new WeakSet<Waiting>();
-  let told: string | undefined;
+  let sentIds: string | undefined;
 
-  function review(): void {
+  function announce(): void {
     const all = [...waiting.values()];
     panel.push({ waiting: all.map((entry) => entry.view) });
-    told = String([...waiting.keys()]);
+    sentIds = String([...waiting.keys()]);
     // VS Code keeps a badge that is merely unset.
     view.badge = { value: all.length, tooltip: strings.waitingRuns(all.length) };
     for (const entry of all.filter((it) => it.onlyInPanel && !view.visible && !announced.has(it))) {
@@ -29,8 +29,8 @@ export function announceWaiting(
   }
 
   const watches = vscode.Disposable.from(
-    statusChanged.event(() => told !== String([...waiting.keys()]) && review()),
-    view.onDidChangeVisibility(review),
+    statusChanged.event(() => sentIds !== String([...waiting.keys()]) && announce()),
+    view.onDidChangeVisibility(announce),
   );
-  return { review, dispose: () => watches.dispose() };
+  return { announce, dispose: () => watches.dispose() };
 }

@@ -12,6 +12,4 @@ export interface Panel {
   /** Shows this chat on the chat page. An empty path is a new chat. With `stay`, the present page stays in front. */
   open(path: string, stay?: "stay"): void;
   push(state: Partial<State>): void;
-  /** Call after a change of settings: the language, the model line and the first start follow. */
-  refresh(): void;
 }

@@ -33,7 +33,7 @@ export function runHandlers(panel: Panel): Handlers<RunRequests> {
   }
 
   function compact(focus?: string): void {
-    if (panel.chat.run().kind !== "idle") throw new Failure(strings.stopFirst);
+    panel.chat.refuseIfRunning();
     if (!panel.chat.path) throw new Failure(strings.nothingToCompact);
     startPanelRun(session, panel.chat.path, { compact: { focus } });
   }
@@ -44,7 +44,7 @@ export function runHandlers(panel: Panel): Handlers<RunRequests> {
       const compacting = attached.length === 0 && COMPACT.exec(text.trim());
       if (compacting) return compact(compacting[1]);
       if (warnOfOriginal()) throw new Failure(editorStrings.originalIsActive);
-      if (panel.chat.run().kind === "elsewhere") throw new Failure(strings.runsElsewhere);
+      panel.chat.refuseIfElsewhere();
       saveDraft(roots, panel.chat.path, { text: "", attachments: [] });
       if (!panel.chat.path) panel.open(createOwnChat(roots, panel.chat.unstarted + blockMarker("user")));
       const { path, assetsFolder } = panel.chat;
@@ -57,13 +57,9 @@ export function runHandlers(panel: Panel): Handlers<RunRequests> {
       });
     },
     stop: async () => runAt(panel.chat.path)?.cancel(),
-    resume: () => startPanelRun(session, panel.chat.path),
-    takeOver: () => startPanelRun(session, panel.chat.path, { takeOver: true }),
-    runPlan: () => startPanelRun(session, panel.chat.path, { executePlan: true }),
+    resume: (options) => startPanelRun(session, panel.chat.path, options),
     answer: (id, answer) => waiting.get(id)?.answer(answer),
-    async changeQueue(change): Promise<void> {
-      await changeQueue(panel.chat.path, change);
-    },
-    compact: () => compact(),
+    changeQueue: async (change) => void (await changeQueue(panel.chat.path, change)),
+    compact,
   };
 }

@@ -11,17 +11,21 @@ import { TASK_LENGTH } from "../../../app/transcript/totals.ts";
 import { Transcript } from "../../../app/transcript/transcript.ts";
 import { applyEdit, type Edit } from "../../../chat/edit.ts";
 import { clip } from "../../../common/clip.ts";
-import { messageOf } from "../../../common/failure.ts";
+import { Failure, messageOf } from "../../../common/failure.ts";
+import { currentLanguage } from "../../../common/language.ts";
 import { visible } from "../../../common/visible.ts";
 import { DEFAULTS } from "../../../config/schema.ts";
 import { type Assets, chatAssets } from "../../../storage/assets.ts";
 import { assetsFolder } from "../../../storage/chat-folders.ts";
 import { isLocked } from "../../../storage/lock.ts";
-import type { ChatState, RunView } from "../../webview/chat-protocol.ts";
-import { changeChatAt, chatAt } from "../buffer/chat-at.ts";
+import type { RunView } from "../../webview/chat-protocol.ts";
+import type { State } from "../../webview/protocol.ts";
+import { chatOf } from "../buffer/buffers.ts";
+import { changeChatAt } from "../buffer/chat-at.ts";
 import { documentAt, isChat } from "../chat-documents.ts";
 import { isHeldElsewhere, recoverAt } from "../recovery.ts";
 import { endings, runAt, runOutput, statusChanged } from "../runs.ts";
+import { strings } from "./strings.ts";
 
 /** Changes that come faster than this cross to the page together. */
 const FRAME_MS = 30;
@@ -30,8 +34,6 @@ const CHARACTERS_PER_MS = 1000;
 const SLOWEST_FRAME_MS = 1000;
 /** No change beside the chat tells of a holder that was killed, or of words that are only in its journal. */
 const LOCK_CHECK_MS = 500;
-
-type Shown = Pick<ChatState, "heading" | "transcript" | "work" | "setup" | "run">;
 
 /** Follows one chat, in its editor or on disk, and tells the page what has changed. */
 export class ShownChat {
@@ -42,7 +44,8 @@ export class ShownChat {
   unstarted = "";
   private readonly saved: SavedText;
   private readonly watches: vscode.Disposable;
-  private told: Partial<Record<keyof Shown, string>> = {};
+  /** By key of the state, the JSON that the page has. */
+  private readonly sent = new Map<string, string>();
   /** It is newly shown, or another process held it when last seen. */
   private mayHaveDied = true;
   private setupFor: string | undefined;
@@ -53,7 +56,7 @@ export class ShownChat {
   constructor(
     private readonly host: Host,
     readonly path: string,
-    private readonly push: (state: Partial<Shown>) => void,
+    private readonly push: (state: Partial<State>) => void,
     /** While it is not, nothing is read and no timer runs: `refresh` catches up. */
     private readonly isVisible: () => boolean,
   ) {
@@ -84,6 +87,14 @@ export class ShownChat {
     this.publish();
   }
 
+  refuseIfRunning(): void {
+    if (this.run().kind !== "idle") throw new Failure(strings.stopFirst);
+  }
+
+  refuseIfElsewhere(): void {
+    if (this.run().kind === "elsewhere") throw new Failure(strings.runsElsewhere);
+  }
+
   run(): RunView {
     const run = this.path ? runAt(this.path) : undefined;
     if (run?.activity.kind === "retrying") return run.activity;
@@ -98,13 +109,14 @@ export class ShownChat {
       : { kind: "idle", ending: endings.get(this.path) };
   }
 
-  /** After a change of settings. */
+  /** After a change of settings: the language, the model line and the first start follow. */
   refresh(): void {
     this.setupFor = undefined;
     this.publish();
   }
 
-  publish(): void {
+  /** `along` crosses in the same message, so that the page never draws one without the other. */
+  publish(along: Partial<State> = {}): void {
     clearTimeout(this.timer);
     this.dueAt = Infinity;
     const run = this.run();
@@ -115,16 +127,19 @@ export class ShownChat {
     if (run.kind === "elsewhere") this.publishIn(LOCK_CHECK_MS);
     // A run may have learnt of the model, or had a config chosen.
     const setupFor = `${run.kind} ${chat.head}`;
-    const state: Partial<Shown> = {
+    const state: Partial<State> = {
       heading: { title: this.transcript.title, problem },
       transcript: this.transcript.update(),
       work: this.transcript.work(),
       run,
       ...(setupFor !== this.setupFor && { setup: setupOf(this.host, chat) }),
+      // After the setup, since reading the settings sets it.
+      language: currentLanguage(),
     };
     this.setupFor = setupFor;
-    const news = Object.entries(state).filter(([key, value]) => this.isNews(key as keyof Shown, value));
-    if (news.length > 0) this.push(Object.fromEntries(news));
+    const news = Object.entries(state).filter(([key, value]) => this.isNews(key, value));
+    const message = { ...along, ...Object.fromEntries(news) };
+    if (Object.keys(message).length > 0) this.push(message);
   }
 
   dispose(): void {
@@ -143,7 +158,9 @@ export class ShownChat {
   private read(run: RunView): string | undefined {
     try {
       const { path, transcript } = this;
-      if (!path || documentAt(path)?.isDirty) transcript.follow(path ? chatAt(path) : this.unstarted);
+      const document = documentAt(path);
+      if (!path) transcript.follow(this.unstarted);
+      else if (document?.isDirty) transcript.follow(chatOf(document));
       else {
         const { text, edit } = this.saved.read(run.kind !== "idle");
         const whole = run.kind === "elsewhere" ? withUnsaved(path, text) : text;
@@ -155,10 +172,11 @@ export class ShownChat {
     }
   }
 
-  private isNews(key: keyof Shown, value: unknown): boolean {
-    const last = this.told[key];
-    this.told[key] = JSON.stringify(value);
-    return this.told[key] !== last;
+  private isNews(key: string, value: unknown): boolean {
+    const json = JSON.stringify(value);
+    const isNews = json !== this.sent.get(key);
+    this.sent.set(key, json);
+    return isNews;
   }
 }
 

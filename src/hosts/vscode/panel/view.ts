@@ -2,10 +2,7 @@ import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import * as vscode from "vscode";
 import { moveDraft, readDraft } from "../../../app/transcript/drafts.ts";
-import { setupOf } from "../../../app/transcript/setup.ts";
-import { parseChat } from "../../../chat/parse.ts";
 import { Failure, messageOf } from "../../../common/failure.ts";
-import { currentLanguage } from "../../../common/language.ts";
 import { isInside } from "../../../common/paths.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { remembered } from "../../../storage/workspace-record.ts";
@@ -18,7 +15,10 @@ import { announceWaiting } from "./announce-waiting.ts";
 import { composerHandlers } from "./composer-handlers.ts";
 import { insertCode, openLink } from "./editor-actions.ts";
 import { pageHtml } from "./page-html.ts";
-import { pagesHandlers } from "./pages/handlers.ts";
+import { configHandlers } from "./pages/configs.ts";
+import { historyHandlers } from "./pages/history.ts";
+import { settingsHandlers } from "./pages/settings.ts";
+import { followSettings } from "./pages/watch.ts";
 import type { Panel } from "./panel.ts";
 import { setPresence } from "./presence.ts";
 import { runHandlers } from "./run-handlers.ts";
@@ -45,26 +45,15 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
       const choices = remembered(host.roots(), "choices");
       if (path !== (choices.all().chat ?? "")) choices.add("chat", path);
       panel.chat.dispose();
+      panel.chat = new ShownChat(host, path, push, isVisible);
       const opened = { path, draft: readDraft(host.roots(), path) };
-      // One message, so that the page never draws one chat's turns under another's name.
-      let first: Partial<State> | undefined = { page: stay ? page : "chat", opened, found: {} };
-      const tell = (state: Partial<State>): void => {
-        push({ ...first, ...state });
-        first = undefined;
-      };
-      panel.chat = new ShownChat(host, path, tell, isVisible);
-      panel.chat.publish();
-    },
-    refresh(): void {
-      // With broken settings, the chat page says what is wrong.
-      const { configs, problem } = setupOf(host, parseChat(""));
-      push({ hasModel: configs.length > 0 || problem !== undefined, language: currentLanguage() });
-      panel.chat.refresh();
+      panel.chat.publish({ page: stay ? page : "chat", opened, found: {} });
     },
   };
   const chatInSight = (): string | undefined =>
     view.visible && page === "chat" ? panel.chat.path : undefined;
-  const attention = announceWaiting(view, panel);
+  const waiting = announceWaiting(view, panel);
+  const changing = followSettings(panel);
   const reveal = (path?: string): void => {
     // Opened anew, the chat would lose an edit that is under way in it.
     const isShown = path && realPath(path) === panel.chat.path;
@@ -73,7 +62,9 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
   };
 
   serve(webview, {
-    ...pagesHandlers(panel),
+    ...configHandlers(host, changing),
+    ...settingsHandlers(session, changing),
+    ...historyHandlers(panel),
     ...transcriptHandlers(panel),
     ...runHandlers(panel),
     ...composerHandlers(panel),
@@ -81,14 +72,13 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
     ...reviewHandlers(panel),
     ready(): void {
       const last = remembered(host.roots(), "choices").all().chat;
-      panel.refresh();
       panel.open(last && existsSync(last) ? last : "");
-      attention.review();
+      waiting.announce();
       setPresence({ chatInSight, reveal });
     },
     showPage(next): void {
       push({ page: next });
-      if (next === "chat") panel.refresh();
+      if (next === "chat") panel.chat.refresh();
     },
     openChat: (path = "") => reveal(path),
     openLink: (target) => openLink(target, host.roots(), panel.chat.path),
@@ -97,11 +87,11 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
   });
 
   panel.subscriptions.push(
-    attention,
-    view.onDidChangeVisibility(() => view.visible && panel.refresh()),
+    waiting,
+    view.onDidChangeVisibility(() => view.visible && panel.chat.refresh()),
     // Commands tell of their changes this way. So do runs, far more often.
-    statusChanged.event(() => runs.size === 0 && panel.refresh()),
-    vscode.window.onDidChangeWindowState(({ focused }) => focused && panel.refresh()),
+    statusChanged.event(() => runs.size === 0 && panel.chat.refresh()),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && panel.chat.refresh()),
     vscode.workspace.onDidRenameFiles(({ files }) => {
       const { path } = panel.chat;
       const moved = path && files.find(({ oldUri }) => isInside(realPath(oldUri.fsPath), path));

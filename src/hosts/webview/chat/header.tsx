@@ -32,7 +32,7 @@ export function Header(): VNode {
           icon="go-to-file"
           label={strings.openAsFile}
           disabled={!started}
-          onClick={() => act("openAsFile")}
+          onClick={() => act("openAsFile", path)}
         />
         <Menu class="icon-button" label={strings.more} items={more}>
           <Icon name="ellipsis" />

@@ -13,7 +13,7 @@ export function ReplySlots(): VNode {
   return (
     <>
       {queue.map(({ shown, lane }, index) => (
-        <article key={index} class="unanswered" aria-label={strings.userTurn}>
+        <article key={index} class="stack unanswered" aria-label={strings.userTurn}>
           <Bubble {...shown} />
           <p class="tag reply-slot">
             <Icon name={running.value ? "clock" : "debug-pause"} />

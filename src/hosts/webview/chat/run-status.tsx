@@ -31,7 +31,7 @@ export function RunStatus(): VNode | null {
         <>
           <Status icon="terminal">{strings.runsElsewhere}</Status>
           <div class="row next-steps">
-            <Button onClick={() => act("takeOver")}>{strings.takeOver}</Button>
+            <Button onClick={() => act("resume", { takeOver: true })}>{strings.takeOver}</Button>
           </div>
         </>
       );
@@ -102,7 +102,7 @@ function Idle({ ending }: { ending?: Ending }): VNode | null {
         )}
         {failed && <Button onClick={() => act("showPage", "settings")}>{strings.settings}</Button>}
         {hasPlan && (
-          <Button primary onClick={() => act("runPlan")}>
+          <Button primary onClick={() => act("resume", { executePlan: true })}>
             <Icon name="play" />
             {strings.runPlan}
           </Button>

@@ -6,6 +6,7 @@ import { act, request, showFailure, state } from "../bridge.ts";
 import { ChatLink, LinkButton } from "../ui/button.tsx";
 import { Fold } from "../ui/fold.tsx";
 import { Icon } from "../ui/icon.tsx";
+import { Counts } from "../ui/line-counts.tsx";
 import { Listing } from "./listing.tsx";
 import { waitingHere } from "./running.ts";
 import { strings } from "./strings.ts";
@@ -62,12 +63,7 @@ export function Step({ turn, step, current }: { turn: number; step: StepView; cu
 }
 
 function OutcomeText(outcome: Outcome): VNode {
-  if (outcome.kind === "changed")
-    return (
-      <>
-        <span class="added">+{outcome.added}</span> <span class="removed">−{outcome.removed}</span>
-      </>
-    );
+  if (outcome.kind === "changed") return <Counts {...outcome} />;
   if (outcome.kind === "lines") return <>{strings.lines(formatCount(outcome.count))}</>;
   return <>{"text" in outcome ? outcome.text : strings[outcome.kind]}</>;
 }
@@ -86,7 +82,7 @@ function Detail({ turn, step }: { turn: number; step: StepView }): VNode | null 
   const { input, output, images, verdict, rule, answer, ms, files } = detail.value;
   const approval = answer ? strings[`${answer}Answer`] : verdict && strings.verdict(verdict);
   return (
-    <div class="step-detail">
+    <div class="stack step-detail">
       <Listing label={input.language === "diff" ? strings.change : strings.stepInput} {...input} />
       {output && <Listing label={strings.stepOutput} language="text" text={output} />}
       {images.map((image) => (

@@ -93,17 +93,14 @@ export function TurnIntent({ turn, intent }: Props): VNode {
   );
 }
 
-function Confirm({
-  text,
-  label,
-  run,
-  close,
-}: {
+interface ConfirmProps {
   text: string;
   label: string;
   run(): void;
   close(): void;
-}): VNode {
+}
+
+function Confirm({ text, label, run, close }: ConfirmProps): VNode {
   const cancel = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => cancel.current?.focus(), []);
   const confirm = (): void => {
@@ -112,7 +109,7 @@ function Confirm({
   };
   return (
     <div
-      class="card"
+      class="stack card"
       role="alertdialog"
       aria-label={text}
       onKeyDown={({ key }) => key === "Escape" && close()}

@@ -38,7 +38,7 @@ export function Turn({ turn, isLast }: { turn: Signal<TurnView>; isLast: boolean
   return (
     <article
       ref={article}
-      class={`turn ${view.role}${isFound ? " found" : ""}`}
+      class={`stack turn ${view.role}${isFound ? " found" : ""}`}
       aria-label={strings[`${view.role}Turn`]}
     >
       {intent.value !== "edit" &&
@@ -67,7 +67,7 @@ function Written({ turn }: { turn: WrittenTurn }): VNode {
 
 export function Bubble({ text, attachments, steers }: Draft & { steers?: boolean }): VNode {
   return (
-    <div class="bubble">
+    <div class="stack bubble">
       {steers && <span class="tag">{strings.joined}</span>}
       <p>{text}</p>
       {attachments.length > 0 && (
@@ -114,13 +114,8 @@ function stopReason(stop: string): string {
   return stop === "refusal" ? strings.refused : strings.interrupted;
 }
 
-function Footer({
-  total: { usage, model, skills },
-  children,
-}: {
-  total: ReplyTotal;
-  children: VNode;
-}): VNode {
+function Footer({ total, children }: { total: ReplyTotal; children: VNode }): VNode {
+  const { usage, model, skills } = total;
   return (
     <footer class="reply-footer">
       {skills.length > 0 && (

@@ -51,9 +51,8 @@ function subTaskAt(chatPath: string): string | undefined {
 function Approval(props: Props<"approval"> & { subTask?: string }): VNode {
   const { summary, preview, reason, rule, grant, subTask, answer } = props;
   const explaining = useSignal(false);
-  const choices = [strings.deny, strings.allowOnce, ...(grant ? [strings.allowAlways] : [])];
   return (
-    <section class="card asking" aria-label={strings.allowThis}>
+    <section class="stack card asking" aria-label={strings.allowThis}>
       <h2>
         <Icon name="shield" />
         {strings.allowThis}
@@ -72,17 +71,17 @@ function Approval(props: Props<"approval"> & { subTask?: string }): VNode {
       {explaining.value ? (
         <TextEditor
           label={strings.whyNot}
-          actions={[{ label: strings.deny, run: (text) => answer({ choice: 0, text }) }]}
+          actions={[{ label: strings.deny, run: (text) => answer({ text }) }]}
           cancel={() => (explaining.value = false)}
         />
       ) : (
         <>
           <div class="row">
-            {choices.map((label, choice) => (
-              <Button key={label} primary={choice === 1} onClick={() => answer({ choice })}>
-                {label}
-              </Button>
-            ))}
+            <Button onClick={() => answer({})}>{strings.deny}</Button>
+            <Button primary onClick={() => answer({ allow: "once" })}>
+              {strings.allowOnce}
+            </Button>
+            {grant && <Button onClick={() => answer({ allow: "always" })}>{strings.allowAlways}</Button>}
           </div>
           {grant && <p class="small muted">{strings.alwaysAllows(visible(grant))}</p>}
           <button type="button" class="link small" onClick={() => (explaining.value = true)}>
@@ -96,7 +95,7 @@ function Approval(props: Props<"approval"> & { subTask?: string }): VNode {
 
 function Question({ text, detail, choices, typed, answer }: Props<"question">): VNode {
   return (
-    <section class="card asking" aria-label={strings.question}>
+    <section class="stack card asking" aria-label={strings.question}>
       <h2>
         <Icon name="question" />
         {text}

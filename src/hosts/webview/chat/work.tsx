@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { QueuedView } from "../../../app/transcript/view.ts";
 import { act, state } from "../bridge.ts";
+import { strings as composerStrings } from "../composer/strings.ts";
 import { Fold } from "../ui/fold.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Menu, type MenuItem } from "../ui/menu.tsx";
@@ -61,8 +62,8 @@ function Queued({ entry, queue }: { entry: QueuedView; queue: readonly QueuedVie
   const items: MenuItem[] = [
     ...(lane === "steer"
       ? []
-      : [{ icon: "debug-step-into", label: strings.steerNow, choose: force("steer") }]),
-    ...(lane === "later" ? [] : [{ icon: "clock", label: strings.runLater, choose: force("later") }]),
+      : [{ icon: "debug-step-into", label: composerStrings.steerNow, choose: force("steer") }]),
+    ...(lane === "later" ? [] : [{ icon: "clock", label: composerStrings.runLater, choose: force("later") }]),
     ...(at > 0 ? [{ icon: "arrow-up", label: strings.moveUp, choose: move(at - 1) }] : []),
     ...(at < queue.length - 1 ? [{ icon: "arrow-down", label: strings.moveDown, choose: move(at + 1) }] : []),
     { icon: "edit", label: strings.edit, choose: () => (editing.value = true) },
@@ -123,17 +124,8 @@ export function Todos(): VNode | null {
   );
 }
 
-function Item({
-  icon,
-  text,
-  status,
-  children,
-}: {
-  icon: string;
-  text: string;
-  status: string;
-  children?: VNode;
-}): VNode {
+function Item(props: { icon: string; text: string; status: string; children?: VNode }): VNode {
+  const { icon, text, status, children } = props;
   return (
     <div class="item">
       <Icon name={icon} />

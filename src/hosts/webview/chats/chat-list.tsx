@@ -30,7 +30,7 @@ export function ChatList(): VNode {
   }, []);
   const words = query.value.trim();
   return (
-    <search class="chat-list" onKeyDown={moveFocus}>
+    <search class="stack chat-list" onKeyDown={moveFocus}>
       <input
         ref={box}
         class="input"

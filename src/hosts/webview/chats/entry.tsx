@@ -32,7 +32,7 @@ export function Entry({ chat, onDeleted }: { chat: PlacedChat; onDeleted(chat: D
       </li>
     );
   const items = [
-    { label: chatStrings.openAsFile, icon: "go-to-file", choose: () => act("openChatFile", path) },
+    { label: chatStrings.openAsFile, icon: "go-to-file", choose: () => act("openAsFile", path) },
     ...(problem ? [] : itemsFor(chat, () => (renaming.value = true))),
     {
       label: strings.delete,
@@ -42,11 +42,7 @@ export function Entry({ chat, onDeleted }: { chat: PlacedChat; onDeleted(chat: D
   ];
   return (
     <li>
-      <button
-        type="button"
-        class="chat-entry"
-        onClick={() => act(problem ? "openChatFile" : "openChat", path)}
-      >
+      <button type="button" class="chat-entry" onClick={() => act(problem ? "openAsFile" : "openChat", path)}>
         <span class="ellipsis" title={name}>
           {problem && <Icon name="error" />}
           {pinned && <Icon name="pinned" />} {name}

@@ -1,9 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { Setup } from "../../../app/transcript/view.ts";
+import type { Setup, SkillChoice } from "../../../app/transcript/view.ts";
 import { MODES, PRESETS } from "../../../common/modes.ts";
 import { act, request, showFailure } from "../bridge.ts";
-import type { SkillChoice } from "../chat-protocol.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Menu, type MenuItem } from "../ui/menu.tsx";
 import { strings } from "./strings.ts";

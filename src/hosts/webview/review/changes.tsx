@@ -5,6 +5,7 @@ import { act, state } from "../bridge.ts";
 import { running } from "../chat/running.ts";
 import { Fold } from "../ui/fold.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
+import { Counts } from "../ui/line-counts.tsx";
 import type { ChangeView, LineCounts } from "./protocol.ts";
 import { strings } from "./strings.ts";
 
@@ -79,13 +80,5 @@ function Row({ shown, status, lines, mixed }: ChangeView): VNode {
         onClick={() => act("passOnChange", "undo", shown)}
       />
     </li>
-  );
-}
-
-function Counts({ added, removed }: LineCounts): VNode {
-  return (
-    <span class="counts">
-      <span class="plus">+{added}</span> <span class="minus">−{removed}</span>
-    </span>
   );
 }

@@ -28,7 +28,7 @@ export function TextEditor({ label, initial = "", hint, actions, passive, cancel
     if (!emptied) actions.at(-1)?.run(text.value);
   };
   return (
-    <div class="text-editor">
+    <div class="stack text-editor">
       <textarea
         ref={box}
         class="input"

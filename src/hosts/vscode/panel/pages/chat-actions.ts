@@ -22,6 +22,7 @@ import { command, notify } from "../../notices.ts";
 import { person, pick } from "../../person.ts";
 import { recoverAt } from "../../recovery.ts";
 import { runAt } from "../../runs.ts";
+import { tabsOf } from "../../tabs.ts";
 import type { Panel } from "../panel.ts";
 import { strings as panelStrings } from "../strings.ts";
 
@@ -96,11 +97,5 @@ async function closeEditors(path: string): Promise<void> {
   refuseIfRunning(path);
   const document = documentAt(path);
   if (document?.isDirty) throw new Failure(strings.unsavedEdits(path));
-  const { tabGroups } = vscode.window;
-  const shows = ({ input }: vscode.Tab): boolean =>
-    input instanceof vscode.TabInputText && input.uri.fsPath === document?.fileName;
-  await tabGroups.close(
-    tabGroups.all.flatMap(({ tabs }) => tabs.filter(shows)),
-    true,
-  );
+  if (document) await vscode.window.tabGroups.close(tabsOf(document.uri), true);
 }

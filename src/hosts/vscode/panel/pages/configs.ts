@@ -10,7 +10,7 @@ import type { Entry } from "../../../../config/layer.ts";
 import { entryNamed } from "../../../../config/selection.ts";
 import type { ConfigRequests } from "../../../webview/pages-protocol.ts";
 import type { Handlers } from "../../../webview/protocol.ts";
-import type { Changing } from "./changes.ts";
+import type { Changing } from "./watch.ts";
 
 export function configHandlers(host: Host, changing: Changing): Handlers<ConfigRequests> {
   const entry = (name: string): Entry => entryNamed(peekSettings(host), name);

@@ -11,8 +11,8 @@ import { chatTextAt } from "../../buffer/chat-at.ts";
 import { uriOf } from "../../chat-documents.ts";
 import { statusChanged } from "../../runs.ts";
 import type { Panel } from "../panel.ts";
-import { watch, within } from "./changes.ts";
 import { chatActionHandlers } from "./chat-actions.ts";
+import { inOwnFolder, watch } from "./watch.ts";
 
 const CHATS_AND_LOCKS = "**/{*.chat.md,.*.chat.md.lock}";
 /** A running chat changes with every word. */
@@ -32,7 +32,7 @@ export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
   const startWatching = (): void => {
     panel.subscriptions.push(
       watch(CHATS_AND_LOCKS, changed),
-      watch(within(ownChatsIn(host.roots()), CHATS_AND_LOCKS), changed),
+      watch(inOwnFolder(ownChatsIn(host.roots()), CHATS_AND_LOCKS), changed),
       statusChanged.event(changed),
       vscode.workspace.onDidChangeWorkspaceFolders(changed),
     );
@@ -56,10 +56,9 @@ export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
     openTurn(path, turn): void {
       panel.open(path);
       const id = panel.chat.transcript.reveal(turn);
-      panel.chat.publish();
-      panel.push({ found: { id } });
+      panel.chat.publish({ found: { id } });
     },
     handOffChat: (path) => panel.open(handOff(host.roots(), path, chatTextAt(path))),
-    openChatFile: async (path) => void (await vscode.window.showTextDocument(uriOf(path))),
+    openAsFile: async (path) => void (await vscode.window.showTextDocument(uriOf(path), { preview: false })),
   };
 }

@@ -12,7 +12,7 @@ import type { ServerView, SettingsRequests, SkillsView } from "../../../webview/
 import type { Handlers } from "../../../webview/protocol.ts";
 import { openConfigFile } from "../../commands/settings.ts";
 import type { Session } from "../../session.ts";
-import type { Changing } from "./changes.ts";
+import type { Changing } from "./watch.ts";
 
 export function settingsHandlers(session: Session, changing: Changing): Handlers<SettingsRequests> {
   const { host } = session;
@@ -29,7 +29,7 @@ export function settingsHandlers(session: Session, changing: Changing): Handlers
     removeRule: (verdict, rule) => changing(removeRule(host, verdict, rule)),
     revokeApproval: (id) => changing(remembered(host.roots(), "approvals").remove(id)),
     servers: () => serverViews(session),
-    refreshServers: async () => changing((await (await session.engine()).mcp()).refresh()),
+    refreshServers: async () => changing((await session.mcp()).refresh()),
     addServer: (name, line) => changing(createServer(host, name, line)),
     removeServer: (name) => changing(deleteServer(host, name)),
     installedSkills(): SkillsView {
@@ -46,9 +46,9 @@ export function settingsHandlers(session: Session, changing: Changing): Handlers
 }
 
 /** It starts none of them. */
-async function serverViews({ host, engine }: Session): Promise<ServerView[]> {
+async function serverViews({ host, mcp }: Session): Promise<ServerView[]> {
   if (peekSettings(host).serverEntries.size === 0) return [];
-  const statuses = (await (await engine()).mcp()).status();
+  const statuses = (await mcp()).status();
   const { serverEntries, mcpProblems } = peekSettings(host);
   return [...serverEntries.values()].map(({ name, source }) => {
     const status = statuses.find((it) => it.name === name);

@@ -13,10 +13,10 @@ export function followSettings(panel: Panel): Changing {
   let settingsVersion = 0;
   const announce = (): void => {
     panel.push({ settingsVersion: ++settingsVersion });
-    panel.refresh();
+    panel.chat.refresh();
   };
   panel.subscriptions.push(
-    watch(within(configFolder(), "config.json"), announce),
+    watch(inOwnFolder(configFolder(), "config.json"), announce),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("chatmd") && announce()),
     // The watcher misses a file that is a link, as in many dotfile repositories.
     vscode.workspace.onDidSaveTextDocument(({ fileName }) => isConfigFile(fileName) && announce()),
@@ -29,8 +29,8 @@ function isConfigFile(path: string): boolean {
   return realPath(path) === realPath(configFilePath());
 }
 
-/** For one of the product's own folders, which must exist to be watched. */
-export function within(folder: string, glob: string): vscode.RelativePattern {
+/** It makes the folder, which must exist to be watched. */
+export function inOwnFolder(folder: string, glob: string): vscode.RelativePattern {
   makePrivateFolder(folder);
   return new vscode.RelativePattern(vscode.Uri.file(folder), glob);
 }
