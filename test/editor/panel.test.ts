@@ -231,6 +231,30 @@ describe("one file, several views", () => {
     }).toContain("Q980");
   });
 
+  test("a reply of 2 MB is drawn at its end, and elsewhere as it is scrolled to", async () => {
+    const paragraphs = Array.from({ length: 20_000 }, (_, index) => `Line ${index}: ${"word ".repeat(18)}`);
+    await panel.open(`${exchange("Go", paragraphs.join("\n\n"))}# %% user\n`);
+    const line = (index: number) => panel.frame.getByText(`Line ${index}:`);
+    const topOf = (index: number) => line(index).evaluate((it) => Math.round(it.getBoundingClientRect().top));
+    await eventually(() => topOf(19_999)).toBeLessThan(800);
+    const drawn = () => panel.find(".markdown > p").count();
+    const atFirst = await drawn();
+    expect(atFirst).toBeLessThan(1000);
+
+    // What is being read stays in place while the part above it comes in.
+    const first = 20_000 - atFirst;
+    const top = await line(first).evaluate((it) => {
+      it.scrollIntoView();
+      return Math.round(it.getBoundingClientRect().top);
+    });
+    await eventually(drawn).toBeGreaterThan(atFirst);
+    expect(Math.abs((await topOf(first)) - top)).toBeLessThan(2);
+
+    await panel.find(".scroller").evaluate((scroller) => scroller.scrollTo(0, 0));
+    await eventually(() => topOf(0)).toBeGreaterThan(0);
+    expect(await drawn()).toBeLessThan(2000);
+  });
+
   test("a search hit far above the end is shown with its neighbours, and the end is one click away", async () => {
     const asked = (index) => (index === 5 ? "Where are the gooseberries?" : `Q${index}`);
     await panel.open(Array.from({ length: 500 }, (_, index) => exchange(asked(index), `A${index}`)).join(""));

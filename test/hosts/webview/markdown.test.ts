@@ -6,6 +6,7 @@ import { act } from "../../../src/hosts/webview/bridge.ts";
 import { type PartialParse, parseBlocks, parseMore } from "../../../src/hosts/webview/markdown/blocks.ts";
 import { highlightLines } from "../../../src/hosts/webview/markdown/highlight.ts";
 import { Markdown } from "../../../src/hosts/webview/markdown/markdown.tsx";
+import { splitMarkdown } from "../../../src/hosts/webview/markdown/parts.ts";
 
 vi.mock("../../../src/hosts/webview/bridge.ts", () => ({ act: vi.fn(), state: {} }));
 
@@ -187,5 +188,40 @@ describe("while text streams", () => {
     expect(draw(whole, false, into).innerHTML).toBe(draw(whole).innerHTML);
     expect(nodes().map((node, index) => node === first[index])).toEqual([true, true, true]);
     expect(texts(into, "a")).toEqual(["end"]);
+  });
+});
+
+describe("a text of megabytes", () => {
+  const fill = (piece: string, length = 2_000_000) => piece.repeat(length / piece.length);
+  const PROSE = "Some **bold** words.\n\n";
+
+  test.each([
+    ["paragraphs", fill(PROSE)],
+    ["one list", fill("- an item\n")],
+    ["one line", fill("a😀")],
+    ["one code block", `\`\`\`\n${fill("let a = 1;\n\n")}\`\`\``],
+  ])("of %s has only its end drawn at first", (_, text) => {
+    const { textContent } = draw(`${text}\n\nThe end.`);
+    expect(textContent.length).toBeLessThan(100_000);
+    expect(textContent).toMatch(/The end\.$/);
+    expect(textContent.isWellFormed()).toBe(true);
+  });
+
+  test("is cut between blocks, at places that stay as it grows", () => {
+    const text = fill(`${PROSE}- a\n\n  b\n\n\`\`\`\nc\n\nd\n\`\`\`\n\n`, 300_000);
+    const parts = splitMarkdown(text);
+    const contents = (part: string) => parseBlocks(part).flatMap((block) => block.map((it) => it.content));
+    expect(parts).toHaveLength(8);
+    expect(parts.flatMap(contents)).toEqual(contents(text));
+    expect(splitMarkdown(text.slice(0, 250_000)).slice(0, -1)).toEqual(parts.slice(0, 6));
+  });
+
+  test("has its code copied whole, and its links defined from afar", () => {
+    const code = fill("let a = 1;\n").trim();
+    const copy = draw(`\`\`\`\n${code}\n\`\`\``).querySelectorAll("button")[1];
+    expect(click(copy)[1] === code).toBe(true);
+    expect(targets(`[top]: https://example.com\n\n${fill(PROSE)}See [top].`)).toEqual([
+      "https://example.com",
+    ]);
   });
 });

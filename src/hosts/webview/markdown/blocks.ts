@@ -25,10 +25,17 @@ function createParser(): MarkdownIt {
   return created;
 }
 
-export function parseBlocks(text: string): Block[] {
+/** The lines such as `[name]: address`, which every part of a long text needs. */
+export function linkDefinitions(text: string): string {
+  return text.match(/^ {0,3}\[[^\]\n]+\]:.*/gm)?.join("\n\n") ?? "";
+}
+
+export function parseBlocks(text: string, definitions = ""): Block[] {
   parser ??= createParser();
+  const environment = {};
+  parser.parse(definitions, environment);
   const blocks: Token[][] = [];
-  for (const token of parser.parse(text, {})) {
+  for (const token of parser.parse(text, environment)) {
     if (token.level === 0 && token.nesting >= 0) blocks.push([token]);
     else blocks.at(-1)?.push(token);
   }

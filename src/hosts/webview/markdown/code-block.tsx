@@ -4,6 +4,8 @@ import { useRef } from "preact/hooks";
 import { act } from "../bridge.ts";
 import { IconButton } from "../ui/icon.tsx";
 import { highlightLines, type Piece } from "./highlight.ts";
+import { LazyParts } from "./lazy-parts.tsx";
+import { splitCode } from "./parts.ts";
 import { strings } from "./strings.ts";
 
 /** Growing code is coloured in short chunks, so that a word costs only the last of them. */
@@ -50,6 +52,7 @@ function Lines({ code, language, growing }: CodeProps): VNode {
   const drawn = useRef(new Map<string, VNode[]>());
   const cut = code.length > MOST_COLOURED ? code.lastIndexOf("\n", MOST_COLOURED) + 1 : code.length;
   const coloured = code.slice(0, cut);
+  const uncoloured = cut < code.length ? splitCode(code.slice(cut)) : [];
   const chunks = (growing ? coloured.match(CHUNK) : undefined) ?? [coloured];
   drawn.current = new Map(
     chunks.map((chunk, index) => {
@@ -60,7 +63,7 @@ function Lines({ code, language, growing }: CodeProps): VNode {
   return (
     <code>
       {[...drawn.current.values()].flat()}
-      {code.slice(cut)}
+      <LazyParts parts={uncoloured}>{(part) => <span class="plain">{part}</span>}</LazyParts>
     </code>
   );
 }
