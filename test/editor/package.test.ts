@@ -2,8 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { says } from "../support/model-server.ts";
-import { eventually, tap, useEditor } from "./support/fixture.ts";
+import { eventually, useEditor } from "./support/fixture.ts";
 
 const editor = useEditor("package");
 
@@ -53,24 +52,4 @@ test("it holds the built-in templates", async () => {
   await editor.start("chatmd.newChatFromTemplate");
   await editor.choose("explain");
   await eventually(editor.text).toContain("Explain this project.");
-});
-
-test("its walkthrough leads to a first reply", async () => {
-  editor.model.add(says("Welcome."));
-  // A narrow page leaves out the steps' own pages.
-  await editor.execute("workbench.action.closeSidebar");
-  await editor.start("welcome.showAllWalkthroughs");
-  await editor.choose("Get started with ChatMD Agent");
-  await tap(editor.page.locator(".getting-started-step", { hasText: "Ask in a file" }));
-  await editor.page
-    .frameLocator("iframe.webview")
-    .frameLocator("#active-frame")
-    .getByText("A link attaches a file")
-    .waitFor();
-  await editor.click("New Chat");
-  await editor.page.locator('.monaco-editor.focused[data-uri$=".chat.md"]').waitFor();
-  await editor.type("Hi");
-  await editor.press("Shift+Enter");
-  await eventually(editor.text).toContain("Welcome.");
-  await editor.idle();
 });

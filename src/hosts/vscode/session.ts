@@ -14,6 +14,7 @@ import { provideReadOnlyDocuments } from "./read-only-documents.ts";
 import { recoverOpenedChats } from "./recovery.ts";
 import { cancelRunsOfMovedChats, runs } from "./runs.ts";
 import { showStatus } from "./status-bar.ts";
+import { tickModelStepWhenDone } from "./walkthrough.ts";
 
 /** What this window's commands share. */
 export interface Session {
@@ -54,6 +55,7 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
     showStatus(host),
     provideReadOnlyDocuments(),
     offerToMoveKeys(host, globalState),
+    tickModelStepWhenDone(host),
     supportChatsOnceOpen(session),
   );
   return session;

@@ -9,6 +9,7 @@ import { pick, pickMany } from "../person.ts";
 import { readOnlyDocument } from "../read-only-documents.ts";
 import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
+import { tickStep } from "../walkthrough.ts";
 
 export async function choosePreset({ host }: Session): Promise<string | undefined> {
   const preset = await pick(strings.whichPreset(peekSettings(host).preset), PRESETS, (label) => ({
@@ -17,6 +18,7 @@ export async function choosePreset({ host }: Session): Promise<string | undefine
   }));
   if (!preset) return undefined;
   keepPreset(host, preset);
+  tickStep("permissions");
   const inEffect = peekSettings(host).preset;
   return inEffect === preset ? strings.presetChosen(preset) : strings.presetOverridden(preset, inEffect);
 }

@@ -14,6 +14,7 @@ import type { SetupRequests } from "../../webview/chat-protocol.ts";
 import type { Handlers } from "../../webview/protocol.ts";
 import { statusChanged } from "../runs.ts";
 import { strings } from "../strings.ts";
+import { tickStep } from "../walkthrough.ts";
 import type { Panel } from "./panel.ts";
 
 export function setupHandlers(panel: Panel): Handlers<SetupRequests> {
@@ -32,6 +33,7 @@ export function setupHandlers(panel: Panel): Handlers<SetupRequests> {
         : set(key, value),
     choosePreset(preset): void {
       keepPreset(host, preset);
+      tickStep("permissions");
       panel.chat.refresh();
       statusChanged.fire();
       const inEffect = peekSettings(host).preset;

@@ -3,6 +3,7 @@ import { configFilePath } from "../../../../app/settings/config-file.ts";
 import { configFolder } from "../../../../storage/folders.ts";
 import { makePrivateFolder } from "../../../../storage/private-files.ts";
 import { realPath } from "../../../../storage/real-path.ts";
+import { statusChanged } from "../../runs.ts";
 import type { Panel } from "../panel.ts";
 
 /** Waits for a change to the settings, then has the panel show it, even one that failed half way. */
@@ -14,6 +15,7 @@ export function followSettings(panel: Panel): Changing {
   const announce = (): void => {
     panel.push({ settingsVersion: ++settingsVersion });
     panel.chat.refresh();
+    statusChanged.fire();
   };
   panel.subscriptions.push(
     watch(inOwnFolder(configFolder(), "config.json"), announce),
