@@ -138,15 +138,7 @@ describe("while a reply grows", () => {
 
   test("renaming the chat stops the run, and the text moves with it", async () => {
     const { file } = await halfwayThrough();
-    await editor.inHost(
-      (vscode, from, to) => {
-        const edit = new vscode.WorkspaceEdit();
-        edit.renameFile(vscode.Uri.file(from), vscode.Uri.file(to));
-        return vscode.workspace.applyEdit(edit);
-      },
-      editor.path(file),
-      editor.path("renamed.chat.md"),
-    );
+    await editor.rename(file, "renamed.chat.md");
     await editor.idle();
     expect(editor.read("renamed.chat.md")).toContain("First half");
     expect(readdirSync(editor.folder).filter((name) => name.includes(file))).toEqual([]);

@@ -233,9 +233,7 @@ describe("the actions", () => {
     await act("Answer");
     await eventually(() => editor.status().innerText()).toContain("Answer needed");
     const listed = async () =>
-      (await editor.page.locator(".quick-input-list .label-name:visible").allInnerTexts()).map((label) =>
-        label.replaceAll("\u200b", ""),
-      );
+      (await editor.listed().allInnerTexts()).map((label) => label.replaceAll("\u200b", ""));
     await eventually(listed).toEqual([...choices, "Answer in your own words…"]);
     await editor.choose("date");
     await editor.answered(file, "Stamped.");

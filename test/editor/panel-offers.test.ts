@@ -142,15 +142,7 @@ test("an edit under way outlives opening its chat again, and a draft a rename", 
   await panel.button("Save").click();
   await eventually(panel.turns).toEqual(["Plant roses", "Sown."]);
 
-  await editor.inHost(
-    async (vscode, from, to) => {
-      const edit = new vscode.WorkspaceEdit();
-      edit.renameFile(vscode.Uri.file(from), vscode.Uri.file(to));
-      await vscode.workspace.applyEdit(edit);
-    },
-    editor.path(file),
-    editor.path("web/moved.chat.md"),
-  );
+  await editor.rename(file, "web/moved.chat.md");
   editor.write({ "web/moved.chat.md": `title="Moved"\n\n${EXCHANGE}` });
   await panel.frame.getByRole("heading", { name: "Moved" }).waitFor();
   expect(await panel.box().inputValue()).toBe("Half a thought");

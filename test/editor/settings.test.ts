@@ -107,10 +107,7 @@ describe("configs", () => {
     await openChat();
     await eventually(status).toContain("No model");
     await editor.status().click();
-    await editor.page
-      .locator(".quick-input-list .label-name:visible", { hasText: "Anthropic" })
-      .first()
-      .waitFor();
+    await editor.listed("Anthropic").first().waitFor();
   });
 
   test("a key in VS Code's settings works, and one click moves it to secret storage", async () => {

@@ -7,7 +7,7 @@ const step = (title: string) => editor.page.locator(".getting-started-step", { h
 const isTicked = async (title: string) => (await step(title).locator(".codicon.complete").count()) > 0;
 
 async function dismissList(item: string) {
-  await editor.page.locator(".quick-input-list .label-name:visible", { hasText: item }).first().waitFor();
+  await editor.listed(item).first().waitFor();
   await editor.press("Escape");
   await editor.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   await editor.execute("noop");

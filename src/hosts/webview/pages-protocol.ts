@@ -11,21 +11,18 @@ import type {
   ConfigDraft,
   ConfigView,
   PermissionsView,
+  ProviderView,
+  ServerView,
   StorageView,
   Trial,
 } from "../../app/setup/forms/views.ts";
 import type { Language } from "../../common/language.ts";
 import type { Preset } from "../../common/modes.ts";
-import type { Provider } from "../../config/providers.ts";
 import type { Verdict } from "../../policy/effect.ts";
-
-export interface ProviderChoice extends Provider {
-  readonly needsKey: boolean;
-}
 
 export interface ConfigRequests {
   configs(): ConfigView[];
-  providers(): ProviderChoice[];
+  providers(): ProviderView[];
   /** Keys in the environment, or a local server. Nothing once a config exists. */
   findModels(): { name: string; description: string; model?: string }[];
   useFoundModel(name: string): void;
@@ -35,15 +32,6 @@ export interface ConfigRequests {
   removeConfig(name: string): void;
   makeDefaultConfig(name: string): void;
   moveKeys(): void;
-}
-
-export interface ServerView {
-  readonly name: string;
-  readonly state: "idle" | "starting" | "running" | "signed-out" | "failed" | "disabled";
-  readonly transport?: string;
-  readonly tools: readonly string[];
-  readonly problem?: string;
-  readonly removable: boolean;
 }
 
 export interface SkillsView {

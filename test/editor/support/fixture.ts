@@ -99,6 +99,18 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
         file && editor.path(file),
       ),
 
+    /** As the Explorer does, so that extensions hear of it. */
+    rename: (from: string, to: string) =>
+      editor.inHost(
+        (vscode, from, to) => {
+          const edit = new vscode.WorkspaceEdit();
+          edit.renameFile(vscode.Uri.file(from), vscode.Uri.file(to));
+          return vscode.workspace.applyEdit(edit);
+        },
+        editor.path(from),
+        editor.path(to),
+      ),
+
     moveCaret: (line: number, column: number) =>
       editor.inHost(
         async (vscode, line, column) => {
@@ -119,8 +131,9 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
     /** VS Code shows no more than three toasts in 800 ms, which only a test can exceed. */
     makeRoomForToasts: () => editor.page.waitForTimeout(850),
     click: (button: string) => tap(editor.page.getByRole("button", { name: button, exact: true })),
-    choose: (label: string | RegExp) =>
-      tap(editor.page.locator(".quick-input-list .label-name:visible", { hasText: label }).first()),
+    listed: (label?: string | RegExp) =>
+      editor.page.locator(".quick-input-list .label-name:visible", { hasText: label }),
+    choose: (label: string | RegExp) => tap(editor.listed(label).first()),
 
     /** An action or a figure above a line, in a row that holds `row`. */
     action: (title: string | RegExp, row = title) =>

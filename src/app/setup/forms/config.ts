@@ -28,13 +28,14 @@ import {
   intendedType,
   leavesOrigin,
   modelSummary,
+  providerChoices,
   updateConfig,
   withChange,
 } from "../configs.ts";
 import { testConnection } from "../connection-test.ts";
 import { strings } from "../strings.ts";
 import { cleanKey, unusedName } from "../validation.ts";
-import type { ConfigDraft, ConfigView, ModelChoice, Trial } from "./views.ts";
+import type { ConfigDraft, ConfigView, ModelChoice, ProviderView, Trial } from "./views.ts";
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const SECRET_HEADER = /auth|key|token|secret|password|cookie/i;
@@ -154,4 +155,28 @@ function modelChoices(config: NamedConfig): ModelChoice[] {
 function obviousModel(config: NamedConfig): string | undefined {
   const models = chatModels(offeredModels(config));
   return models.length === 1 || isLoopback(config.baseUrl) ? models[0]?.id : undefined;
+}
+
+export function providerViews(host: Host): ProviderView[] {
+  const { apiConfigs } = peekSettings(host);
+  return providerChoices().map(({ label, name, type, baseUrl = "", models = [] }) => ({
+    label,
+    draft: {
+      name: freeName(name || "custom", apiConfigs),
+      exists: false,
+      type,
+      address: baseUrl,
+      model: models[0] ?? "",
+      headers: [],
+      excluded: [],
+    },
+    models: models.map((id) => ({ id, summary: "" })),
+    needsKey: !baseUrl || !isLoopback(baseUrl),
+  }));
+}
+
+function freeName(name: string, taken: ReadonlyMap<string, unknown>): string {
+  let free = name;
+  for (let number = 2; taken.has(free); number++) free = `${name}-${number}`;
+  return free;
 }

@@ -9,6 +9,14 @@ export interface Header {
   readonly value?: string;
 }
 
+/** What the form for a new config starts with. */
+export interface ProviderView {
+  readonly label: string;
+  readonly draft: ConfigDraft;
+  readonly models: readonly ModelChoice[];
+  readonly needsKey: boolean;
+}
+
 /** A config as it stands in a form. */
 export interface ConfigDraft {
   readonly name: string;
@@ -64,4 +72,13 @@ export type DataKind = "chats" | "records" | "recovery" | "caches";
 export interface StorageView {
   readonly folder: string;
   readonly bytes: Readonly<Record<DataKind, number>>;
+}
+
+export interface ServerView {
+  readonly name: string;
+  readonly state: "idle" | "starting" | "running" | "signed-out" | "failed" | "disabled";
+  readonly transport?: string;
+  readonly tools: readonly string[];
+  readonly problem?: string;
+  readonly removable: boolean;
 }

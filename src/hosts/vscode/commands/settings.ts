@@ -9,6 +9,7 @@ import {
   type OpenChat,
   chooseModel as pickModel,
 } from "../../../app/setup/dialogs/choose-model.ts";
+import type { DialogResult } from "../../../app/setup/dialogs/dialog.ts";
 import { editConfig, removeConfig, selectConfig } from "../../../app/setup/dialogs/edit-config.ts";
 import { reviewWorkspace } from "../../../app/setup/dialogs/review-workspace.ts";
 import { moveKeysToSecrets } from "../../../app/setup/keys.ts";
@@ -20,18 +21,16 @@ import { pick } from "../person.ts";
 import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
 
-type Message = Promise<string | undefined>;
-
-export const addApiConfig = ({ host }: Session): Message => addConfig(host);
-export const editApiConfig = ({ host }: Session): Message => editConfig(host);
-export const removeApiConfig = ({ host }: Session): Message => removeConfig(host);
-export const moveKeys = ({ host }: Session): Message => moveKeysToSecrets(host);
-export const addMcpServer = ({ host }: Session): Message => addServer(host);
-export const reviewWorkspaceSettings = ({ host }: Session): Message => reviewWorkspace(host);
-export const chooseModel = ({ host }: Session): Message => pickModel(host, openChat());
-export const hideModels = ({ host }: Session): Message => excludeModels(host, openChat());
-export const chooseThinking = ({ host }: Session): Message => chooseThinkingDepth(host, openChat());
-export const selectApiConfig = ({ host }: Session, index?: number): Message =>
+export const addApiConfig = ({ host }: Session): DialogResult => addConfig(host);
+export const editApiConfig = ({ host }: Session): DialogResult => editConfig(host);
+export const removeApiConfig = ({ host }: Session): DialogResult => removeConfig(host);
+export const moveKeys = ({ host }: Session): DialogResult => moveKeysToSecrets(host);
+export const addMcpServer = ({ host }: Session): DialogResult => addServer(host);
+export const reviewWorkspaceSettings = ({ host }: Session): DialogResult => reviewWorkspace(host);
+export const chooseModel = ({ host }: Session): DialogResult => pickModel(host, openChat());
+export const hideModels = ({ host }: Session): DialogResult => excludeModels(host, openChat());
+export const chooseThinking = ({ host }: Session): DialogResult => chooseThinkingDepth(host, openChat());
+export const selectApiConfig = ({ host }: Session, index?: number): DialogResult =>
   selectConfig(host, { index, chat: openChat() });
 
 export async function chooseMode(): Promise<void> {

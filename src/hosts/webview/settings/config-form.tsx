@@ -1,8 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { ConfigDraft, ConfigView, ModelChoice } from "../../../app/setup/forms/views.ts";
+import type { ConfigDraft, ConfigView, ModelChoice, ProviderView } from "../../../app/setup/forms/views.ts";
 import { act, request } from "../bridge.ts";
-import type { ProviderChoice } from "../pages-protocol.ts";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { Field, Form, Select, TaskStatus } from "../ui/form.tsx";
 import { useAnswer, useTask } from "../ui/hooks.ts";
@@ -11,8 +10,8 @@ import { Drawer } from "./layout.tsx";
 import { strings } from "./strings.ts";
 
 /** Pick a provider, paste the key, connect. Nothing is saved until the model has answered. */
-export function NewConfig({ taken, saved }: { taken: readonly string[]; saved?(): void }): VNode | null {
-  const providers = useAnswer("providers", 0).value ?? [];
+export function NewConfig({ saved }: { saved?(): void }): VNode | null {
+  const providers = useAnswer("providers").value ?? [];
   const chosen = useSignal("0");
   const provider = providers[Number(chosen.value)];
   if (!provider) return null;
@@ -25,31 +24,17 @@ export function NewConfig({ taken, saved }: { taken: readonly string[]; saved?()
         set={(index) => (chosen.value = index)}
       />
       {/* A key that was pasted for one provider must not go to the next. */}
-      <NewConfigForm key={chosen.value} provider={provider} taken={taken} saved={saved} />
+      <NewConfigForm key={chosen.value} provider={provider} saved={saved} />
     </>
   );
 }
 
-function NewConfigForm(props: { provider: ProviderChoice; taken: readonly string[]; saved?(): void }): VNode {
-  const { name, type, baseUrl = "", models = [], needsKey } = props.provider;
-  const form = useConfigForm(
-    {
-      name: freeName(name || "custom", props.taken),
-      exists: false,
-      type,
-      address: baseUrl,
-      model: models[0] ?? "",
-      headers: [],
-      excluded: [],
-    },
-    models.map((id) => ({ id, summary: "" })),
-  );
+function NewConfigForm({ provider, saved }: { provider: ProviderView; saved?(): void }): VNode {
+  const { address } = provider.draft;
+  const form = useConfigForm(provider.draft, provider.models);
   const { draft, task, change } = form;
-  const save = async (): Promise<void> => {
-    await request("saveConfig", draft.value);
-    props.saved?.();
-  };
-  const asksAddress = !baseUrl || !needsKey;
+  const save = (): Promise<void> => request("saveConfig", draft.value).then(saved);
+  const asksAddress = !address || !provider.needsKey;
   return (
     <Form task={task} submit={() => task.run(strings.testing, () => form.attempt(true).then(save))}>
       {asksAddress && <AddressField {...form} />}
@@ -58,7 +43,7 @@ function NewConfigForm(props: { provider: ProviderChoice; taken: readonly string
         label={strings.key}
         value={draft.value.key ?? ""}
         set={(key) => change({ key: key || undefined })}
-        placeholder={needsKey && baseUrl ? strings.pasteKey : strings.keyIfNeeded}
+        placeholder={asksAddress ? strings.keyIfNeeded : strings.pasteKey}
         hint={strings.keyHint}
       />
       <ModelFields {...form} />
@@ -168,10 +153,4 @@ function ModelFields({ draft, models, task, change, attempt }: ConfigForm): VNod
       </Drawer>
     </>
   );
-}
-
-function freeName(name: string, taken: readonly string[]): string {
-  let free = name;
-  for (let number = 2; taken.includes(free); number++) free = `${name}-${number}`;
-  return free;
 }

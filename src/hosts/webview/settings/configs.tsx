@@ -16,7 +16,7 @@ export function Configs(): VNode {
         <ConfigCard key={config.draft.name} config={config} />
       ))}
       <Drawer look="add" summary={strings.addConfig}>
-        {(close) => <NewConfig taken={configs.map(({ draft }) => draft.name)} saved={close} />}
+        {(close) => <NewConfig saved={close} />}
       </Drawer>
     </Section>
   );

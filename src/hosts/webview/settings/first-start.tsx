@@ -17,7 +17,7 @@ export function FirstStart(): VNode {
           <h1>{strings.welcome}</h1>
           <p class="muted">{strings.welcomeDetail}</p>
           <Found />
-          <NewConfig taken={[]} />
+          <NewConfig />
         </General>
       </div>
     </div>

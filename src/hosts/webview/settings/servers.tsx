@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import type { ServerView } from "../../../app/setup/forms/views.ts";
 import { act, request } from "../bridge.ts";
-import type { ServerView } from "../pages-protocol.ts";
 import { Button } from "../ui/button.tsx";
 import { Field, Form, TaskStatus } from "../ui/form.tsx";
 import { useAnswer, useTask } from "../ui/hooks.ts";

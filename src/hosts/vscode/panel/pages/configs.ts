@@ -2,10 +2,9 @@ import type { Host } from "../../../../app/host.ts";
 import { type DiscoveredConfig, discoverConfigs } from "../../../../app/models/discover.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
 import { writeNewConfig } from "../../../../app/settings/write.ts";
-import { deleteConfig, makeDefault, providerChoices } from "../../../../app/setup/configs.ts";
-import { configViews, saveDraft, tryDraft } from "../../../../app/setup/forms/config.ts";
+import { deleteConfig, makeDefault } from "../../../../app/setup/configs.ts";
+import { configViews, providerViews, saveDraft, tryDraft } from "../../../../app/setup/forms/config.ts";
 import { moveKeysToSecrets } from "../../../../app/setup/keys.ts";
-import { isLoopback } from "../../../../config/address.ts";
 import type { Entry } from "../../../../config/layer.ts";
 import { entryNamed } from "../../../../config/selection.ts";
 import type { ConfigRequests } from "../../../webview/pages-protocol.ts";
@@ -17,8 +16,7 @@ export function configHandlers(host: Host, changing: Changing): Handlers<ConfigR
   let found: DiscoveredConfig[] = [];
   return {
     configs: () => configViews(host),
-    providers: () =>
-      providerChoices().map((it) => ({ ...it, needsKey: !it.baseUrl || !isLoopback(it.baseUrl) })),
+    providers: () => providerViews(host),
     async findModels(): Promise<ReturnType<ConfigRequests["findModels"]>> {
       found =
         peekSettings(host).apiConfigs.size > 0 ? [] : await discoverConfigs(new AbortController().signal);

@@ -2,20 +2,20 @@ import * as vscode from "vscode";
 import { peekSettings } from "../../../../app/settings/load.ts";
 import { writeUserSetting } from "../../../../app/settings/write.ts";
 import { addRule, permissionsView, removeRule } from "../../../../app/setup/forms/permissions.ts";
+import { serverViews } from "../../../../app/setup/forms/servers.ts";
 import { clearCaches, storageView } from "../../../../app/setup/forms/storage.ts";
 import { createServer, deleteServer } from "../../../../app/setup/mcp-servers.ts";
 import { listSkills } from "../../../../app/skills/selection.ts";
 import { dataFolder } from "../../../../storage/folders.ts";
 import { makePrivateFolder } from "../../../../storage/private-files.ts";
 import { remembered } from "../../../../storage/workspace-record.ts";
-import type { ServerView, SettingsRequests, SkillsView } from "../../../webview/pages-protocol.ts";
+import type { SettingsRequests, SkillsView } from "../../../webview/pages-protocol.ts";
 import type { Handlers } from "../../../webview/protocol.ts";
 import { openConfigFile } from "../../commands/settings.ts";
 import type { Session } from "../../session.ts";
 import type { Changing } from "./watch.ts";
 
-export function settingsHandlers(session: Session, changing: Changing): Handlers<SettingsRequests> {
-  const { host } = session;
+export function settingsHandlers({ host, mcp }: Session, changing: Changing): Handlers<SettingsRequests> {
   return {
     generalSettings(): ReturnType<SettingsRequests["generalSettings"]> {
       const { language, warnings } = peekSettings(host);
@@ -28,8 +28,8 @@ export function settingsHandlers(session: Session, changing: Changing): Handlers
     addRule: (verdict, rule) => changing(addRule(host, verdict, rule)),
     removeRule: (verdict, rule) => changing(removeRule(host, verdict, rule)),
     revokeApproval: (id) => changing(remembered(host.roots(), "approvals").remove(id)),
-    servers: () => serverViews(session),
-    refreshServers: async () => changing((await session.mcp()).refresh()),
+    servers: () => serverViews(host, mcp),
+    refreshServers: async () => changing((await mcp()).refresh()),
     addServer: (name, line) => changing(createServer(host, name, line)),
     removeServer: (name) => changing(deleteServer(host, name)),
     installedSkills(): SkillsView {
@@ -43,25 +43,6 @@ export function settingsHandlers(session: Session, changing: Changing): Handlers
     openDataFolder,
     clearCaches,
   };
-}
-
-/** It starts none of them. */
-async function serverViews({ host, mcp }: Session): Promise<ServerView[]> {
-  if (peekSettings(host).serverEntries.size === 0) return [];
-  const statuses = (await mcp()).status();
-  const { serverEntries, mcpProblems } = peekSettings(host);
-  return [...serverEntries.values()].map(({ name, source }) => {
-    const status = statuses.find((it) => it.name === name);
-    const problem = status?.lastError ?? mcpProblems[name];
-    return {
-      name,
-      state: status?.state ?? (problem ? "failed" : "disabled"),
-      transport: status?.transport === "auto" ? undefined : status?.transport,
-      tools: status?.tools.map((tool) => tool.name) ?? [],
-      problem,
-      removable: source.kind === "file" || source.kind === "editor",
-    };
-  });
 }
 
 /** The file manager of this machine cannot show a remote folder, so that one opens in a window. */
