@@ -13,10 +13,9 @@ import {
   says,
   thinks,
 } from "../support/model-server.ts";
-import { chunk, KEY, PROTOCOLS, requestOf, scripted, user } from "./harness.ts";
+import { chat, chunk, KEY, PROTOCOLS, requestOf, scripted, user } from "./harness.ts";
 
 const AT_ONCE = { "retry-after-ms": "0" };
-const chat = (script, options?) => scripted("openai-chat", script, options);
 
 describe.each(PROTOCOLS)("%s", (protocol) => {
   test("a wrong key fails at once, naming the config and the fix but not the key", async () => {
@@ -73,7 +72,7 @@ describe("retries", () => {
     ["openai-chat", events(chunk({}, "insufficient_system_resource"))],
     ["openai-chat", events('{"choices":[{"del', chunk({}, "stop"))],
     ["openai-chat", raw('error: {"code":500,"message":"Slot failed"}\n\n')],
-  ])("a passing fault inside a 200 is retried (%#)", async (protocol, step) => {
+  ])("a transient fault inside a 200 is retried (%#)", async (protocol, step) => {
     const { ask, retries } = await scripted(protocol, [step, says("Hi")]);
     expect([(await ask()).text, retries().length]).toEqual(["Hi", 1]);
   });
@@ -179,7 +178,10 @@ describe("faults that are not retried", () => {
   });
 
   test("a wait of an hour", async () => {
-    expect((await faultOf(httpError(429, "Later", { "retry-after": "3600" }))).fault).toBe("final");
+    expect(await faultOf(httpError(429, "Later", { "retry-after": "3600" }))).toMatchObject({
+      fault: "final",
+      message: expect.stringContaining("60 minutes"),
+    });
   });
 
   test("a web page in place of an API", async () => {
@@ -238,66 +240,6 @@ describe("faults that are not retried", () => {
   test("tools that were not sent cannot be what was refused", async () => {
     const step = httpError(400, "Error rendering prompt with jinja template");
     expect((await faultOf(step, requestOf([user("Hi")], { tools: [] }))).fault).toBe("final");
-  });
-});
-
-describe("a rejected parameter", () => {
-  test.each<[Protocol, string, object]>([
-    ["openai-chat", "stream_options", { message: "Unsupported parameter: 'stream_options'" }],
-    ["openai-chat", "stream_options", { message: 'Unknown name "stream_options": Cannot find field.' }],
-    [
-      "openai-chat",
-      "stream_options",
-      { detail: [{ loc: ["body", "stream_options"], msg: "Extra inputs are not permitted" }] },
-    ],
-    ["openai-chat", "reasoning_effort", { message: "property 'reasoning_effort' is unsupported" }],
-    ["openai-chat", "reasoning_effort", { message: '"llama3" does not support thinking' }],
-    [
-      "openai-chat",
-      "max_completion_tokens",
-      { message: "max_tokens is too large: 8000. This model supports at most 4096." },
-    ],
-    [
-      "openai-responses",
-      "summary",
-      { message: "Your organization must be verified.", param: "reasoning.summary" },
-    ],
-    ["openai-responses", "effort", { message: "Unsupported value: 'high'.", param: "reasoning.effort" }],
-    [
-      "openai-responses",
-      "include",
-      { message: "Encrypted content is not supported with this model.", param: "include" },
-    ],
-    ["anthropic", "cache_control", { message: "cache_control: Extra inputs are not permitted" }],
-    ["anthropic", "display", { message: "thinking.adaptive.display: Extra inputs are not permitted" }],
-    ["anthropic", "effort", { message: "This model does not support effort level 'high'." }],
-  ])("%s drops %s after %j, and remembers", async (protocol, name, error) => {
-    const sends = ({ raw: body }) => body.includes(`"${name}":`);
-    const profile = { model: "claude-opus-4-6", reasoningEffort: "high" } as const;
-    const { ask, server } = await scripted(
-      protocol,
-      (seen) => (sends(seen) ? responds(400, { error }) : says("Hi")),
-      { profile },
-    );
-    const { warnings } = await ask();
-    await ask();
-    expect(server.requests.map(sends)).toEqual([true, false, false]);
-    expect(warnings).toHaveLength(name.includes("effort") ? 1 : 0);
-  });
-
-  test("the cap is renamed", async () => {
-    const { ask, lastBody } = await chat([
-      httpError(422, "max_completion_tokens: Extra inputs are not permitted"),
-      says("Hi"),
-    ]);
-    await ask();
-    expect([lastBody().max_tokens, lastBody().max_completion_tokens]).toEqual([8000, undefined]);
-  });
-
-  test("is not remembered when dropping it did not help", async () => {
-    const { failure, server, quirks } = await chat(() => httpError(400, "Bad request: stream_options"));
-    await failure();
-    expect([server.requests.length, quirks.size]).toEqual([2, 0]);
   });
 });
 

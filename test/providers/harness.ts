@@ -129,6 +129,8 @@ export async function scripted(
   return { server, ...client, lastBody: () => server.requests.at(-1)?.body };
 }
 
+export const chat = (script, options?) => scripted("openai-chat", script, options);
+
 export const chunk = (delta: object, finish_reason: string | null = null) => ({
   choices: [{ delta, finish_reason }],
 });

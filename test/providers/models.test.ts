@@ -172,3 +172,7 @@ test("names a wrong key and a wrong address", async () => {
   await expect(listOf([], { key: "another" })).rejects.toThrow(/did not accept the API key.*\[hidden\]/);
   await expect(listOf(() => responds(200, "<html>"))).rejects.toThrow("Check base_url");
 });
+
+test("an address with no model list does not advise listing the models", async () => {
+  await expect(listOf(routes({}))).rejects.toThrow("has no list of models");
+});

@@ -3,20 +3,8 @@ import { describe, expect, test } from "vitest";
 import type { Effort } from "../../src/config/profile.ts";
 import { splitThinkTags } from "../../src/providers/openai-chat/think-tags.ts";
 import { calls, events, httpError, raw, reply, responds, says, thinks } from "../support/model-server.ts";
-import {
-  assistant,
-  bodyOf,
-  call,
-  chunk,
-  deltas,
-  requestOf,
-  results,
-  scripted,
-  text,
-  user,
-} from "./harness.ts";
+import { assistant, bodyOf, call, chat, chunk, deltas, requestOf, results, text, user } from "./harness.ts";
 
-const chat = (script, options?) => scripted("openai-chat", script, options);
 const answerTo = async (step) => (await chat([step])).ask();
 const replayOf = (turn) => bodyOf("openai-chat", {}, requestOf([user("Go"), ...turn])).messages[2];
 

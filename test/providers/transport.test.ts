@@ -2,10 +2,19 @@ import dns from "node:dns";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { proxyFor } from "../../src/net/proxy.ts";
 import { headersOf, urlOf } from "../../src/providers/transport/address.ts";
-import { calls, cut, events, hangs, pause, raw, reply, responds, says } from "../support/model-server.ts";
-import { chunk, clientOf, KEY, profileOf, requestOf, scripted, serve, user } from "./harness.ts";
-
-const chat = (script, options?) => scripted("openai-chat", script, options);
+import {
+  calls,
+  cut,
+  events,
+  hangs,
+  httpError,
+  pause,
+  raw,
+  reply,
+  responds,
+  says,
+} from "../support/model-server.ts";
+import { chat, chunk, clientOf, KEY, profileOf, requestOf, serve, user } from "./harness.ts";
 
 afterEach(() => {
   vi.useRealTimers();
@@ -39,6 +48,30 @@ describe("a dead address", () => {
       process.nextTick(done, error)) as never);
     const { failure } = clientOf(profileOf("anthropic", { baseUrl: "http://localhost/v1" }));
     expect((await failure()).message).toContain("unknown host");
+  });
+});
+
+describe("an address that goes dead is waited for", () => {
+  async function comeBack({ server, retries }, seen: number) {
+    await expect.poll(() => retries().length, { timeout: 20_000 }).toBeGreaterThan(seen);
+    await serve([says("Back")], { port: Number(new URL(server.url).port) });
+  }
+
+  test("after a reply broke off", async () => {
+    const client = await chat([reply(says("Ha"), cut())]);
+    expect((await client.failure()).fault).toBe("interrupted");
+    await client.server.close();
+    const [answer] = await Promise.all([client.ask(), comeBack(client, 0)]);
+    expect(answer.text).toBe("Back");
+  });
+
+  test("during other retries", async () => {
+    const client = await chat([httpError(503, "Restarting", { "retry-after": "1" })]);
+    const asked = client.ask();
+    await expect.poll(() => client.retries().length, { timeout: 20_000 }).toBe(1);
+    await client.server.close();
+    await comeBack(client, 1);
+    expect((await asked).text).toBe("Back");
   });
 });
 
@@ -166,4 +199,10 @@ describe("choosing a proxy", () => {
   test("a kind that cannot be used is refused, not skipped", async () => {
     await expect(proxyHost("https://far.test", "socks5://proxy.test")).rejects.toThrow("Set HTTPS_PROXY");
   });
+});
+
+test("a server is told not to compress", async () => {
+  const { ask, server } = await chat([says("Hi")]);
+  await ask();
+  expect(server.requests[0].headers["accept-encoding"]).toBe("identity");
 });
