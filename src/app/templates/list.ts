@@ -24,7 +24,7 @@ export interface Template {
   readonly chat: Chat;
 }
 
-export interface FoundTemplates {
+interface FoundTemplates {
   /** The workspace's, the user's, then the built-in ones. Of two with one name, the first counts. */
   readonly templates: readonly Template[];
   readonly problems: readonly { readonly name: string; readonly path: string; readonly message: string }[];

@@ -11,7 +11,7 @@ const CALL_START = /^[ \t]*<cmd:tool_call>/gm;
 const CALL_END = "</cmd:tool_call>";
 
 /** Where the blocks of a turn lie. */
-export interface TurnLayout {
+interface TurnLayout {
   startOf(block: Block): number;
   readonly lineEnd: string;
   /** No turn follows it, so a run would answer its calls. */

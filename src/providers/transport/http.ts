@@ -11,7 +11,7 @@ const LINGER_MS = 250;
 const ERROR_LENGTH = 65_536;
 const MOST_REDIRECTS = 3;
 
-export interface Exchange {
+interface Exchange {
   readonly url: URL;
   readonly headers: Headers;
   /** Makes it a POST. */
