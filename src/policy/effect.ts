@@ -38,6 +38,8 @@ export interface Clearance {
   /** With `staged`, only those of `stages` that are `online` have the network. */
   readonly reach: "sandbox" | "staged" | "network" | "unconfined";
   readonly stages?: readonly Stage[];
+  /** With `staged`: no earlier stage may change what these run or connect to. */
+  readonly installs?: readonly Install[];
   readonly openings: readonly Opening[];
   /** The paths in the workspace that it names and may change. */
   readonly targets: readonly string[];
@@ -58,6 +60,20 @@ export interface Opening {
 }
 
 /** A remembered approval. */
+/** A command that installs dependencies. */
+export interface Install {
+  /** Its plain name, such as `pip` for `.venv/bin/pip3`. */
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+}
+
+export interface InstallChange {
+  readonly path: string;
+  /** Of the agent's part in it. Absent when that is yet to be written. */
+  readonly digest?: string;
+}
+
 export interface Grant {
   /** What is stored, and later handed back to the policy. */
   readonly id: string;

@@ -1,6 +1,7 @@
 import type { PolicyContext } from "./context.ts";
 import { decide } from "./decide.ts";
 import type { Decision } from "./effect.ts";
+import { changedInstall } from "./shell/changed-installs.ts";
 import { commandFindings } from "./shell/findings.ts";
 import { partsOf } from "./shell/walk.ts";
 import { type Row, severityOf } from "./table.ts";
@@ -18,12 +19,10 @@ export async function explainCommand(
 ): Promise<Explanation> {
   const effect = { kind: "run", command, cwd } as const;
   const { verdict, rule, reason } = await decide(effect, context);
-  const findings = commandFindings(
-    effect,
-    partsOf(command, cwd, context),
-    await context.sandboxed(),
-    context,
-  );
+  const parts = partsOf(command, cwd, context);
+  const findings = commandFindings(effect, parts, await context.sandboxed(), context);
+  const changed = await changedInstall(effect, parts, context);
+  if (changed) findings.push(changed.finding);
   const rows = findings.map(({ row }) => row).sort((a, b) => severityOf(b) - severityOf(a));
   return { class: rows[0] ?? "read-only", verdict, rule, reason };
 }

@@ -150,6 +150,8 @@ export const reasons = translated(
 export const clearanceTexts = translated(
   {
     unconfined: () => "The whole line runs outside the sandbox, with all your rights.",
+    changedInstall: (paths: string) =>
+      `The agent has changed what the install runs or where it connects, in ${paths}.`,
     network: () => "It gets the network.",
     staged: () => "Only the commands in it that need the network get it.",
     write: (paths: string) => `It may write to ${paths}.`,
@@ -158,6 +160,7 @@ export const clearanceTexts = translated(
   },
   {
     unconfined: () => "整条命令会在沙箱外以你的全部权限运行。",
+    changedInstall: (paths) => `智能体在 ${paths} 中更改了安装时运行的内容或连接的地址。`,
     network: () => "它可以联网。",
     staged: () => "其中只有需要网络的命令可以联网。",
     write: (paths) => `它可以写入 ${paths}。`,
@@ -174,7 +177,10 @@ export const grantLabels = translated(
     normal: () => "All normal commands",
     program: (start: string) => `Normal commands that start with ${start}`,
     exact: (command: string) => `Running ${command}`,
-    network: (command: string) => `The network for ${command}`,
+    network: (command: string) =>
+      `The network for ${command}, even after the agent changes the code that it runs`,
+    changedInstall: (paths: string) =>
+      `The network for installs, with the agent's present changes to ${paths}`,
     "leave-sandbox": (command: string) => `Leaving the sandbox for ${command}`,
     tool: (name: string) => `The tool ${name}`,
     attach: (path: string) => `Attaching ${path}`,
@@ -190,7 +196,8 @@ export const grantLabels = translated(
     normal: () => "所有普通命令",
     program: (start) => `以 ${start} 开头的普通命令`,
     exact: (command) => `运行 ${command}`,
-    network: (command) => `${command} 联网`,
+    network: (command) => `${command} 联网，即使智能体之后更改了它运行的代码`,
+    changedInstall: (paths) => `安装时联网，仅限智能体目前对 ${paths} 所做的更改`,
     "leave-sandbox": (command) => `在沙箱外运行 ${command}`,
     tool: (name) => `工具 ${name}`,
     attach: (path) => `附加 ${path}`,

@@ -49,6 +49,7 @@ export function machine(more: string[] = []) {
     platform: "linux",
     sandboxed: async () => sandbox,
     hasGitHooks: async () => false,
+    installChanges: async () => [],
     realPath,
     listFolder: (path) => readdirSync(path),
     ...rest,

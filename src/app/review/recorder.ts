@@ -31,6 +31,13 @@ interface CommandStep {
   readonly noteFiles: NoteFiles;
 }
 
+const running = new Set<Recorder>();
+
+/** Puts on record all that this host's calls have changed up to now. */
+export async function flushRecorders(): Promise<void> {
+  await Promise.all([...running].map((recorder) => recorder.flush()));
+}
+
 /** Keeps one span of changes for each user turn of a run. No method fails: a fault becomes a warning. */
 export class Recorder {
   private readonly state: string;
@@ -50,6 +57,7 @@ export class Recorder {
     private readonly live: LiveChat,
   ) {
     const { chatPath, settings } = run;
+    running.add(this);
     this.state = stateFolder(chatPath);
     this.leftOut = [chatPath, lockPath(chatPath), assetsFolder(chatPath, settings.assetsPath)];
     this.roots = [...new Set(run.host.roots().map(realPath))];
@@ -90,14 +98,17 @@ export class Recorder {
   /** It comes last in a run, since a step does not wait for its scan, and an edit above the end is slow. */
   async completeNotes(live: LiveChat): Promise<void> {
     const steps = this.steps.filter((step) => step.live === live);
-    if (steps.some(({ call }) => call.ended && this.tracker.isOpen(call)))
-      await this.inTurn(() => this.tracker.flush());
+    if (steps.some(({ call }) => call.ended && this.tracker.isOpen(call))) await this.flush();
     for (const { call, noteFiles } of steps) {
       const paths = [...call.changed].filter((path) => !isLeftOut(this.leftOut, path));
       const files = paths.map((path) => displayPath(this.roots, path)).sort();
       // The note is only a record, so a chat that was edited or cannot be written goes without.
       if (files.length > 0) await live.changeQueue((chat) => noteFiles(chat, files)).catch(() => {});
     }
+  }
+
+  async flush(): Promise<void> {
+    await this.inTurn(() => this.tracker.flush());
   }
 
   async end(): Promise<void> {
@@ -108,6 +119,7 @@ export class Recorder {
       pruneCheckpoints();
     });
     this.turn = "ended";
+    running.delete(this);
     this.unwatch?.();
     clearTimeout(this.scanTimer);
   }
@@ -125,7 +137,7 @@ export class Recorder {
     );
     if (!call.scans) return;
     clearTimeout(this.scanTimer);
-    this.scanTimer = setTimeout(() => this.inTurn(() => this.tracker.flush()), SCAN_DELAY_MS);
+    this.scanTimer = setTimeout(() => this.flush(), SCAN_DELAY_MS);
   }
 
   private async unsavedChange({

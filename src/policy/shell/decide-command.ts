@@ -5,8 +5,10 @@ import { type Finding, mayWrite } from "../finding.ts";
 import { judge } from "../judge.ts";
 import { shortName } from "../path-findings.ts";
 import { clearanceTexts, inlineCode, listed } from "../strings.ts";
+import { changedInstall } from "./changed-installs.ts";
 import { commandFindings } from "./findings.ts";
 import { withoutUnsafeGrants } from "./grants.ts";
+import { installsIn } from "./installs.ts";
 import { isOnline, needOf } from "./sandbox-needs.ts";
 import { stagesOf } from "./stages.ts";
 import { partsOf } from "./walk.ts";
@@ -20,9 +22,11 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
   const parts = partsOf(run.command, run.cwd, context);
   const sandboxed = await context.sandboxed();
   const online = run.network || isOnline(parts);
+  const changed = await changedInstall(run, parts, context);
   const decideAs = async (wanted: Run, stages?: readonly Stage[]): Promise<Decision> => {
     const confined = sandboxed && !wanted.leaveSandbox;
     const findings = commandFindings(wanted, parts, confined, context);
+    if (changed && confined) findings.push(changed.finding);
     // Not `confined`: the question about leaving the sandbox covers the line's normal commands too.
     const decision = await judge(await withoutUnsafeGrants(findings, parts, context), sandboxed, context);
     if (decision.verdict === "deny") return decision;
@@ -30,10 +34,12 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
     const clearance: Clearance = {
       reach: !confined ? "unconfined" : online || wanted.network ? "network" : offline,
       stages,
+      installs: stages && installsIn(parts),
       openings: confined ? findings.flatMap(({ opening }) => opening ?? []) : [],
       targets: targetsOf(findings, context),
     };
     const sentences = sandboxed ? describeClearance(clearance, context) : [];
+    if (changed) sentences.unshift(changed.sentence);
     return { ...decision, reason: [decision.reason, ...sentences].join(" "), clearance };
   };
 

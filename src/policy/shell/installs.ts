@@ -1,4 +1,5 @@
 import { isOption, prefixMatcher } from "../command-pattern.ts";
+import type { Install } from "../effect.ts";
 import type { Part } from "./scope.ts";
 import { isKnown, plainText } from "./word.ts";
 
@@ -50,11 +51,23 @@ export function installsDependencies(part: Part): boolean {
   return listed && !doesMore && isPlain && part.class === "normal";
 }
 
+/** A `cd` may fail or be skipped, so each counts in every folder that the line is in. */
+export function installsIn(parts: readonly Part[]): Install[] {
+  const folders = [...new Set(parts.map(({ cwd }) => cwd))];
+  return parts.filter(installsDependencies).flatMap((part) => {
+    const [program = ""] = essentialWords(part);
+    const args = part.words.slice(1).map((word) => plainText(word));
+    return folders.map((cwd) => ({ program, args, cwd }));
+  });
+}
+
 /** It may share the network with an install, since it does nothing with it. */
 export function mayShareNetwork(part: Part): boolean {
   // Bash opens a connection for a redirection to /dev/tcp.
   if (part.kind === "redirection")
     return part.words.every((word) => isKnown(word) && !/\/dev\/(tcp|udp)/.test(plainText(word)));
+  // Nobody can tell what an install finds in an unknown folder.
+  if (part.folder !== undefined && plainText(part.folder) !== part.folder) return false;
   return (part.class === "read-only" && !part.repository) || preparesInstall(essentialWords(part));
 }
 

@@ -24,15 +24,25 @@ export async function startLine(
   const [opening, ...later] = request.clearance.stages ?? [];
   if (!opening) return startShell(request, signal, onOutput);
   const stopping = new AbortController();
+  let changedInstallFiles = await watchInstalls(request);
   const first = await startShell(staged(request, opening, 0), signal, onOutput);
   let current = first;
   let firstToFail: RunningLine | undefined;
 
   async function runToEnd(): Promise<number> {
     let code = await first.ended;
+    let wasOnline = opening?.online;
     for (const stage of later) {
+      // What an install itself has written is not the agent's.
+      if (wasOnline) changedInstallFiles = await watchInstalls(request);
+      wasOnline = stage.online;
       if (code !== 0) firstToFail ??= current;
       if (stopping.signal.aborted || (code !== 0 && stage.runs === "on-success")) break;
+      const changed = stage.online ? changedInstallFiles() : [];
+      if (changed.length > 0)
+        throw new Failure(
+          `The line was stopped before its install, since it changed what that runs or where it connects, in ${changed.join(", ")}. Run the install in a call of its own, so that the user can be asked.`,
+        );
       current = await startShell(staged(request, stage, code), stopping.signal, onOutput, first.monitor);
       if (stopping.signal.aborted) current.stop();
       code = await current.ended;
@@ -49,6 +59,12 @@ export async function startLine(
       current.stop();
     },
   };
+}
+
+async function watchInstalls({ clearance, workspace }: ConfinementRequest): Promise<() => string[]> {
+  const { watchInstallFiles } = await import("./install-files.ts");
+  const places = { roots: workspace.roots.map(resolved), tempFolder: resolved(workspace.tempFolder) };
+  return watchInstallFiles(clearance.installs ?? [], places);
 }
 
 function staged(
