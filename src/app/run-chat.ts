@@ -18,7 +18,7 @@ import { relativeLink } from "../common/paths.ts";
 import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
-import { writeChatRoots } from "../storage/chat-roots.ts";
+import { recordChatRoots } from "../storage/chat-roots.ts";
 import { claimUpkeep, recordStateOwner } from "../storage/chat-state.ts";
 import { abandonedCommandRecords } from "../storage/command-records.ts";
 import { readChatTextOrEmpty } from "../storage/disk-file.ts";
@@ -114,7 +114,7 @@ async function work(
   live.noteUnsaved(() => readChatTextOrEmpty(chatPath));
   await addInput(live, chatPath, options);
   // So that the terminal can go on with the chat. It trusts whatever folders it runs in.
-  if (shared.host.roots().length > 1 && shared.host.trusted()) writeChatRoots(chatPath, shared.host.roots());
+  if (shared.host.trusted()) recordChatRoots(chatPath, shared.host.roots());
   live.runAhead((text) => emit(rescue(text)));
   const queued = (): number => waiting(live.queue).length;
   const paused = queued();

@@ -10,13 +10,11 @@ export function readChatRoots(chatPath: string): string[] | undefined {
   return Array.isArray(roots) ? roots.map(String) : undefined;
 }
 
-export function writeChatRoots(chatPath: string, roots: readonly string[]): void {
-  writePrivateFile(recordOf(chatPath), JSON.stringify(roots), { fsync: false });
-}
-
-export function forgetChatRoots(chatPath: string): void {
+/** Only several roots are kept: their names are in the chat's paths, which mean nothing in any one folder. */
+export function recordChatRoots(chatPath: string, roots: readonly string[]): void {
   const record = recordOf(chatPath);
-  if (existsSync(record)) rmSync(record);
+  if (roots.length > 1) writePrivateFile(record, JSON.stringify(roots), { fsync: false });
+  else if (existsSync(record)) rmSync(record);
 }
 
 function recordOf(chatPath: string): string {

@@ -40,6 +40,13 @@ test("a chat and its branch go on in its roots, until others are given", async (
   ]);
 });
 
+test("after a run with one other root, the workspace is the current folder again", async () => {
+  const { chatmd, api, written } = await twoRoots();
+  await chatmd([...RUN, "-m", "a", "--root", join(api, "..")]);
+  await chatmd([...RUN, "-m", "b"]);
+  expect(written()).toEqual([["a", "old"], ["b"]]);
+});
+
 test("-c goes on with the latest chat that was started here, in the roots that it had", async () => {
   const { chatmd, roots, written } = await twoRoots();
   await chatmd(["a"]);

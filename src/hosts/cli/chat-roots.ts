@@ -3,7 +3,7 @@ import type { Host } from "../../app/host.ts";
 import { latestOwnChat } from "../../app/own-chats.ts";
 import { isInside } from "../../common/paths.ts";
 import { ownChatsFolder } from "../../storage/chat-folders.ts";
-import { forgetChatRoots, readChatRoots, writeChatRoots } from "../../storage/chat-roots.ts";
+import { readChatRoots, recordChatRoots } from "../../storage/chat-roots.ts";
 import { remembered } from "../../storage/workspace-record.ts";
 import { WrongUsage } from "./command.ts";
 import { terminalHost } from "./host.ts";
@@ -20,15 +20,14 @@ export function chatHost(path: string | undefined, given: readonly string[] | un
   return terminalHost(roots);
 }
 
-/** A chat that runs in just the current folder needs no record, and may move with its project. */
+/** For a chat that has yet to run. One in the data folder is also what `-c` continues here. */
 export function rememberRoots(path: string, roots: readonly string[]): void {
-  if (roots.some((root) => root !== process.cwd())) {
-    writeChatRoots(path, roots);
-    if (isInside(ownChatsFolder(), path)) remembered([process.cwd()], "choices").add("chatWithRoots", path);
-  } else forgetChatRoots(path);
+  recordChatRoots(path, roots);
+  if (roots.length > 1 && isInside(ownChatsFolder(), path))
+    remembered([process.cwd()], "choices").add("chatWithRoots", path);
 }
 
-/** Of the chats that were started in the current folder, with or without `--root`. */
+/** Of the chats that were started in the current folder, with it alone or with several roots. */
 export function latestChatHere(): string | undefined {
   const here = [process.cwd()];
   const changed = (path: string): number => statSync(path).mtimeMs;

@@ -1,6 +1,6 @@
 import { messageWith } from "../attachments.ts";
 import { ensureChat } from "../chat-path.ts";
-import { chatHost, rememberRoots } from "../chat-roots.ts";
+import { chatHost } from "../chat-roots.ts";
 import { type Command, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { overridesOf, RUN_FLAGS } from "../flags.ts";
 import { strings } from "../strings.ts";
@@ -83,7 +83,6 @@ export const command: Command = async (args) => {
   if (!readsInput && (message ?? opening)) warnIfPiped();
   // With nothing to write in it, the name was most likely mistyped.
   if (ensureChat(path, host.roots(), opening) && !message && !opening) tell(strings.created(path), "warning");
-  rememberRoots(path, host.roots());
   const turn = {
     ...overrides,
     message,
