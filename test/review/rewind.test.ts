@@ -1,16 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { deleteChat, undeleteChat } from "../../src/app/history/trash.ts";
-import { outcomeLines } from "../../src/app/review/describe.ts";
-import { undo } from "../../src/app/review/review.ts";
-import { sha256 } from "../../src/common/hash.ts";
-import { stateFolder } from "../../src/storage/chat-folders.ts";
-import { ledgerPath, openSpanPath } from "../../src/storage/checkpoints/ledger.ts";
-import { objectPath } from "../../src/storage/checkpoints/objects.ts";
-import { pruneCheckpoints } from "../../src/storage/checkpoints/prune.ts";
 import { dataFolder } from "../../src/storage/folders.ts";
 import { lockChat } from "../../src/storage/lock.ts";
 import { calls, httpError, pause, reply, says } from "../support/model-server-script.ts";
@@ -157,87 +148,6 @@ describe("what a rewind covers", () => {
   });
 });
 
-describe("what has no copy and was only moved", () => {
-  const files = {
-    ".gitignore": "/app/data/\n*.log\n",
-    "app/a.ts": "a",
-    "app/x.log": "x",
-    "app/data/db": "the only copy",
-    "app/node_modules/m/i.js": "m",
-    "app/lib/.git/HEAD": "ref",
-  };
-
-  test.each([
-    ["a script", [opaque("mv app web")]],
-    ["a command", [sh("mv app web")]],
-    ["the file tool", [calls("rename_file", { from: "app", to: "web" })]],
-    ["two steps, leaving a link", [opaque("mv app mid"), opaque("mkdir x; mv mid x/web; ln -s x/web app")]],
-    ["names that are not ignored", [opaque("mv app/lib/.git app/git.bak; mv app/x.log x; mv app/data data")]],
-  ])("by %s goes back, and forth again with an undo", async (_, steps) => {
-    const project = await reviewProject({ files });
-    const before = project.tree();
-    await project.turn("Move", ...steps);
-    const after = project.tree();
-    expect(after).not.toEqual(before);
-    expect((await project.rewind(1)).faults).toEqual([]);
-    expect(project.proposal()).toMatch(/move \S*data back to app\/data/);
-    expect([project.tree(), await project.changes()]).toEqual([before, []]);
-    expect((await project.undoRewind()).faults).toEqual([]);
-    expect(project.tree()).toEqual(after);
-  });
-
-  test("is not deleted by an undo in review, nor by a rewind that finds its name taken", async () => {
-    const project = await reviewProject({ files });
-    await project.turn(
-      "Move",
-      opaque("mv app/data data; mv app/lib/.git old; mkdir app/lib/.git; mv app/a.ts b.ts"),
-    );
-    await undo(project.host, project.path, { files: await project.changes() });
-    expect(["app/a.ts", "data/db"].map(project.read)).toEqual(["a", "the only copy"]);
-    await project.rewind(1);
-    expect(["app/data/db", "old/HEAD"].map(project.read)).toEqual(["the only copy", "ref"]);
-  });
-});
-
-describe("a file that a script moved in", () => {
-  /** Its files are older than any call. */
-  async function withOldFiles() {
-    const project = await reviewProject({
-      files: { ".gitignore": "data/\n", "data/a": "only a", "data/b": "only b", over: "old", inner: "i" },
-    });
-    const outside = scratchFolder({ "dir/c": "only c" });
-    await setTimeout(30);
-    return { ...project, outside };
-  }
-  const keptIn = ({ movedIn }, { root }) =>
-    Object.fromEntries(
-      Object.entries(treeOf(join(movedIn, root))).map(([name, entry]) => [name, entry.replace(/^\d+ /, "")]),
-    );
-
-  test("is kept for good by a rewind, unlike what is new or goes back to its place", async () => {
-    const project = await withOldFiles();
-    const script = `mv data/a a; echo ! >> a; mv data/b over; mv ${project.outside}/dir .; mv inner i; echo n > new`;
-    const rename = calls("rename_file", { from: "a", to: "renamed" });
-    await project.turn("Move", opaque(script, { leave_sandbox: true }), rename);
-    await project.turn("Edit", opaque("echo later > dir/c"));
-    const outcome = await project.rewind(1);
-    expect(Object.keys(project.tree())).toEqual([".gitignore", "data", "inner", "over"]);
-    const kept = { renamed: "only a!\n", over: "only b", dir: "", "dir/c": "only c" };
-    expect(keptIn(outcome, project)).toEqual(kept);
-    expect(outcome.movedIn.startsWith(join(dataFolder(), "recovered"))).toBe(true);
-    expect(outcomeLines(outcome).at(-1)).toContain(outcome.movedIn);
-  });
-
-  test("is kept by an undo in review, also after later edits", async () => {
-    const project = await withOldFiles();
-    await project.turn("Move", opaque("mv data/a a"), opaque("echo one >> a"));
-    await project.turn("Edit", opaque("echo two >> a"));
-    const outcome = await undo(project.host, project.path, { files: await project.changes() });
-    expect(project.tree()).not.toHaveProperty("a");
-    expect(keptIn(outcome, project)).toEqual({ a: "only a" });
-  });
-});
-
 describe("the user's own edits", () => {
   async function editedTwice() {
     const project = await reviewProject({ files: { "a.txt": numbered(9), other: "o" } });
@@ -343,93 +253,5 @@ describe("turns", () => {
     await expect(project.rewind(1)).rejects.toThrow("already running");
     unlock();
     expect([project.names(), project.text()]).toEqual(["abc", text]);
-  });
-});
-
-describe("storage", () => {
-  test("with its checkpoints gone, a chat says so, and its turns can still be rewound", async () => {
-    const project = await reviewProject();
-    await project.turn("One", writes("a", "a"));
-    rmSync(dataFolder(), { recursive: true });
-    await project.rewind(1);
-    expect(project.proposal()).toContain("no checkpoints, so it cannot rewind files");
-    await project.turn("Two", writes("b", "b"));
-    expect(Object.keys(project.tree())).toEqual(["a", "b"]);
-  });
-
-  test("a damaged copy is never written over a file", async () => {
-    const project = await reviewProject({ files: { a: "old" } });
-    await project.turn("One", opaque("echo new > a"));
-    for (const entry of readdirSync(join(dataFolder(), "checkpoints/objects"), {
-      recursive: true,
-      withFileTypes: true,
-    }))
-      if (entry.isFile()) writeFileSync(join(entry.parentPath, entry.name), "bad");
-    await project.rewind(1);
-    expect(project.proposal()).toContain("a (its saved copy is gone)");
-    expect(project.read("a")).toBe("new\n");
-  });
-
-  test("a file whose own copy is damaged is not deleted until a sound one is made", async () => {
-    const project = await reviewProject();
-    await project.turn("One", writes("a", "new"));
-    writeFileSync(objectPath(sha256("new")), "bad");
-    expect((await project.rewind(1)).faults).toHaveLength(1);
-    await project.rewind(1);
-    expect(project.tree()).toEqual({});
-    await project.undoRewind();
-    expect(project.read("a")).toBe("new");
-  });
-
-  test.each([
-    ["cut short", (text) => text.slice(0, 50)],
-    ["emptied", () => '{"format":1}'],
-    ["changed in one letter", (text) => text.replace('"before"', '"bfore"')],
-  ])("a ledger that is %s counts as none, and the next run starts another", async (_, damage) => {
-    const project = await reviewProject();
-    await project.turn("One", writes("a", "same"));
-    const state = stateFolder(project.path);
-    writeFileSync(ledgerPath(state), damage(readFileSync(ledgerPath(state), "utf8")));
-    writeFileSync(openSpanPath(state), "5\n{");
-    await project.turn("Two", writes("c", "c"));
-    await project.rewind(1);
-    expect(project.proposal()).toContain("What turn 1 changed is not all on record");
-    expect(Object.keys(project.tree())).toEqual(["a"]);
-  });
-
-  test("a checkpoint that fails warns, the run goes on, and a rewind tells of the gap", async () => {
-    const project = await reviewProject();
-    writeFiles(dataFolder(), { checkpoints: "in the way" });
-    expect(await project.turn("One", opaque("echo a > a"))).toBe("done");
-    expect(project.warnings()[0]).toContain("A checkpoint failed");
-    rmSync(join(dataFolder(), "checkpoints"));
-    await project.rewind(1);
-    expect(project.proposal()).toContain("What turn 1 changed is not all on record");
-  });
-
-  test("pruning keeps what a rewind needs for 30 days, also in the trash, and then nothing", async () => {
-    const project = await reviewProject({ files: { a: "old", b: "b" } });
-    await project.turn("One", opaque("echo new > a"));
-    const stored = (folder: string) =>
-      readdirSync(join(dataFolder(), folder), { recursive: true, withFileTypes: true })
-        .filter((entry) => entry.isFile())
-        .map((entry) => join(entry.parentPath, entry.name));
-    const pruneAfter = (days: number) => {
-      const then = new Date(Date.now() - days * 86_400_000);
-      for (const path of stored("")) utimesSync(path, then, then);
-      pruneCheckpoints();
-    };
-    const count = stored("checkpoints/objects").length;
-    const { id } = await deleteChat(project.path);
-    pruneAfter(2);
-    await undeleteChat(id);
-    expect(stored("checkpoints/objects").length).toBeLessThan(count);
-    await project.rewind(1);
-    expect(project.read("a")).toBe("old");
-    pruneAfter(2);
-    await project.undoRewind();
-    expect(project.read("a")).toBe("new\n");
-    pruneAfter(31);
-    expect(stored("checkpoints/objects")).toEqual([]);
   });
 });

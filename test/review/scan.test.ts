@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { objectPath } from "../../src/storage/checkpoints/objects.ts";
 import { takeCheckpoint } from "../../src/storage/checkpoints/scan.ts";
 import { changesBetween, readCheckpoint } from "../../src/storage/checkpoints/snapshot.ts";
-import { VERDICTS } from "../../src/storage/checkpoints/stamps.ts";
+import { FOLDER_STATES } from "../../src/storage/checkpoints/stamps.ts";
 import { CLI } from "../support/cli.ts";
 import { scratchFolder, scratchHome } from "../support/scratch.ts";
 
@@ -35,14 +35,14 @@ test("the built thread tells which folders have changed", async () => {
   await sleep(50);
   const { snapshot, hash } = await takeCheckpoint([root]);
   writeFileSync(join(root, "changed/f"), "new");
-  const verdicts = new Int8Array(new SharedArrayBuffer(3));
-  const workerData = { file: objectPath(hash), verdicts };
+  const states = new Int8Array(new SharedArrayBuffer(3));
+  const workerData = { file: objectPath(hash), states };
   await once(new Worker(join(CLI, "../stamp-thread.js"), { execArgv: [], workerData }), "exit");
   expect(
-    Object.fromEntries(Object.keys(snapshot).map((path, at) => [relative(root, path), verdicts[at]])),
+    Object.fromEntries(Object.keys(snapshot).map((path, at) => [relative(root, path), states[at]])),
   ).toEqual({
-    "": VERDICTS.same,
-    same: VERDICTS.same,
-    changed: VERDICTS.moved,
+    "": FOLDER_STATES.same,
+    same: FOLDER_STATES.same,
+    changed: FOLDER_STATES.changed,
   });
 });

@@ -21,8 +21,6 @@ import { settingsOf } from "../chat-settings.ts";
 import { type BranchPoint, keptBlocks, pointAtMessage } from "./point.ts";
 import { strings } from "./strings.ts";
 
-export { pointAt } from "./point.ts";
-
 const BRANCH_NOTE = /(?:\r\n|\n|\r)<!-- chatmd branch=(?:"(?:[^"\\\r\n]|\\.)*"|\S+) -->/g;
 
 /** Copies the chat up to a turn into a new file, and links the two. Returns that file's path. */
@@ -45,7 +43,7 @@ export function branchForModels(
   return createBranches(
     file,
     pointAtMessage(point),
-    names.map((name) => (copy) => answeredBy(name, copy)),
+    names.map((name) => (copy) => withConfig(name, copy)),
   );
 }
 
@@ -64,7 +62,7 @@ async function createBranches(
     try {
       for (const variant of variants) paths.push(writeBranch(source, variant(copy)));
       const notes = paths.map((path) => ({ branch: basename(path) }));
-      await live.change((chat) => noting(chat, keptBlocks(chat, point), notes));
+      await live.change((chat) => addNotesEdit(chat, keptBlocks(chat, point), notes));
     } catch (error) {
       for (const path of paths) rmSync(path, { force: true });
       throw error;
@@ -81,12 +79,12 @@ async function createBranches(
 function copyOf(chat: Chat, point: BranchPoint, sourceName: string): string {
   const above = sliceChat(chat, 0, blockStart(chat, keptBlocks(chat, point))).replace(BRANCH_NOTE, "");
   const kept = parseChat(above);
-  const copy = applyEdit(above, noting(kept, kept.blocks.length, [{ from: sourceName }]));
+  const copy = applyEdit(above, addNotesEdit(kept, kept.blocks.length, [{ from: sourceName }]));
   return kept.blocks.at(-1)?.role === "user" ? copy : applyEdit(copy, appendBlock(parseChat(copy), "user"));
 }
 
 /** Adds notes to the last of the first `count` blocks. */
-function noting(chat: Chat, count: number, notes: readonly Note[]): Edit {
+function addNotesEdit(chat: Chat, count: number, notes: readonly Note[]): Edit {
   const end = blockStart(chat, count - 1) + (chat.blocks[count - 1]?.raw.trimEnd().length ?? 0);
   return {
     from: end,
@@ -95,7 +93,7 @@ function noting(chat: Chat, count: number, notes: readonly Note[]): Edit {
   };
 }
 
-function answeredBy(config: string, copy: string): string {
+function withConfig(config: string, copy: string): string {
   const chat = parseChat(copy);
   const mode = settingsOf(chat).mode === "chat" ? "chat" : "plan";
   // These belong to the source's config: another endpoint would not know them.

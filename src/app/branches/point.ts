@@ -23,7 +23,7 @@ export function pointAfterMessage(number: number): BranchPoint {
   return ({ blocks }) => {
     const messages = blocks.flatMap((block, index) => (isMessage(block) ? index : []));
     if (number > messages.length) throw new SettingsFailure(strings.noSuchTurn(number, messages.length));
-    return blocks.slice(0, messages[number]).findLastIndex(isSaid);
+    return blocks.slice(0, messages[number]).findLastIndex(isConversation);
   };
 }
 
@@ -40,14 +40,14 @@ export function pointAtMessage(point: BranchPoint): BranchPoint {
 export function keptBlocks(chat: Chat, point: BranchPoint): number {
   const below = point(chat) + 1;
   const rest = chat.blocks.slice(below);
-  const next = rest.findIndex((block) => isSaid(block) && block.role !== "tool_execute");
-  return below + rest.slice(0, next < 0 ? undefined : next).findLastIndex(isSaid) + 1;
+  const next = rest.findIndex((block) => isConversation(block) && block.role !== "tool_execute");
+  return below + rest.slice(0, next < 0 ? undefined : next).findLastIndex(isConversation) + 1;
 }
 
 function isMessage(block: Block): boolean {
   return block.role === "user" && !isBlank(block);
 }
 
-function isSaid(block: Block): boolean {
+function isConversation(block: Block): boolean {
   return block.role !== "system" && block.role !== "settings" && !isBlank(block);
 }

@@ -20,13 +20,17 @@ const MATCHING = ["--files-with-matches", "--text"];
 
 /** The real paths of the chats in the workspace, and of those that the product started there. */
 export function findChats(roots: readonly string[]): Promise<string[]> {
-  return filesFor(roots, ["--files", CHATS], ["--max-depth=2"]);
+  const flags = ["--files", CHATS];
+  return union([
+    ripgrepFiles(ownChatsIn(roots), [...flags, ...IN_DATA_FOLDER, "--max-depth=2"]),
+    ...roots.map((root) => ripgrepFiles(root, [...flags, ...IN_WORKSPACE])),
+  ]);
 }
 
 /** Of every workspace. With `word`, only those that hold it. */
 export function findOwnChats(word?: string): Promise<string[]> {
   const job = word === undefined ? ["--files"] : [...MATCHING, "--fixed-strings", `--regexp=${word}`];
-  return filesIn(ownChatsFolder(), [...job, CHATS, ...IN_DATA_FOLDER, "--max-depth=3"]);
+  return ripgrepFiles(ownChatsFolder(), [...job, CHATS, ...IN_DATA_FOLDER, "--max-depth=3"]);
 }
 
 /** The chats that match in any letter case, and those that may own a stored result that does. */
@@ -42,24 +46,29 @@ export async function findMatchingChats(
   const outside = [...roots, join(ownChatsIn(roots), "chat")]
     .map((folder) => resolve(folder, assetsPath))
     .filter((folder) => !searched.some((root) => isInside(root, folder)));
-  const found = await joined([
-    filesFor(roots, [...job, CHATS, ...(folders ?? [])]),
-    ...[...new Set(outside)].map((folder) => filesIn(folder, [...job, "--no-ignore", "--max-depth=1"])),
+  const found = await union([
+    searchAll(roots, [...job, CHATS, ...(folders ?? [])]),
+    ...[...new Set(outside)].map((folder) => ripgrepFiles(folder, [...job, "--no-ignore", "--max-depth=1"])),
   ]);
-  const chats = new Set(found.filter(isChatPath));
-  const names: string[] = [];
-  // In the data folder a result lies with its chats, which spares a second pass.
+  const results = found.filter((path) => !isChatPath(path));
+  return [...new Set([...found.filter(isChatPath), ...(await ownersOf(results, roots))])];
+}
+
+/** The chats that may own these stored results: those in the same folder of the product's, else those that name one. */
+async function ownersOf(results: readonly string[], roots: readonly string[]): Promise<string[]> {
   const own = realPath(ownChatsIn(roots)) + sep;
-  const families = new Map<string, string[]>();
-  for (const path of found.filter((each) => !chats.has(each))) {
-    const folder = path.startsWith(`${own}chat-`) ? path.slice(0, path.indexOf(sep, own.length)) : undefined;
-    const owners = folder === undefined ? [] : (families.get(folder) ?? chatsIn(folder));
-    if (folder && owners.length > 0) families.set(folder, owners);
+  const owners: string[] = [];
+  const names: string[] = [];
+  for (const path of results) {
+    const beside = path.startsWith(`${own}chat-`)
+      ? chatsIn(path.slice(0, path.indexOf(sep, own.length)))
+      : [];
+    if (beside.length > 0) owners.push(...beside);
     else names.push(basename(path));
   }
+  if (names.length === 0) return owners;
   const naming = [...MATCHING, "--fixed-strings", "--file=-", CHATS];
-  const others = names.length > 0 ? await filesFor(roots, naming, [], names.join("\n")) : [];
-  return [...new Set([...chats, ...[...families.values()].flat(), ...others])];
+  return [...owners, ...(await searchAll(roots, naming, names.join("\n")))];
 }
 
 /** As ripgrep does, it follows no link, and passes over what it cannot read. */
@@ -74,23 +83,18 @@ function chatsIn(folder: string): string[] {
   }
 }
 
-function filesFor(
-  roots: readonly string[],
-  flags: readonly string[],
-  ownFlags: readonly string[] = [],
-  input?: string,
-): Promise<string[]> {
-  return joined([
-    filesIn(ownChatsIn(roots), [...flags, ...IN_DATA_FOLDER, ...ownFlags], input),
-    ...roots.map((root) => filesIn(root, [...flags, ...IN_WORKSPACE], input)),
+function searchAll(roots: readonly string[], flags: readonly string[], input?: string): Promise<string[]> {
+  return union([
+    ripgrepFiles(ownChatsIn(roots), [...flags, ...IN_DATA_FOLDER], input),
+    ...roots.map((root) => ripgrepFiles(root, [...flags, ...IN_WORKSPACE], input)),
   ]);
 }
 
-async function joined(findings: readonly Promise<string[]>[]): Promise<string[]> {
+async function union(findings: readonly Promise<string[]>[]): Promise<string[]> {
   return [...new Set((await Promise.all(findings)).flat())];
 }
 
-async function filesIn(folder: string, flags: readonly string[], input?: string): Promise<string[]> {
+async function ripgrepFiles(folder: string, flags: readonly string[], input?: string): Promise<string[]> {
   if (!existsSync(folder)) return [];
   const cwd = realPath(folder);
   const options = { cwd, env: scrubEnvironment(process.env), maxBuffer: Infinity, windowsHide: true };

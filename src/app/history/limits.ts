@@ -62,7 +62,7 @@ export async function planRemovals(limits: HistoryLimits): Promise<Removals> {
   if (!v.is(limitsSchema, limits)) throw new SettingsFailure(strings.badLimit);
   const { budgetMB = Infinity, retentionDays = Infinity } = limits;
   if (budgetMB === Infinity && retentionDays === Infinity) return { evicted: [], slimmed: [] };
-  const all = await families();
+  const all = await readFamilies();
   let excess = all.reduce((sum, { bytes }) => sum + bytes, 0) - budgetMB * 1e6;
   const evicted: Family[] = [];
   const slimmed: Family[] = [];
@@ -76,7 +76,7 @@ export async function planRemovals(limits: HistoryLimits): Promise<Removals> {
 }
 
 /** A chat that was used, pinned or branched since the plan was made is left alone. */
-export async function carryOut({ evicted, slimmed }: Removals): Promise<void> {
+export async function applyRemovals({ evicted, slimmed }: Removals): Promise<void> {
   for (const family of evicted) await ifUnchanged(family, () => evict(family));
   for (const family of slimmed) await ifUnchanged(family, () => slim(family));
 }
@@ -85,7 +85,7 @@ function isSpared({ path, pinned, archived, badPreamble, problem }: IndexedChat)
   return Boolean(pinned ?? archived ?? badPreamble ?? problem) || isLocked(path);
 }
 
-async function families(): Promise<Family[]> {
+async function readFamilies(): Promise<Family[]> {
   const byFolder = new Map<string, IndexedChat[]>();
   for (const facts of await refreshIndex("own", findOwnChats())) {
     const folder = dirname(facts.path);
@@ -151,7 +151,7 @@ async function slim(family: Family): Promise<void> {
 /** Outside its folder, a file is shared too with any branch that has been moved or deleted. */
 function storedOnlyFor({ folder, chats }: Family): string[] {
   const paths = chats.map(({ path }) => path);
-  const isWhole = paths.every((path) => {
+  const hasAllBranches = paths.every((path) => {
     const chat = parseChat(readChatText(path));
     // A chat that was handed off begins with a summary, and shares nothing with its source.
     const branches = chatLinks(path, chat).filter(
@@ -160,7 +160,7 @@ function storedOnlyFor({ folder, chats }: Family): string[] {
     return branches.every((branch) => paths.includes(branch.path));
   });
   return [...storedFiles(paths)].filter(
-    (path) => isInside(folder, path) || (isWhole && !isInWorkspace(path)),
+    (path) => isInside(folder, path) || (hasAllBranches && !isInWorkspace(path)),
   );
 }
 

@@ -87,8 +87,8 @@ export async function moveChat(from: string, place: string): Promise<string> {
       else if (file === from) throw new Failure(strings.placeTaken(to));
     }
     await moveState(from, to);
-    followSnapshots(from, to, repointIn(from));
-    await tellRelatives(from, to);
+    rekeySnapshots(from, to, repointIn(from));
+    await repointRelatives(from, to);
     rmSync(fileOrFolderOf(from), { recursive: true });
   });
   return to;
@@ -123,7 +123,7 @@ function repointedNotes(text: string, repoint: Repoint): string {
 }
 
 /** Its branches, wherever they now lie, and the chats that were handed off from it name it in their notes. */
-async function tellRelatives(from: string, to: string): Promise<void> {
+async function repointRelatives(from: string, to: string): Promise<void> {
   const home = dirname(from);
   const candidates = [
     ...readdirSync(home).map((name) => join(home, name)),
@@ -157,7 +157,7 @@ function mergeThinking(file: string, folder: string): void {
 }
 
 /** A snapshot is filed under its message's words and its link, and the move has changed both. */
-function followSnapshots(from: string, to: string, repoint: Repoint): void {
+function rekeySnapshots(from: string, to: string, repoint: Repoint): void {
   const hashes = (path: string): string[] =>
     readChat(readChatText(path)).blocks.map((block) => sha256(tidy(bodyOf(block).text)));
   const after = hashes(to);

@@ -9,7 +9,7 @@ import { strings as storageStrings } from "../../storage/strings.ts";
 import { datedEntries } from "../../tools/prune.ts";
 import { findChats, findOwnChats } from "./find.ts";
 import { formatBytes } from "./format.ts";
-import { carryOut, type Family, planRemovals, saveLimits } from "./limits.ts";
+import { applyRemovals, type Family, planRemovals, saveLimits } from "./limits.ts";
 import { strings } from "./strings.ts";
 import { deletedChats, emptyTrash } from "./trash.ts";
 import { pruneOrphans } from "./upkeep.ts";
@@ -50,7 +50,7 @@ export async function setLimits(limits: HistoryLimits, confirm: Confirm, shown =
   if (rules.some(Boolean) && !(await confirm(strings.askLimits, detail.filter(Boolean).join("\n\n"))))
     return false;
   saveLimits(limits);
-  await carryOut(removals);
+  await applyRemovals(removals);
   await pruneOrphans();
   return true;
 }

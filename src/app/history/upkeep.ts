@@ -5,17 +5,17 @@ import { DAY_MS, ownerOfState } from "../../storage/chat-state.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { snapshotsUsedBy } from "../../storage/snapshots.ts";
 import { datedEntries, removeQuietly } from "../../tools/prune.ts";
-import { carryOut, historyLimits, planRemovals } from "./limits.ts";
+import { applyRemovals, historyLimits, planRemovals } from "./limits.ts";
 
 /** A chat may be on another branch, or on a disk that is not plugged in. */
 const GRACE_MS = 30 * DAY_MS;
 /** A snapshot is written just before the index that names it. */
-const FRESH_MS = 60_000;
+const YOUNG_SNAPSHOT_MS = 60_000;
 
 /** Applies the limits that the user has set, and prunes what no chat needs. A run never fails for its sake. */
 export async function upkeep(): Promise<void> {
   try {
-    await carryOut(await planRemovals(historyLimits()));
+    await applyRemovals(await planRemovals(historyLimits()));
     await pruneOrphans();
   } catch {
     // It is tried again tomorrow.
@@ -34,5 +34,5 @@ export async function pruneOrphans(): Promise<void> {
   const kept = [...(await datedEntries(states)), ...(await datedEntries(deletedChatsFolder(), "state"))];
   const used = new Set(kept.flatMap(({ path }) => snapshotsUsedBy(path)));
   for (const { path, time } of await datedEntries(join(dataFolder(), "snapshots")))
-    if (!used.has(path) && Date.now() - time > FRESH_MS) await removeQuietly(path);
+    if (!used.has(path) && Date.now() - time > YOUNG_SNAPSHOT_MS) await removeQuietly(path);
 }

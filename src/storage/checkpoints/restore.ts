@@ -15,7 +15,7 @@ export function applyChanges(changes: readonly Change[]): Map<string, string> {
   const faults = new Map<string, string>();
   const downwards = changes.toSorted((a, b) => a.path.length - b.path.length);
   const upwards = downwards.toReversed();
-  const each = (order: readonly Change[], action: (change: Change) => void): void => {
+  const forEach = (order: readonly Change[], action: (change: Change) => void): void => {
     for (const change of order) {
       try {
         if (!faults.has(change.path)) action(change);
@@ -24,12 +24,12 @@ export function applyChanges(changes: readonly Change[]): Map<string, string> {
       }
     }
   };
-  each(downwards, prepare);
-  each(upwards, remove);
+  forEach(downwards, prepare);
+  forEach(upwards, remove);
   const leaving = new Set(changes.flatMap(({ path, after }) => (after.kind === "absent" ? path : [])));
-  each(downwards, (change) => create(change, leaving));
+  forEach(downwards, (change) => create(change, leaving));
   // Last, since a folder's mode may forbid filling it.
-  each(upwards, ({ path, after }) => after.kind === "folder" && chmodSync(path, after.mode));
+  forEach(upwards, ({ path, after }) => after.kind === "folder" && chmodSync(path, after.mode));
   if (!changes.some(({ from }) => from)) return faults;
   // A folder may be empty only now that something has moved out of it.
   const stayed = changes.filter(
@@ -73,11 +73,11 @@ function create({ path, before, after, from }: Change, leaving: ReadonlySet<stri
   if (after.kind === "absent") return;
   if (realPath(dirname(path)) !== dirname(path)) throw new Failure(strings.behindLink);
   // Where letter case does not count, this name may lead to a file or folder that is spelled otherwise.
-  const twin = before.kind === "absent" ? statsAt(path) : undefined;
-  if (twin && after.kind === "skipped" && identityOf(twin) === after.id) return;
-  if (twin?.isDirectory() && after.kind === "folder") {
+  const occupant = before.kind === "absent" ? statsAt(path) : undefined;
+  if (occupant && after.kind === "skipped" && identityOf(occupant) === after.id) return;
+  if (occupant?.isDirectory() && after.kind === "folder") {
     if (leaving.has(realPath(path))) renameSync(realPath(path), path);
-  } else if (twin) throw new Failure(strings.nameTaken);
+  } else if (occupant) throw new Failure(strings.nameTaken);
   mkdirSync(after.kind === "folder" ? path : dirname(path), { recursive: true });
   if (from) renameSync(from, path);
   if (after.kind === "link") makeLink(getObject(after.hash), path);

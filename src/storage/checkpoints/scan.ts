@@ -35,21 +35,21 @@ interface Visit {
   readonly rulesChanged?: boolean;
 }
 
-/** A folder that has changed: its listing so far, and the files that must still be saved. */
-interface Listed extends Omit<Folder, "listing"> {
+/** Its listing so far, and the files that must still be saved. */
+interface ChangedFolder extends Omit<Folder, "listing"> {
   readonly entries: Listing;
-  readonly unsaved: ReadonlyMap<string, Stats>;
+  readonly toSave: ReadonlyMap<string, Stats>;
 }
 
 interface Scan {
   readonly began: number;
   readonly known: Snapshot;
-  /** Whatever `known` covers stays covered, even if it is ignored by now. */
+  /** Whatever `known` covers staysCovered covered, even if it is ignored by now. */
   readonly keepsCover: boolean;
   readonly leftOut: ReadonlySet<string>;
   readonly stamps: StampCheck;
   /** Lets the host work, if it has waited long enough. */
-  rest(): Promise<void> | undefined;
+  yieldIfBusy(): Promise<void> | undefined;
 }
 
 /**
@@ -63,7 +63,7 @@ export async function takeCheckpoint(
   const pointer = join(checkpointsFolder(), "latest", workspaceKey(realRoots));
   const latest = readIfPresent(pointer)?.toString();
   const last = since ?? (latest ? unlessGone(() => readCheckpoint(latest)) : undefined);
-  let rested = performance.now();
+  let lastYield = performance.now();
   const scan: Scan = {
     began: Date.now(),
     stamps: checkStamps(last?.base),
@@ -71,10 +71,10 @@ export async function takeCheckpoint(
     keepsCover: since !== undefined,
     // A root inside another has a visit of its own.
     leftOut: new Set([...realRoots, realPath(dataFolder()), realPath(configFolder())]),
-    rest(): Promise<void> | undefined {
-      if (performance.now() - rested < BUSY_MS) return undefined;
+    yieldIfBusy(): Promise<void> | undefined {
+      if (performance.now() - lastYield < BUSY_MS) return undefined;
       return yieldToHost(undefined, { signal }).then(() => {
-        rested = performance.now();
+        lastYield = performance.now();
       });
     },
   };
@@ -82,18 +82,21 @@ export async function takeCheckpoint(
   const found = await findFolders(scan, realRoots).finally(scan.stamps.stop);
   const snapshot: Record<string, Folder> = {};
   for (const [path, folder] of found)
-    snapshot[path] = "unsaved" in folder ? await saveFiles(scan, path, folder) : folder;
+    snapshot[path] = "toSave" in folder ? await saveFiles(scan, path, folder) : folder;
   const checkpoint = storeCheckpoint(snapshot, last?.base);
   writePrivateFile(pointer, checkpoint.hash, { fsync: false });
   return checkpoint;
 }
 
-async function findFolders(scan: Scan, roots: readonly string[]): Promise<Map<string, Folder | Listed>> {
-  const found = new Map<string, Folder | Listed>();
+async function findFolders(
+  scan: Scan,
+  roots: readonly string[],
+): Promise<Map<string, Folder | ChangedFolder>> {
+  const found = new Map<string, Folder | ChangedFolder>();
   const visits: Visit[] = roots.map((path) => ({ path }));
   let [files, bytes] = [0, 0];
   for (const visit of visits) {
-    const folder = unchanged(scan, visit) ?? list(scan, visit);
+    const folder = knownIfUnchanged(scan, visit) ?? listFolder(scan, visit);
     if (!folder) continue;
     found.set(visit.path, folder);
     const inherited = rulesIn(visit.path, folder.rules, visit.inherited);
@@ -101,32 +104,35 @@ async function findFolders(scan: Scan, roots: readonly string[]): Promise<Map<st
     for (const name of folder.subfolders)
       visits.push({ path: join(visit.path, name), inherited, rulesChanged });
     files += folder.names.length + 1;
-    if ("unsaved" in folder)
-      for (const file of folder.unsaved.values()) bytes += isLarge(file) ? 0 : file.size;
+    if ("toSave" in folder) for (const file of folder.toSave.values()) bytes += isLarge(file) ? 0 : file.size;
     if (files > MOST_FILES || bytes > MOST_GB * 2 ** 30)
       throw new Failure(strings.tooMuch(MOST_FILES, MOST_GB));
-    await scan.rest();
+    await scan.yieldIfBusy();
   }
   return found;
 }
 
-async function saveFiles(scan: Scan, path: string, { entries, unsaved, ...kept }: Listed): Promise<Folder> {
-  for (const [name, stats] of unsaved) {
+async function saveFiles(
+  scan: Scan,
+  path: string,
+  { entries, toSave, ...kept }: ChangedFolder,
+): Promise<Folder> {
+  for (const [name, stats] of toSave) {
     entries.set(name, [saveVersion(join(path, name), stats), isSettled(scan, stats) ? stampOf(stats) : ""]);
-    await scan.rest();
+    await scan.yieldIfBusy();
   }
   return { ...kept, listing: putObject(JSON.stringify([...entries])) };
 }
 
 /** Adding, removing or renaming an entry moves its folder's change time, so this needs no listing. */
-function unchanged({ known, stamps }: Scan, { path, rulesChanged }: Visit): Folder | undefined {
+function knownIfUnchanged({ known, stamps }: Scan, { path, rulesChanged }: Visit): Folder | undefined {
   const folder = known[path];
   if (!folder?.stamp || rulesChanged || rulesText(path, folder.names) !== folder.rules) return undefined;
-  const isSame = stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
-  return isSame ? folder : undefined;
+  const holds = stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
+  return holds ? folder : undefined;
 }
 
-function list(scan: Scan, { path, inherited }: Visit): Listed | undefined {
+function listFolder(scan: Scan, { path, inherited }: Visit): ChangedFolder | undefined {
   const own = statsAt(path);
   const all = own?.isDirectory() && namesIn(path);
   if (!own || !all) return undefined;
@@ -134,10 +140,10 @@ function list(scan: Scan, { path, inherited }: Visit): Listed | undefined {
   const rules = rulesIn(path, text, inherited);
   const old: Listing = unlessGone(() => readListing(scan.known[path])) ?? new Map();
   const entries: Listing = new Map();
-  const unsaved = new Map<string, Stats>();
+  const toSave = new Map<string, Stats>();
   const subfolders: string[] = [];
   const watched = new Map<string, Stats | undefined>();
-  let isUsual = true;
+  let followsRules = true;
   for (const name of all) {
     const child = join(path, name);
     if (CHAT_PARTS.test(name) || scan.leftOut.has(child)) continue;
@@ -145,20 +151,22 @@ function list(scan: Scan, { path, inherited }: Visit): Listed | undefined {
     const isFolder = stats?.isDirectory() === true;
     const before = old.get(name);
     const ignored = name !== ".git" && isIgnored(rules, child, isFolder);
-    const stays = ignored && scan.keepsCover && (before ? before[0].kind !== "skipped" : child in scan.known);
-    if (stays) isUsual = false;
+    const staysCovered =
+      ignored && scan.keepsCover && (before ? before[0].kind !== "skipped" : child in scan.known);
+    // The next scan may drop that cover, so it must list this folder again.
+    if (staysCovered) followsRules = false;
     if (name === ".git") entries.set(name, [skipped("repository", stats), ""]);
-    else if (ignored && !stays) entries.set(name, [skipped("ignored", stats), ""]);
+    else if (ignored && !staysCovered) entries.set(name, [skipped("ignored", stats), ""]);
     else if (!stats || (isFolder && !mayList(child))) entries.set(name, [skipped("unreadable"), ""]);
     else if (isFolder) subfolders.push(name);
     else if (before?.[1] === stampOf(stats)) entries.set(name, before);
-    else unsaved.set(name, stats);
+    else toSave.set(name, stats);
     if (subfolders.at(-1) !== name) watched.set(name, stats);
   }
   const stats = [own, ...watched.values()];
-  const isSteady = isUsual && stats.every((each) => !each || isSettled(scan, each));
-  const stamp = isSteady ? jointStamp(stats, (each) => each) : "";
-  return { mode: modeOf(own), stamp, names: [...watched.keys()], subfolders, rules: text, entries, unsaved };
+  const isStampable = followsRules && stats.every((each) => !each || isSettled(scan, each));
+  const stamp = isStampable ? jointStamp(stats, (each) => each) : "";
+  return { mode: modeOf(own), stamp, names: [...watched.keys()], subfolders, rules: text, entries, toSave };
 }
 
 /** A command that is still running may remove a folder at any moment. */

@@ -4,7 +4,7 @@ import { lstatSync, type Stats } from "node:fs";
 import type { Folder } from "./snapshot.ts";
 
 /** What the threads know of each folder. Whoever turns `open` into `taken` checks it. */
-export const VERDICTS = { open: 0, taken: 1, same: 2, moved: 3 } as const;
+export const FOLDER_STATES = { open: 0, taken: 1, same: 2, changed: 3 } as const;
 
 /** One stamp for the status of all these. None is kept, which spares the collector. */
 export function jointStamp<T>(entries: readonly T[], statusOf: (entry: T) => Stats | undefined): string {

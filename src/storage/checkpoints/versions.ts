@@ -53,7 +53,7 @@ export function skipped(why: SkipReason, stats?: Stats): Version {
   return { kind: "skipped", why, stamp, id: identityOf(stats) };
 }
 
-/** What a move keeps. Linux hands a deleted file's number to the next one, and Windows its time of birth. */
+/** What a move keeps. Neither alone will do: Linux reuses a deleted file's inode, and Windows its time of birth. */
 export function identityOf(stats: Stats | undefined): string | undefined {
   return stats && `${stats.ino} ${stats.birthtimeMs}`;
 }
@@ -69,17 +69,17 @@ export function isLarge({ size }: Stats): boolean {
 /** Saves what lies at exactly this path: not behind a link, nor under a name in another letter case. */
 export function versionAt(path: string): Version {
   const stats = statsAt(path);
-  return stats && isSpelledSo(path, stats) ? saveVersion(path, stats) : ABSENT;
+  return stats && isSpelledExactly(path, stats) ? saveVersion(path, stats) : ABSENT;
 }
 
-function isSpelledSo(path: string, stats: Stats): boolean {
+function isSpelledExactly(path: string, stats: Stats): boolean {
   if (!stats.isSymbolicLink()) return realPath(path) === path;
   const [folder, name] = [dirname(path), basename(path)];
   // Resolving a link gives its target's name. Where letter case does not count, only its folder knows its own.
-  const isBlind = [name.toLowerCase(), name.toUpperCase()].some(
+  const hasOtherCase = [name.toLowerCase(), name.toUpperCase()].some(
     (it) => it !== name && statsAt(join(folder, it)),
   );
-  return realPath(folder) === folder && (!isBlind || readdirSync(folder).includes(name));
+  return realPath(folder) === folder && (!hasOtherCase || readdirSync(folder).includes(name));
 }
 
 /** An editor's unsaved text, as the file would be once it is saved. */

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import * as vscode from "vscode";
-import { branchChat, branchForModels, pointAt } from "../../../app/branches/branch.ts";
+import { branchChat, branchForModels } from "../../../app/branches/branch.ts";
+import { pointAt } from "../../../app/branches/point.ts";
 import { strings } from "../../../app/language/strings.ts";
 import { loadSettings } from "../../../app/settings/load.ts";
 import type { Block } from "../../../chat/parse.ts";

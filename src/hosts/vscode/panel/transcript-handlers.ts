@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import { branchChat, pointAt } from "../../../app/branches/branch.ts";
+import { branchChat } from "../../../app/branches/branch.ts";
+import { pointAt } from "../../../app/branches/point.ts";
 import { pastedFolder } from "../../../app/transcript/drafts.ts";
 import {
   deleteTurn,

@@ -9,23 +9,18 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { branchChat } from "../../src/app/branches/branch.ts";
-import { formatTokens } from "../../src/app/history/format.ts";
-import { listChats } from "../../src/app/history/list.ts";
-import { deleteChat, deletedChats, undeleteChat } from "../../src/app/history/trash.ts";
-import { createOwnChat, ownChatsIn } from "../../src/app/own-chats.ts";
-import { userBlock } from "../../src/chat/blocks.ts";
-import { diskChatFile } from "../../src/storage/disk-file.ts";
-import { dataFolder } from "../../src/storage/folders.ts";
-import { lockChat } from "../../src/storage/lock.ts";
-import { scratchFolder, scratchHome, writeFiles } from "../support/scratch.ts";
+import { branchChat } from "../../../src/app/branches/branch.ts";
+import { formatTokens } from "../../../src/app/history/format.ts";
+import { listChats } from "../../../src/app/history/list.ts";
+import { deleteChat, deletedChats, undeleteChat } from "../../../src/app/history/trash.ts";
+import { createOwnChat, ownChatsIn } from "../../../src/app/own-chats.ts";
+import { userBlock } from "../../../src/chat/blocks.ts";
+import { diskChatFile } from "../../../src/storage/disk-file.ts";
+import { dataFolder } from "../../../src/storage/folders.ts";
+import { lockChat } from "../../../src/storage/lock.ts";
+import { scratchFolder, writeFiles } from "../../support/scratch.ts";
 
-function workspace(files: Record<string, string | Buffer>) {
-  scratchHome();
-  const root = scratchFolder(files);
-  const list = async () => (await listChats([root])).chats;
-  return { root, list, titles: async () => (await list()).map(({ title }) => title) };
-}
+import { workspace } from "./support.ts";
 
 test("own chats and the workspace's are listed, newest first", async () => {
   const { root, list } = workspace({

@@ -2,14 +2,14 @@ import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync 
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { listChats } from "../../src/app/history/list.ts";
-import { recoverChat, withUnsaved } from "../../src/app/history/unsaved.ts";
-import { userBlock } from "../../src/chat/blocks.ts";
-import { recoveryCopyOf } from "../../src/storage/chat-state.ts";
-import { diskChatFile, readChatText } from "../../src/storage/disk-file.ts";
-import { cliProject } from "../support/cli.ts";
-import { bufferOver, engineProject } from "../support/engine.ts";
-import { calls, hangs, pause, reply, says, thinks } from "../support/model-server.ts";
+import { listChats } from "../../../src/app/history/list.ts";
+import { recoverChat, withUnsaved } from "../../../src/app/history/unsaved.ts";
+import { userBlock } from "../../../src/chat/blocks.ts";
+import { recoveryCopyOf } from "../../../src/storage/chat-state.ts";
+import { diskChatFile, readChatText } from "../../../src/storage/disk-file.ts";
+import { cliProject } from "../../support/cli.ts";
+import { bufferOver, engineProject } from "../../support/engine.ts";
+import { calls, hangs, pause, reply, says, thinks } from "../../support/model-server.ts";
 
 const ASKED = "# %% user\nPing\n\n# %% assistant\n";
 const soon = (check) => vi.waitFor(check, 20_000);
