@@ -1,13 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { engineProject } from "../support/engine.ts";
 import { calls, reply, says } from "../support/model-server.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
-import { hasSandbox } from "./command/harness.ts";
+import { hasSandbox, hostServer } from "./command/harness.ts";
 
 const SECRET = "hunter2";
 const GIT_CONFIG = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
@@ -59,14 +57,6 @@ function dropSandbox() {
       symlinkSync(join(folder, name), join(bin, name));
     }
   vi.stubEnv("PATH", bin);
-}
-
-/** A server on this machine's loopback, which an offline command on Linux does not see. */
-async function hostServer() {
-  const server = createServer((_, response) => response.end("from the host")).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close());
-  return server.address().port;
 }
 
 describe.each([
@@ -166,7 +156,7 @@ describe.skipIf(!hasSandbox)("what is allowed works at the first try, and gets n
   });
 
   test.each(["review", "autopilot"])("under %s, a download gets the network", async (preset) => {
-    const port = await hostServer();
+    const { port } = await hostServer();
     const download = `curl -sS --noproxy '*' --resolve files.test:${port}:127.0.0.1 files.test:${port}`;
     const project = await repository([run(`${download}; ${peek}`)], { preset, answer: "once" });
     expect((await project.go())[0]).toContain("from the host");
@@ -179,7 +169,7 @@ describe.skipIf(!hasSandbox)("what is allowed works at the first try, and gets n
     ["review", "npm test; npm install; npm test", 1],
     ["autopilot", "npm install && npm test", 2],
   ])("under %s, `%s` reaches the network %i times, unasked", async (preset, command, times) => {
-    const call = `curl -sS --noproxy '*' 127.0.0.1:${await hostServer()}`;
+    const call = `curl -sS --noproxy '*' 127.0.0.1:${(await hostServer()).port}`;
     const files = {
       "package.json": JSON.stringify({ scripts: { postinstall: call, test: `${call}; echo test''ed` } }),
       ".npmrc": "audit=false\nupdate-notifier=false\n",

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { useTempFolder } from "../prune.ts";
 import type { ConfinementRequest } from "../sandbox/confine.ts";
@@ -5,6 +6,7 @@ import type { CallContext } from "../tool.ts";
 import { createCleaner } from "./clean.ts";
 import { type RunningLine, startLine } from "./line.ts";
 import { createLiveView } from "./live.ts";
+import { logsOf } from "./mask.ts";
 import { createOutput } from "./output.ts";
 import { createScreen } from "./screen.ts";
 
@@ -45,7 +47,7 @@ export async function startJob(request: ConfinementRequest, signal: AbortSignal)
   };
   // Output comes in a later turn of the event loop, when `add` is there.
   const line = await startLine(request, signal, (chunk) => add(cleaner.write(chunk)));
-  const screen = line.monitor && createScreen(line.monitor, pass, stop);
+  const screen = line.monitor && createScreen(line.monitor, { pass, stop, logs: () => logsOf(request) });
   const add = screen?.add ?? pass;
   const ended = line.ended
     .catch((error: unknown) => {
@@ -59,36 +61,34 @@ export async function startJob(request: ConfinementRequest, signal: AbortSignal)
       state = end;
     });
 
+  async function catchUp(): Promise<void> {
+    await screen?.flush();
+    if (stopping) await ended;
+  }
+
   return {
     monitor: line.monitor,
     explain: (outcome) => [screen?.note() ?? [], line.explain(outcome)].flat(),
     ended,
     state: () => state,
-    watch: ({ signal, progress }, seconds, until) =>
-      new Promise((resolve) => {
-        const live = createLiveView(progress);
-        const timer = setTimeout(finish, signal.aborted ? 0 : seconds * 1000);
-        const show = (text: string): void => {
-          live.add(text);
-          if (until?.test(text)) finish();
-        };
-        function finish(): void {
-          if (watcher === show) {
-            watcher = undefined;
-            live.close();
-          }
-          clearTimeout(timer);
-          signal.removeEventListener("abort", finish);
-          resolve();
-        }
-        watcher = show;
-        signal.addEventListener("abort", finish);
-        void ended.then(finish);
-      }),
-    async catchUp(): Promise<void> {
-      await screen?.flush();
-      if (stopping) await ended;
+    async watch({ signal, progress }, seconds, until): Promise<void> {
+      const live = createLiveView(progress);
+      const over = new AbortController();
+      const finish = (): void => over.abort();
+      const show = (text: string): void => {
+        live.add(text);
+        if (until?.test(text)) finish();
+      };
+      watcher = show;
+      void ended.then(finish);
+      await delay(seconds * 1000, undefined, { signal: AbortSignal.any([signal, over.signal]) }).catch(
+        () => {},
+      );
+      await catchUp();
+      if (watcher === show) watcher = undefined;
+      live.close();
     },
+    catchUp,
     takeOutput(): string {
       const text = output.close();
       output = createOutput(workspace.tempFolder);

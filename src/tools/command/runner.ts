@@ -56,7 +56,6 @@ export function createRunner(workspace: Workspace): Runner {
       ? clamp(request.timeout, START_SECONDS, MOST_START_SECONDS)
       : clamp(request.timeout, DEFAULT_SECONDS, MOST_SECONDS);
     await job.watch(context, seconds, request.background ? SERVER_IS_UP : undefined);
-    await job.catchUp();
 
     if (job.state().kind !== "running") {
       const leftovers = AMPERSAND.test(request.command) && process.platform !== "win32";
@@ -91,7 +90,7 @@ export function createRunner(workspace: Workspace): Runner {
       throw new Failure(`No background command has id ${id}; they end when ChatMD exits. ${known}`);
     }
     await job.watch(context, clamp(wait, 0, MOST_SECONDS));
-    await (stop ? job.stop() : job.catchUp());
+    if (stop) await job.stop();
     if (job.state().kind === "running") return result(job, "Still running.");
     background.delete(id);
     return result(job);

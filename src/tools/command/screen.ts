@@ -1,6 +1,7 @@
 import { messageOf } from "../../common/failure.ts";
 import { oneAtATime } from "../../common/one-at-a-time.ts";
 import type { Monitor } from "../sandbox/monitor.ts";
+import { MASK, masked, maskFile } from "./mask.ts";
 
 /** Holds a sandboxed command's output until a later look at the disk has shown what the command could read. */
 export interface Screen {
@@ -13,7 +14,13 @@ export interface Screen {
   note(): string | undefined;
 }
 
-const MASK = "(hidden)";
+interface ScreenedCommand {
+  pass(text: string): void;
+  /** Called when the command could read a file of the user's. No output passes after that. */
+  stop(): void;
+  logs(): string[];
+}
+
 /** Long enough for a quick command to need only the look at its end. */
 const SHORTEST_WAIT_MS = 30;
 /** So that looking takes a tenth of the time at most, however large the workspace. */
@@ -22,8 +29,7 @@ const MOST_HELD_CHARACTERS = 1_000_000;
 const LONGEST_LINE = 10_000;
 const WATCH_AFTER_MS = 100;
 
-/** `stop` is called when the command could read a file of the user's. No output passes after that. */
-export function createScreen(monitor: Monitor, pass: (text: string) => void, stop: () => void): Screen {
+export function createScreen(monitor: Monitor, { pass, stop, logs }: ScreenedCommand): Screen {
   const inTurn = oneAtATime();
   let state: "open" | "ended" | "shut" = "open";
   let note: string | undefined;
@@ -51,21 +57,22 @@ export function createScreen(monitor: Monitor, pass: (text: string) => void, sto
     const began = performance.now();
     const { secrets, usersFile } = await monitor.look();
     waitMs = Math.max(SHORTEST_WAIT_MS, WAIT_PER_LOOK * (performance.now() - began));
-    if (state === "shut") return;
-    if (usersFile !== undefined)
-      return shut(
+    if (usersFile !== undefined && state === "open")
+      shut(
         `The sensitive file ${usersFile} was created, replaced or removed while this ran, so it was no longer hidden. The command cannot go on, and its latest output is withheld. Start it again if it is still needed, which hides the file anew. If the program itself needs that file, pass leave_sandbox: true.`,
       );
+    if (state === "shut" && isLast) for (const log of logs()) maskFile(log, secrets);
+    if (state === "shut") return;
     if (secrets.length === 0) return chunks.forEach(pass);
     const text = chunks.join("");
-    const masked = secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
-    if (masked !== text)
+    const harmless = masked(text, secrets);
+    if (harmless !== text)
       note = `Sandbox: ${MASK} stands for content of a sensitive file that appeared while this ran.`;
     // The next chunk may complete a secret that the last line begins.
-    const lastLine = Math.max(masked.lastIndexOf("\n") + 1, masked.length - LONGEST_LINE);
-    const end = isLast ? masked.length : lastLine;
-    held.unshift(masked.slice(end));
-    pass(masked.slice(0, end));
+    const lastLine = Math.max(harmless.lastIndexOf("\n") + 1, harmless.length - LONGEST_LINE);
+    const end = isLast ? harmless.length : lastLine;
+    held.unshift(harmless.slice(end));
+    pass(harmless.slice(0, end));
   }
 
   function look(isLast: boolean): Promise<void> {

@@ -1,5 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { createCommands } from "../../../src/tools/command/commands.ts";
@@ -72,3 +74,11 @@ export function uniqueSleep() {
 }
 
 export const eventually = (probe) => expect.poll(probe, { timeout: 15_000 });
+
+/** A server of this process. On Linux, an offline command does not see it. */
+export async function hostServer(address = { port: 0, host: "127.0.0.1" }) {
+  const server = createServer((_, reply) => reply.end("from the host")).listen(address);
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  return server.address();
+}

@@ -1,13 +1,11 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { policyFor } from "../../../src/app/permissions.ts";
 import { explainCommand } from "../../../src/policy/explain.ts";
 import { watchInstallFiles } from "../../../src/tools/command/install-files.ts";
 import { engineProject } from "../../support/engine.ts";
 import { calls, reply, says } from "../../support/model-server.ts";
 import { scratchFolder, scratchHome, writeFiles } from "../../support/scratch.ts";
-import { hasSandbox } from "./harness.ts";
+import { hasSandbox, hostServer } from "./harness.ts";
 
 const json = JSON.stringify;
 const OWN = "https://own.test/a.tgz";
@@ -104,15 +102,13 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")("an install under t
 
   /** Each of `turns` is a run. The user's own hook calls a server that an offline command does not see. */
   async function project(turns, answer = "deny") {
-    const server = createServer((_, response) => response.end("reached")).listen(0, "127.0.0.1");
-    await once(server, "listening");
-    onTestFinished(() => void server.close());
+    const { port } = await hostServer();
     const asked = [];
     const project = await engineProject({
       chat: "",
       files: {
         "package.json": json({ scripts: { postinstall: "sh setup.sh" } }),
-        "setup.sh": `curl -sS --noproxy '*' 127.0.0.1:${server.address().port}\n`,
+        "setup.sh": `curl -sS --noproxy '*' 127.0.0.1:${port}\n`,
         ".npmrc": "audit=false\nupdate-notifier=false\noffline=true\n",
         ".gitignore": ".npmrc\n",
       },
@@ -139,7 +135,7 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")("an install under t
     await go();
     writeFiles(root, { "package.json": content.replace("sh setup", "bash setup") });
     writeFiles(root, { "setup.sh": `${read("setup.sh")}echo again` });
-    expect(await go()).toContain("reachedagain");
+    expect(await go()).toContain("from the hostagain");
     expect(asked).toEqual([]);
   });
 
@@ -188,7 +184,7 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")("an install under t
       verdict: "ask",
       reason: expect.stringMatching(/agent has changed.*`setup\.sh`/),
     });
-    expect(await go()).toContain("one\nreached");
+    expect(await go()).toContain("one\nfrom the host");
     expect(asked).toHaveLength(1);
     await go();
     expect(asked).toHaveLength(2);

@@ -41,6 +41,23 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")(
       expect((await run(`cat ${path}`)).text).toContain("are hidden");
     });
 
+    test("is masked in the logs that a stopped server wrote by itself", async () => {
+      const { run, check, root } = project(unwatchedFolder());
+      const clearance = { reach: "sandbox", openings: [], targets: [join(root, "dev.log")] };
+      const path = "far/away/app/.env";
+      await run(
+        `echo ready; ${untilReadable(path)}; cp ${path} dev.log; cp dev.log /tmp; echo logged; sleep 100`,
+        SERVER,
+        {
+          clearance,
+        },
+      );
+      await check({ id: 1, wait: 0.3 });
+      save(join(root, path), `KEY=${SECRET}\n`);
+      await check({ id: 1, wait: 20 });
+      expect((await run("cat dev.log /tmp/dev.log")).text).toMatch(/^(\(hidden\)\n){2}\[Exit code 0/);
+    });
+
     test("stops a server that says nothing, before anyone checks it", async () => {
       const sleep = uniqueSleep();
       const { run, check, root } = project({ "web/a": "" });

@@ -1,10 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../../support/scratch.ts";
-import { hasSandbox, project } from "../command/harness.ts";
+import { hasSandbox, hostServer, project } from "../command/harness.ts";
 
 const FILES = {
   "get.js": `const [where] = process.argv.slice(2);
@@ -12,13 +10,6 @@ const FILES = {
   "serve.js": `const server = require("http").createServer((_, reply) => reply.end("from the job"));
     server.listen(process.argv[2] ?? { port: 0, host: "127.0.0.1" }, () => console.log("listening on " + server.address().port));`,
 };
-
-async function hostServer(address) {
-  const server = createServer((_, reply) => reply.end("from the host")).listen(address);
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  return server.address();
-}
 
 const hasLandlockScopes =
   process.platform === "linux" && spawnSync("perl", ["-e", "exit(syscall(444, 0, 0, 1) < 6)"]).status === 0;
@@ -54,7 +45,7 @@ describe.skipIf(!hasSandbox)("the network in the sandbox", () => {
 
 describe.skipIf(!hasSandbox || process.platform !== "linux")("a loopback of the sandbox's own", () => {
   test("has no host server, and says what to pass", async () => {
-    const { port } = await hostServer({ port: 0, host: "127.0.0.1" });
+    const { port } = await hostServer();
     const { run } = project(FILES);
     expect((await run(`node get.js ${port}`)).text).toMatch(/ECONNREFUSED.*Sandbox: .*network: true/s);
     expect((await run(`node get.js ${port}`, { network: true })).text).toContain("from the host");
