@@ -16,7 +16,7 @@ import {
 import { filesRunBy, foldersEnteredBy, pathsNamedBy } from "./install-references.ts";
 
 /** By real path, what finds the directives in any version of a file. A file that is absent has the text "". */
-export type InstallFiles = Map<string, (text: string) => string[]>;
+type InstallFiles = Map<string, (text: string) => string[]>;
 
 /** Where commands can write. */
 export interface InstallPlaces {

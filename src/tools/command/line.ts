@@ -31,18 +31,12 @@ export async function startLine(
 
   async function runToEnd(): Promise<number> {
     let code = await first.ended;
-    let wasOnline = opening?.online;
     for (const stage of later) {
-      // What an install itself has written is not the agent's.
-      if (wasOnline) changedInstallFiles = await watchInstalls(request);
-      wasOnline = stage.online;
       if (code !== 0) firstToFail ??= current;
       if (stopping.signal.aborted || (code !== 0 && stage.runs === "on-success")) break;
-      const changed = stage.online ? changedInstallFiles() : [];
-      if (changed.length > 0)
-        throw new Failure(
-          `The line was stopped before its install, since it changed what that runs or where it connects, in ${changed.join(", ")}. Run the install in a call of its own, so that the user can be asked.`,
-        );
+      // Stages take turns, so this compares across an offline one. What an install writes is not the agent's.
+      if (stage.online) refuseIfAny(changedInstallFiles());
+      else changedInstallFiles = await watchInstalls(request);
       current = await startShell(staged(request, stage, code), stopping.signal, onOutput, first.monitor);
       if (stopping.signal.aborted) current.stop();
       code = await current.ended;
@@ -65,6 +59,13 @@ async function watchInstalls({ clearance, workspace }: ConfinementRequest): Prom
   const { watchInstallFiles } = await import("./install-files.ts");
   const places = { roots: workspace.roots.map(resolved), tempFolder: resolved(workspace.tempFolder) };
   return watchInstallFiles(clearance.installs ?? [], places);
+}
+
+function refuseIfAny(changed: readonly string[]): void {
+  if (changed.length === 0) return;
+  throw new Failure(
+    `The line was stopped before its install, since it changed what that runs or where it connects, in ${changed.join(", ")}. Run the install in a call of its own, so that the user can be asked.`,
+  );
 }
 
 function staged(

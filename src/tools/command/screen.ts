@@ -4,7 +4,7 @@ import type { Monitor } from "../sandbox/monitor.ts";
 import { MASK, masked, maskFile } from "./mask.ts";
 
 /** Holds a sandboxed command's output until a later look at the disk has shown what the command could read. */
-export interface Screen {
+interface Screen {
   add(text: string): void;
   /** Passes on what has come so far. */
   flush(): Promise<void>;
