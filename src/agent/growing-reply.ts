@@ -1,7 +1,7 @@
-import { type Edit, growthOf, isEmptyEdit } from "../chat/edit.ts";
+import { type Edit, growthOf } from "../chat/edit.ts";
 import { blockStart, type Chat, lineEndOf, sliceChat } from "../chat/parse.ts";
 import type { Loss } from "./backlog.ts";
-import type { LiveChat, Watcher } from "./live-chat.ts";
+import type { Author, LiveChat, Watcher } from "./live-chat.ts";
 
 /** The edit that makes room for a reply, and the index of its block if that exists already. */
 export interface Opening {
@@ -9,10 +9,10 @@ export interface Opening {
   readonly index?: number;
 }
 
-/** The reason with which a draft aborts when someone edits inside it. */
+/** The reason with which a growing reply stops when someone edits inside it. */
 export const EDITED = Symbol("edited");
 
-/** The growing reply. Words that come while the file is busy go in together with its next edit. */
+/** Writes one reply as it streams. Words that come while the file is busy go in together with its next edit. */
 export class GrowingReply implements Watcher {
   private readonly stopper = new AbortController();
   /** Aborts with `EDITED`, or with the error of a write that failed. */
@@ -22,14 +22,14 @@ export class GrowingReply implements Watcher {
   /** Whether it stopped with more than a keystroke's worth of its text missing from the file. */
   private wasCut = false;
   private lost = "";
-  /** Edits count once it has its place, and until it has its last word. */
+  /** Others' edits count once it has its place, and until it has its last word. */
   private phase: "opening" | "growing" | "whole" = "opening";
+  /** Of its block. It ends at the chat's write position. */
   private start = 0;
-  private cursor = 0;
   private lineEnd = "\n";
-  private queued = "";
+  private unwritten = "";
   private flushing: Promise<void> | undefined;
-  private undo = { removed: "", length: 0 };
+  private opening = { removed: "", length: 0 };
 
   constructor(private readonly live: LiveChat) {}
 
@@ -44,10 +44,8 @@ export class GrowingReply implements Watcher {
     await this.live.change((chat) => {
       const { edit, index } = plan(chat);
       this.start = index === undefined ? edit.from : blockStart(chat, index);
-      this.cursor = edit.to;
       this.lineEnd = lineEndOf(chat);
-      this.undo = { removed: sliceChat(chat, edit.from, edit.to), length: edit.insert.length };
-      if (isEmptyEdit(edit)) this.phase = "growing";
+      this.opening = { removed: sliceChat(chat, edit.from, edit.to), length: edit.insert.length };
       return edit;
     });
   }
@@ -55,37 +53,34 @@ export class GrowingReply implements Watcher {
   write(text: string): void {
     if (text === "") return;
     this.text += text;
-    this.queued += text;
+    this.unwritten += text;
     this.flushing ??= this.flush();
   }
 
-  /** Hands over the last words, and with `endsTask` sees them land. A draft that got none takes its opening back. */
+  /** Hands over the last words, and with `endsTask` sees them land. A reply that got none takes its opening back. */
   async close(endsTask: boolean): Promise<void> {
     await this.flushing;
     try {
-      if (this.text !== "" || this.stopped.aborted) {
-        this.phase = "whole";
-        // A failure comes through `takes`.
-        if (endsTask) await this.live.landed().catch(() => {});
-        return;
-      }
-      const { removed, length } = this.undo;
-      await this.live.change(() =>
-        this.stopped.aborted ? undefined : { from: this.cursor - length, to: this.cursor, insert: removed },
-      );
+      if (this.text === "" && !this.stopped.aborted) return await this.live.change(() => this.undoOpening());
+      this.phase = "whole";
+      // A failure comes through `onLoss`.
+      if (endsTask) await this.live.landed().catch(() => {});
     } finally {
       this.live.watcher = undefined;
     }
   }
 
-  hear(edit: Edit, own: boolean): void {
-    if (own) {
-      this.phase = "growing";
-      this.cursor += growthOf(edit);
-    } else if (this.phase === "growing") this.follow(edit);
+  beforeEdit(edit: Edit, author: Author): void {
+    if (author === "run") this.phase = "growing";
+    if (author !== "other" || this.phase !== "growing") return;
+    if (edit.to <= this.start) this.start += growthOf(edit);
+    else if (!this.liesBelow(edit) && !this.trimsLine(edit)) {
+      this.wasCut ||= edit.to - edit.from > 1;
+      this.stopper.abort(EDITED);
+    }
   }
 
-  takes(loss: Loss): boolean {
+  onLoss(loss: Loss): boolean {
     this.stopper.abort(loss.cause === "edit" ? EDITED : loss.error);
     if (this.phase === "opening") return false;
     this.wasCut = true;
@@ -97,11 +92,10 @@ export class GrowingReply implements Watcher {
     // Lets the rest of this network chunk join the edit.
     await Promise.resolve();
     try {
-      while (this.queued !== "" && !this.stopped.aborted) {
-        const text = this.queued;
-        const spelled = this.lineEnd === "\n" ? text : text.replaceAll("\n", this.lineEnd);
-        const position = (): number | undefined => (this.stopped.aborted ? undefined : this.cursor);
-        if (await this.live.extend(position, spelled)) this.queued = this.queued.slice(text.length);
+      while (this.unwritten !== "" && !this.stopped.aborted) {
+        const text = this.unwritten;
+        const inFile = this.lineEnd === "\n" ? text : text.replaceAll("\n", this.lineEnd);
+        if (await this.live.extend(inFile, this.stopped)) this.unwritten = this.unwritten.slice(text.length);
       }
     } catch (error) {
       this.wasCut = true;
@@ -110,17 +104,16 @@ export class GrowingReply implements Watcher {
     this.flushing = undefined;
   }
 
-  private follow(edit: Edit): void {
-    if (edit.to <= this.start) {
-      this.start += growthOf(edit);
-      this.cursor += growthOf(edit);
-    } else if (edit.from > this.cursor || (edit.from === this.cursor && edit.insert.trim() === "")) {
-      // It lies below, or is the final newline that an editor adds on saving.
-    } else if (this.trimsLine(edit)) this.cursor -= Math.min(edit.to, this.cursor) - edit.from;
-    else {
-      this.wasCut ||= edit.to - edit.from > 1;
-      this.stopper.abort(EDITED);
-    }
+  private undoOpening(): Edit | undefined {
+    const { removed, length } = this.opening;
+    const to = this.live.writePosition;
+    return this.stopped.aborted ? undefined : { from: to - length, to, insert: removed };
+  }
+
+  /** So does the final newline that an editor adds on saving. */
+  private liesBelow({ from, insert }: Edit): boolean {
+    const end = this.live.writePosition;
+    return from > end || (from === end && insert.trim() === "");
   }
 
   private trimsLine({ from, to, insert }: Edit): boolean {

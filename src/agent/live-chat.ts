@@ -1,18 +1,22 @@
-import { type Edit, isEmptyEdit } from "../chat/edit.ts";
+import { type Edit, isEmptyEdit, positionAfter } from "../chat/edit.ts";
 import { type Chat, parseChat } from "../chat/parse.ts";
 import { type Queued, splitQueue } from "../chat/queue.ts";
 import { claimTyping } from "../chat/queue-edits.ts";
 import { RunningParse } from "../chat/running-parse.ts";
+import { oneAtATime } from "../common/one-at-a-time.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
 import type { Journal } from "../storage/journal.ts";
 import { Backlog, type Loss } from "./backlog.ts";
 import { UnsavedEditLog } from "./unsaved-edits.ts";
 
+/** `queue`: this class, for a person's messages. `other`: the person in an editor, or any program. */
+export type Author = "run" | "queue" | "other";
+
 export interface Watcher {
-  /** While `chat` still holds the text before the edit. */
-  hear(edit: Edit, own: boolean): void;
+  /** Called while `chat` and `writePosition` are still as they were before the edit. */
+  beforeEdit(edit: Edit, author: Author): void;
   /** True if it will keep that text aside. */
-  takes(loss: Loss): boolean;
+  onLoss(loss: Loss): boolean;
 }
 
 type Plan = (chat: Chat) => Edit | undefined;
@@ -20,24 +24,27 @@ type Plan = (chat: Chat) => Edit | undefined;
 /** A chat file whose lock is held: what it says now, and the way to change it, one edit at a time. */
 export class LiveChat {
   watcher: Watcher | undefined;
-  /** Hears of every edit but the run's own, once it is made. */
+  /** Called after every edit but the run's own. */
   onOthersEdit: (() => void) | undefined;
   /** Why the file lacks text that the run wrote. After a `failure`, the journal still has it. */
   lossCause: Loss["cause"] | undefined;
   /** Off when the user wants to do the saving. */
-  savesItself = true;
+  autoSave = true;
+  /** Where the run's last edit ended, and streamed words go. It moves with edits above it. */
+  writePosition = 0;
   private readonly parse: RunningParse;
   private readonly log: UnsavedEditLog | undefined;
+  private readonly writes = oneAtATime();
+  private readonly saves = oneAtATime();
   private backlog: Backlog | undefined;
-  private writing: Promise<unknown> = Promise.resolve();
-  private writesQueue = false;
-  private saving: Promise<void> = Promise.resolve();
+  /** Whose edit the file is being given. */
+  private writer: Exclude<Author, "other"> = "run";
 
   constructor(
     private readonly file: ChatFile,
     journal?: Journal,
   ) {
-    const text = file.open((edit, own) => this.hear(edit, own));
+    const text = file.open((edit, own) => this.onFileEdit(edit, own));
     checkChatSize(file.path, text.length);
     this.parse = new RunningParse(text);
     this.log = journal && new UnsavedEditLog(journal);
@@ -53,9 +60,9 @@ export class LiveChat {
   }
 
   /** Journals what an editor holds beyond the file. */
-  noteUnsaved(readSaved: () => string): void {
-    if (!this.file.writesThrough)
-      this.log?.addDifference(splitQueue(parseChat(readSaved())).active, this.chat);
+  journalUnsaved(readSaved: () => string): void {
+    if (this.file.writesThrough) return;
+    this.log?.addDifference(splitQueue(parseChat(readSaved())).active, this.chat);
   }
 
   /**
@@ -65,13 +72,13 @@ export class LiveChat {
   runAhead(onLost: (text: string) => void): void {
     this.backlog = new Backlog(this.file, (loss) => {
       if (this.lossCause !== "failure") this.lossCause = loss.cause;
-      if (!this.watcher?.takes(loss)) onLost(loss.text);
+      if (!this.watcher?.onLoss(loss)) onLost(loss.text);
     });
   }
 
   /** Makes the edit that `plan` gives for the current text, planning anew when someone else edits first. */
   change(plan: Plan): Promise<void> {
-    return this.inTurn(async () => {
+    return this.writes(async () => {
       for (;;) {
         if (claimTyping(this.parse.chat)) await this.editQueue(claimTyping);
         const { chat } = this;
@@ -82,11 +89,11 @@ export class LiveChat {
     });
   }
 
-  /** Adds streamed words, with no need to parse. False when someone else edited first. */
-  extend(position: () => number | undefined, text: string): Promise<boolean> {
-    return this.inTurn(async () => {
-      const at = position();
-      if (at === undefined) return false;
+  /** Adds streamed words at the write position, with no need to parse. False when someone else edited first. */
+  extend(text: string, stopped: AbortSignal): Promise<boolean> {
+    return this.writes(async () => {
+      if (stopped.aborted) return false;
+      const at = this.writePosition;
       const isSlow = !this.file.writesThrough || at < this.parse.length;
       return this.apply({ from: at, to: at, insert: text }, () => this.chat, isSlow);
     });
@@ -94,27 +101,25 @@ export class LiveChat {
 
   /** As `change`, for the whole file. It is saved at once, since these are a person's words. */
   async changeQueue(plan: Plan): Promise<boolean> {
-    const changed = await this.inTurn(() => this.editQueue(plan));
+    const changed = await this.writes(() => this.editQueue(plan));
     // The run's last save reports a failure.
-    if (changed && this.savesItself) void this.file.save().catch(() => {});
+    if (changed && this.autoSave) void this.file.save().catch(() => {});
     return changed;
   }
 
   /** Resolves when the file holds all that the run has written so far. */
-  async landed(): Promise<void> {
-    await this.backlog?.landed();
+  landed(): Promise<void> {
+    return this.backlog?.landed() ?? Promise.resolve();
   }
 
   /** As `landed`, and `chat` then shows what others have done to the file, too. */
   catchUp(): Promise<void> {
-    return this.inTurn(() => this.landed().then(() => this.file.look?.()));
+    return this.writes(() => this.landed().then(() => this.file.look?.()));
   }
 
   /** Resolves when no edit is being planned. */
-  async settled(): Promise<void> {
-    const { writing } = this;
-    await writing;
-    if (writing !== this.writing) await this.settled();
+  settled(): Promise<void> {
+    return this.writes.idle();
   }
 
   /** The run need not wait, since the journal holds what is unsaved. Its last save reports any failure. */
@@ -124,25 +129,19 @@ export class LiveChat {
 
   save(): Promise<void> {
     const landed = this.landed();
-    if (!this.savesItself) return landed.then(() => this.saving);
+    if (!this.autoSave) return landed;
     const endSave = this.log?.beginSave();
-    // One failed save must not keep later ones from being tried.
-    this.saving = Promise.all([this.saving.catch(() => {}), landed])
-      .then(() => this.file.save())
-      .then(() => (this.lossCause ? undefined : endSave?.()));
-    return this.saving;
-  }
-
-  private inTurn<T>(write: () => Promise<T>): Promise<T> {
-    const done = this.writing.then(write);
-    this.writing = done.catch(() => {});
-    return done;
+    return this.saves(async () => {
+      await landed;
+      await this.file.save();
+      if (!this.lossCause) endSave?.();
+    });
   }
 
   /** False when the plan gave no edit. What a person typed outside any message is first made one. */
   private async editQueue(plan: Plan): Promise<boolean> {
     await this.landed();
-    this.writesQueue = true;
+    this.writer = "queue";
     try {
       for (;;) {
         const claim = claimTyping(this.parse.chat);
@@ -151,19 +150,21 @@ export class LiveChat {
         if ((await this.file.apply(edit)) === "applied" && !claim) return true;
       }
     } finally {
-      this.writesQueue = false;
+      this.writer = "run";
     }
   }
 
-  /** False when the edit must be planned anew. */
+  /** `before` gives the chat that the edit was planned for. False when it must be planned anew. */
   private async apply(edit: Edit, before: () => Chat, mayRunAhead: boolean): Promise<boolean> {
     const { file, log, backlog } = this;
-    const runsAhead = backlog && mayRunAhead && edit.from === edit.to;
     if (isEmptyEdit(edit)) {
       // Words will come here, and by then a person may have retyped what stands above.
       if (!file.writesThrough) log?.add(edit, before);
+      this.watcher?.beforeEdit(edit, "run");
+      this.writePosition = edit.from;
       return true;
     }
+    const runsAhead = backlog && mayRunAhead && edit.from === edit.to;
     try {
       if (runsAhead) backlog.throwIfFailed();
       else if (backlog?.isEmpty === false) return await backlog.landed().then(() => false);
@@ -181,22 +182,26 @@ export class LiveChat {
     else log?.add(edit, before);
     if (runsAhead) {
       backlog.add(edit.from, edit.insert);
-      this.follow(edit, true);
+      this.follow(edit, "run");
     }
     return true;
   }
 
-  private hear(edit: Edit, own: boolean): void {
+  private onFileEdit(edit: Edit, own: boolean): void {
     if (this.backlog?.isEmpty === false) {
       const theirs = this.backlog.reconcile(edit, own);
-      if (theirs) this.follow(theirs, false);
-    } else this.follow(edit, own);
+      if (theirs) this.follow(theirs, "other");
+    } else this.follow(edit, own ? this.writer : "other");
   }
 
-  private follow(edit: Edit, own: boolean): void {
-    if (!(own && this.writesQueue)) this.watcher?.hear(edit, own);
+  private follow(edit: Edit, author: Author): void {
+    this.watcher?.beforeEdit(edit, author);
     this.parse.follow(edit);
-    if (own && !this.writesQueue) return;
+    if (author === "run") {
+      this.writePosition = edit.from + edit.insert.length;
+      return;
+    }
+    this.writePosition = positionAfter(this.writePosition, edit);
     this.log?.skip(edit);
     this.onOthersEdit?.();
   }

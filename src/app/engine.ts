@@ -12,7 +12,8 @@ import { realPath } from "../storage/real-path.ts";
 import type { McpPool } from "../tools/mcp/pool.ts";
 import { readChat } from "./chat-settings.ts";
 import type { Host } from "./host.ts";
-import { changeQueue, type Running } from "./queue.ts";
+import type { LockHolders } from "./lock-holders.ts";
+import { changeQueue } from "./queue.ts";
 import { runChat } from "./run-chat.ts";
 import { type EngineContext, loadRunContext } from "./run-context.ts";
 import { wireDependencies } from "./run-dependencies.ts";
@@ -43,17 +44,17 @@ export interface Engine {
 
 export function createEngine(host: Host): Engine {
   const services = createServices(host);
-  const running = new Map<string, Running>();
-  const shared: EngineContext = {
+  const holders: LockHolders = new Map();
+  const engine: EngineContext = {
     host,
     services,
-    runChat: (file, options) => runChat(shared, running, file, options),
+    runChat: (file, options) => runChat(engine, holders, file, options),
   };
 
   async function dryDependencies(path: string, chat: Chat, overrides: Overrides): Promise<RunDependencies> {
     const { onEvent = (): void => {} } = overrides;
     const options = { ...overrides, onEvent, dry: true, signal: new AbortController().signal };
-    return wireDependencies(await loadRunContext(shared, realPath(path), chat, options));
+    return wireDependencies(await loadRunContext(engine, realPath(path), chat, options));
   }
 
   async function nextRequest(path: string, text: string, overrides: Overrides): Promise<string> {
@@ -65,8 +66,8 @@ export function createEngine(host: Host): Engine {
   }
 
   return {
-    run: shared.runChat,
-    changeQueue: (file, change) => changeQueue(running, file, change),
+    run: engine.runChat,
+    changeQueue: (file, change) => changeQueue(holders, file, change),
     nextRequest,
     tools: async (path, chat) => (await (await dryDependencies(path, chat, {})).tools(chat)).offered,
     mcp: async () => services.mcp(await loadSettings(host)),

@@ -23,9 +23,8 @@ import { claimUpkeep, recordStateOwner } from "../storage/chat-state.ts";
 import { abandonedCommandRecords } from "../storage/command-records.ts";
 import { readChatTextOrEmpty } from "../storage/disk-file.ts";
 import { Journal } from "../storage/journal.ts";
-import { lockChat } from "../storage/lock.ts";
 import { realPath } from "../storage/real-path.ts";
-import { enter, type Running } from "./queue.ts";
+import { type LockHolder, type LockHolders, takeLock } from "./lock-holders.ts";
 import { lazyCheckpoints } from "./review/lazy-checkpoints.ts";
 import { type EngineContext, loadRunContext, type RunContext } from "./run-context.ts";
 import { wireDependencies } from "./run-dependencies.ts";
@@ -34,8 +33,8 @@ import { strings } from "./strings.ts";
 
 /** One run, from taking the lock to the last save. */
 export async function runChat(
-  shared: EngineContext,
-  running: Map<string, Running>,
+  engine: EngineContext,
+  holders: LockHolders,
   file: ChatFile,
   given: RunOptions,
 ): Promise<RunOutcome> {
@@ -44,12 +43,12 @@ export async function runChat(
     await (await import("./take-over.ts")).displaceHolder(chatPath, given.signal);
     if (given.signal.aborted) return "cancelled";
   }
-  for (let held = running.get(chatPath); held && !held.live; held = running.get(chatPath)) await held.ended;
+  for (let held = holders.get(chatPath); held && !held.live; held = holders.get(chatPath)) await held.ended;
   const displaced = new AbortController();
   const options = { ...given, signal: AbortSignal.any([given.signal, displaced.signal]) };
   let journal: Journal | undefined;
   let holdsLock = true;
-  const unlock = lockChat(chatPath, (how) => {
+  const holder = takeLock(holders, chatPath, (how) => {
     if (!displaced.signal.aborted) given.onEvent({ type: "warning", message: strings.takenOver });
     displaced.abort();
     if (how === "asked") return;
@@ -57,34 +56,32 @@ export async function runChat(
     holdsLock = false;
     journal?.close("keep");
   });
-  const { entry, leave } = enter(running, chatPath);
-  let settled = false;
+  let isSaved = false;
   try {
     journal = new Journal(stateFolder(chatPath));
     const live = new LiveChat(
       writableWhile(() => holdsLock, file),
       journal,
     );
-    entry.live = live;
+    holder.live = live;
     try {
-      return await work(shared, chatPath, { live, journal, entry }, options);
+      return await runLocked(engine, chatPath, { live, journal, holder }, options);
     } catch (error) {
       if (options.signal.aborted) return "cancelled";
       throw error;
     } finally {
-      entry.live = undefined;
+      holder.live = undefined;
       await live.settled();
       if (holdsLock) await live.save();
-      settled = live.lossCause !== "failure";
+      isSaved = live.lossCause !== "failure";
       // While the lock is held, so that it spares this chat.
       if (!options.signal.aborted && claimUpkeep()) await (await import("./history/upkeep.ts")).upkeep();
     }
   } finally {
-    journal?.close(settled ? "discard" : "keep");
+    journal?.close(isSaved ? "discard" : "keep");
     file.close();
     recordStateOwner(chatPath);
-    unlock();
-    leave();
+    holder.release();
   }
 }
 
@@ -99,10 +96,10 @@ function writableWhile(holdsLock: () => boolean, file: ChatFile): ChatFile {
   };
 }
 
-async function work(
-  shared: EngineContext,
+async function runLocked(
+  engine: EngineContext,
   chatPath: string,
-  { live, journal, entry }: { live: LiveChat; journal: Journal; entry: Running },
+  { live, journal, holder }: { live: LiveChat; journal: Journal; holder: LockHolder },
   options: RunOptions,
 ): Promise<RunOutcome> {
   const { signal, onEvent: emit, resume = false, compact, parent } = options;
@@ -111,16 +108,16 @@ async function work(
     const { reviewAbandoned } = await import("../tools/sandbox/abandoned.ts");
     for (const message of await reviewAbandoned(record)) emit({ type: "warning", message });
   }
-  live.noteUnsaved(() => readChatTextOrEmpty(chatPath));
+  live.journalUnsaved(() => readChatTextOrEmpty(chatPath));
   await addInput(live, chatPath, options);
   // So that the terminal can go on with the chat. It trusts whatever folders it runs in.
-  if (shared.host.trusted()) recordChatRoots(chatPath, shared.host.roots());
+  if (engine.host.trusted()) recordChatRoots(chatPath, engine.host.roots());
   live.runAhead((text) => emit(rescue(text)));
   const queued = (): number => waiting(live.queue).length;
   const paused = queued();
   if (!compact && paused === 0 && nextStep(live.chat, resume).kind === "idle") return "idle";
   const checkpoints = lazyCheckpoints(live, () => context, parent?.checkpoints);
-  const context: RunContext = await loadRunContext(shared, chatPath, live.chat, {
+  const context: RunContext = await loadRunContext(engine, chatPath, live.chat, {
     ...options,
     checkpoints,
     dry: false,
@@ -136,7 +133,7 @@ async function work(
     beforeCall: checkpoints.before,
     parentInbox: parent?.inbox,
   };
-  live.savesItself = context.settings.autoSaveAfterStreaming;
+  live.autoSave = context.settings.autoSaveAfterStreaming;
   live.saveSoon();
   if (compact) {
     const { compactAll } = await import("../agent/compaction.ts");
@@ -154,11 +151,11 @@ async function work(
       if (queued() === 0) break;
     }
     // No step may follow: a draft now takes the place of the empty block that ends a chat, and is not sent.
-    entry.live = undefined;
+    holder.live = undefined;
     await live.changeQueue((chat) => admitEdit(chat, ({ lane }) => lane === "draft"));
     return "done";
   } finally {
-    entry.live = undefined;
+    holder.live = undefined;
     // One more edit would cost a person their redo, or the journal's text its place.
     if (outcome !== "edited" && !live.lossCause) await checkpoints.completeNotes();
     await checkpoints.end();

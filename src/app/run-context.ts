@@ -45,12 +45,12 @@ export type EngineContext = Pick<RunContext, "host" | "services" | "runChat">;
 
 /** Reads every level of settings, and finds the model that answers this chat. */
 export async function loadRunContext(
-  shared: EngineContext,
+  engine: EngineContext,
   chatPath: string,
   chat: Chat,
   options: RunOptions & Pick<RunContext, "dry" | "checkpoints">,
 ): Promise<RunContext> {
-  const host = shared.host.beside?.(chatPath) ?? shared.host;
+  const host = engine.host.beside?.(chatPath) ?? engine.host;
   const { dry, signal, preset, parent, onEvent: emit } = options;
   const settings = dry ? peekSettings(host) : await loadSettings(host);
   for (const message of settings.warnings) emit({ type: "warning", message });
@@ -64,7 +64,7 @@ export async function loadRunContext(
     emit({ type: "warning", message: strings.noPrices(model.profile.model) });
   const attached = options.message?.attachments ?? [];
   return {
-    ...shared,
+    ...engine,
     settings,
     chatSettings,
     chatPath,

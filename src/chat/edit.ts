@@ -26,3 +26,9 @@ export function isEmptyEdit({ from, to, insert }: Edit): boolean {
 export function growthOf(edit: Edit): number {
   return edit.insert.length - (edit.to - edit.from);
 }
+
+/** Where a position lies once the edit is made. Text that is inserted right at it comes after it. */
+export function positionAfter(position: number, edit: Edit): number {
+  if (edit.from >= position) return position;
+  return Math.max(position, edit.to) + growthOf(edit);
+}

@@ -17,7 +17,7 @@ const MOMENT_MS = 1000;
 const ARRIVING = {};
 
 /** `asked`: someone wants to take over. `lost`: someone has, while this process was suspended. */
-type Displacement = "asked" | "lost";
+export type Displacement = "asked" | "lost";
 
 /** Takes the lock that chat.md uses too, and returns what frees it. */
 export function lockChat(chatPath: string, onDisplaced?: (how: Displacement) => void): () => void {
