@@ -1,3 +1,4 @@
+import { isPlainTyping } from "../chat/claim-typing.ts";
 import { type Edit, growthOf } from "../chat/edit.ts";
 import { blockStart, type Chat, lineEndOf, sliceChat } from "../chat/parse.ts";
 import type { Loss } from "./backlog.ts";
@@ -76,12 +77,12 @@ export class GrowingReply implements Watcher {
     if (edit.to <= this.start) this.start += growthOf(edit);
     else if (!this.liesBelow(edit) && !this.trimsLine(edit)) {
       this.wasCut ||= edit.to - edit.from > 1;
-      this.stopper.abort(EDITED);
+      this.stop(EDITED);
     }
   }
 
   onLoss(loss: Loss): boolean {
-    this.stopper.abort(loss.cause === "edit" ? EDITED : loss.error);
+    this.stop(loss.cause === "edit" ? EDITED : loss.error);
     if (this.phase === "opening") return false;
     this.wasCut = true;
     this.lost += loss.text;
@@ -99,9 +100,15 @@ export class GrowingReply implements Watcher {
       }
     } catch (error) {
       this.wasCut = true;
-      this.stopper.abort(error);
+      this.stop(error);
     }
     this.flushing = undefined;
+  }
+
+  private stop(reason: unknown): void {
+    // Someone who has begun to edit the reply may type on at its end.
+    this.live.unwatchTyping();
+    this.stopper.abort(reason);
   }
 
   private undoOpening(): Edit | undefined {
@@ -110,10 +117,9 @@ export class GrowingReply implements Watcher {
     return this.stopped.aborted ? undefined : { from: to - length, to, insert: removed };
   }
 
-  /** So does the final newline that an editor adds on saving. */
   private liesBelow({ from, insert }: Edit): boolean {
     const end = this.live.writePosition;
-    return from > end || (from === end && insert.trim() === "");
+    return from > end || (from === end && isPlainTyping(insert));
   }
 
   private trimsLine({ from, to, insert }: Edit): boolean {

@@ -1,7 +1,7 @@
+import { claimTyping } from "../chat/claim-typing.ts";
 import { type Edit, isEmptyEdit, positionAfter } from "../chat/edit.ts";
 import { type Chat, parseChat } from "../chat/parse.ts";
 import { type Queued, splitQueue } from "../chat/queue.ts";
-import { claimTyping } from "../chat/queue-edits.ts";
 import { RunningParse } from "../chat/running-parse.ts";
 import { oneAtATime } from "../common/one-at-a-time.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
@@ -21,6 +21,8 @@ export interface Watcher {
 
 type Plan = (chat: Chat) => Edit | undefined;
 
+const NO_EDIT: Plan = () => undefined;
+
 /** A chat file whose lock is held: what it says now, and the way to change it, one edit at a time. */
 export class LiveChat {
   watcher: Watcher | undefined;
@@ -37,6 +39,7 @@ export class LiveChat {
   private readonly writes = oneAtATime();
   private readonly saves = oneAtATime();
   private backlog: Backlog | undefined;
+  private watchesTyping = false;
   /** Whose edit the file is being given. */
   private writer: Exclude<Author, "other"> = "run";
 
@@ -76,11 +79,21 @@ export class LiveChat {
     });
   }
 
+  /** From now on, what a person types beyond the write position becomes a draft at once. */
+  watchTyping(): void {
+    this.writePosition = this.chat.length;
+    this.watchesTyping = true;
+  }
+
+  unwatchTyping(): void {
+    this.watchesTyping = false;
+  }
+
   /** Makes the edit that `plan` gives for the current text, planning anew when someone else edits first. */
   change(plan: Plan): Promise<void> {
     return this.writes(async () => {
       for (;;) {
-        if (claimTyping(this.parse.chat)) await this.editQueue(claimTyping);
+        if (this.typingClaim()) await this.editQueue(NO_EDIT);
         const { chat } = this;
         const edit = plan(chat);
         // A change on disk is noticed only by writing, and the plan may rest on what it changed.
@@ -138,13 +151,17 @@ export class LiveChat {
     });
   }
 
+  private typingClaim(): Edit | undefined {
+    return claimTyping(this.parse.chat, this.watchesTyping ? this.writePosition : undefined);
+  }
+
   /** False when the plan gave no edit. What a person typed outside any message is first made one. */
   private async editQueue(plan: Plan): Promise<boolean> {
     await this.landed();
     this.writer = "queue";
     try {
       for (;;) {
-        const claim = claimTyping(this.parse.chat);
+        const claim = this.typingClaim();
         const edit = claim ?? plan(this.parse.chat);
         if (!edit) return false;
         if ((await this.file.apply(edit)) === "applied" && !claim) return true;
@@ -204,5 +221,8 @@ export class LiveChat {
     this.writePosition = positionAfter(this.writePosition, edit);
     this.log?.skip(edit);
     this.onOthersEdit?.();
+    const addsWords = author === "other" && edit.from >= this.writePosition && edit.insert.trim() !== "";
+    // If this write fails, so does the run's next one, which reports it.
+    if (this.watchesTyping && addsWords && this.typingClaim()) this.changeQueue(NO_EDIT).catch(() => {});
   }
 }

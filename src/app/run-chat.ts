@@ -71,6 +71,7 @@ export async function runChat(
       throw error;
     } finally {
       holder.live = undefined;
+      live.unwatchTyping();
       await live.settled();
       if (holdsLock) await live.save();
       isSaved = live.lossCause !== "failure";
@@ -113,6 +114,7 @@ async function runLocked(
   // So that the terminal can go on with the chat. It trusts whatever folders it runs in.
   if (engine.host.trusted()) recordChatRoots(chatPath, engine.host.roots());
   live.runAhead((text) => emit(rescue(text)));
+  live.watchTyping();
   const queued = (): number => waiting(live.queue).length;
   const paused = queued();
   if (!compact && paused === 0 && nextStep(live.chat, resume).kind === "idle") return "idle";

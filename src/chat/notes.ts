@@ -38,8 +38,12 @@ interface NotedText {
 
 const NO_NOTE: Note = {};
 
+export function hasNote(text: string): boolean {
+  return text.includes("<!-- chatmd ");
+}
+
 export function splitNotes(text: string): NotedText {
-  const lines = text.includes("<!-- chatmd ") ? [...text.matchAll(NOTE_LINE)] : [];
+  const lines = hasNote(text) ? [...text.matchAll(NOTE_LINE)] : [];
   const last = lines.at(-1);
   if (!lines[0] || !last) return { above: text, below: "", note: NO_NOTE, trailing: 0 };
   const fields = lines.flatMap(([, spelled = ""]) => [...spelled.matchAll(FIELD)]);

@@ -1,16 +1,14 @@
 import { withLf } from "../common/line-ends.ts";
 import { appendBlock, isEmpty, userBody, WAITING_NOTE, withLineEnds } from "./blocks.ts";
-import { bodyOf, isBlank } from "./body.ts";
-import { findCalls } from "./calls.ts";
+import { bodyOf } from "./body.ts";
 import { type Edit, editBetween } from "./edit.ts";
 import { findLinks } from "./links.ts";
-import { blockMarker, mayBecomeMarker } from "./markers.ts";
+import { blockMarker } from "./markers.ts";
 import { type Note, noteLine, splitNotes } from "./notes.ts";
-import { type Block, blockStart, type Chat, sliceChat } from "./parse.ts";
-import { isSlot, type Lane, type Queued, splitQueue } from "./queue.ts";
-import { readReply } from "./reply.ts";
+import { type Block, type Chat, sliceChat } from "./parse.ts";
+import { type Lane, type Queued, splitQueue } from "./queue.ts";
 
-const DRAFT_OPENING = `\n${blockMarker("user")}${noteLine({ queued: "draft" })}`;
+export const DRAFT_OPENING = `\n${blockMarker("user")}${noteLine({ queued: "draft" })}`;
 
 /** A message is named by its text, since its place changes as the run goes on. */
 export interface QueuedName {
@@ -44,31 +42,6 @@ export function queueEdit(chat: Chat, change: QueueChange): Edit | undefined {
   const { active, queue } = splitQueue(chat);
   const raws = changed(queue, change, (text) => withLineEnds(chat, text));
   return raws && smallest(chat, active.length, raws.join(""));
-}
-
-/**
- * Words that a person typed at the end of the file while a run was under way lie in the model's or a tool's
- * block. This edit makes them a draft. Undefined when there are none.
- */
-export function claimTyping(chat: Chat): Edit | undefined {
-  const index = chat.blocks.findLastIndex((block) => block.role !== "user" && !isBlank(block));
-  const block = chat.blocks[index];
-  if (!block) return undefined;
-  const { belowNotes } = bodyOf(block);
-  const typed = belowNotes.trim();
-  if (typed === "" || !isClosed(block) || mayBecomeMarker(typed) || findCalls(typed).length > 0)
-    return undefined;
-  const isHistory = chat.blocks.slice(index + 1).some((below) => !isBlank(below));
-  if (isHistory && splitQueue(chat).queue.length === 0) return undefined;
-  const lineEnd = /^\r?\n?/.exec(belowNotes)?.[0] ?? "";
-  const from = blockStart(chat, index + 1) - belowNotes.length + lineEnd.length;
-  return { from, to: from, insert: withLineEnds(chat, DRAFT_OPENING) };
-}
-
-/** A reply with no calls is not: a person may be writing on in the model's name, for it to go on from there. */
-function isClosed(block: Block): boolean {
-  if (block.role === "tool_execute") return !bodyOf(block).note.waiting;
-  return isSlot(block) || (block.role === "assistant" && readReply(block).calls.length > 0);
 }
 
 /** Moves messages out of the queue, to the end of the conversation. */

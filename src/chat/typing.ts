@@ -1,10 +1,11 @@
 import { appendBlock, WAITING_NOTE } from "./blocks.ts";
 import { isBlank } from "./body.ts";
+import { claimTyping } from "./claim-typing.ts";
 import { applyEdit, type Edit, editBetween } from "./edit.ts";
 import { findBlockMarkers } from "./markers.ts";
 import { parseChat } from "./parse.ts";
 import { splitQueue, waiting } from "./queue.ts";
-import { claimTyping, queueEdit } from "./queue-edits.ts";
+import { queueEdit } from "./queue-edits.ts";
 import { lastTurn, pairResults } from "./turns.ts";
 
 const NO_EDIT: Edit = { from: 0, to: 0, insert: "" };

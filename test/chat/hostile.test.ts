@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { OverlapFilter } from "../../src/agent/overlap.ts";
+import { claimTyping } from "../../src/chat/claim-typing.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { ROLES } from "../../src/chat/markers.ts";
 import { nextStep } from "../../src/chat/next-step.ts";
 import { parseChat, textOfChat } from "../../src/chat/parse.ts";
 import { readHead } from "../../src/chat/preamble.ts";
 import { splitQueue } from "../../src/chat/queue.ts";
-import { claimTyping } from "../../src/chat/queue-edits.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { nextBlock } from "../../src/chat/typing.ts";
 import { requestBuilder } from "../../src/prompt/build.ts";
@@ -53,8 +53,9 @@ test("any text can be read and asked about, and its conversation and queue hold 
 
 test("making typed words a draft only inserts, and comes to an end", () => {
   fc.assert(
-    fc.property(anyChat, (text) => {
-      const edit = claimTyping(parseChat(text));
+    fc.property(anyChat, fc.option(fc.nat(20), { nil: undefined }), (text, typed) => {
+      const writePosition = typed && text.length - typed;
+      const edit = claimTyping(parseChat(text), writePosition);
       if (!edit) return;
       const after = parseChat(applyEdit(text, edit));
       expect([edit.to, splitQueue(after).queue.some(({ lane }) => lane === "draft")]).toEqual([
@@ -62,7 +63,7 @@ test("making typed words a draft only inserts, and comes to an end", () => {
         true,
       ]);
       expect(after.blocks.length).toBe(parseChat(text).blocks.length + 1);
-      expect(claimTyping(after)?.from ?? -1).toBeLessThan(edit.from);
+      expect(claimTyping(after, writePosition)?.from ?? -1).toBeLessThan(edit.from);
     }),
     SEEDED,
   );

@@ -16,15 +16,16 @@ async function halfwayThrough(text?: string) {
 }
 
 describe("while a reply grows", () => {
+  const words = Array.from({ length: 100 }, (_, index) => ` w${index}`);
+  const slowly = words.flatMap((word) =>
+    reply(
+      says(word),
+      pause(() => new Promise((done) => setTimeout(done, 10))),
+    ),
+  );
+
   test("typing above it loses no key and no word, and the caret stays there", async () => {
-    const words = Array.from({ length: 100 }, (_, index) => ` w${index}`);
     const moved = gate();
-    const slowly = words.flatMap((word) =>
-      reply(
-        says(word),
-        pause(() => new Promise((done) => setTimeout(done, 10))),
-      ),
-    );
     editor.model.add(reply(says("Go"), pause(moved.opened), slowly));
     const file = await editor.openChat();
     await editor.press("Shift+Enter");
@@ -35,6 +36,21 @@ describe("while a reply grows", () => {
     await editor.answered(file, `Go${words.join("")}\n`);
     await editor.type("!");
     await eventually(editor.text).toContain("# %% user\nHi, I keep typing\nup here 你好!\n");
+  });
+
+  test("typing at its end opens a draft, and loses no key and no word", async () => {
+    const typed = gate();
+    editor.model.add(reply(says("Go"), slowly, pause(typed.opened)));
+    const file = await editor.openChat();
+    await editor.press("Shift+Enter");
+    await eventually(editor.text).toContain("Go");
+    await editor.page.keyboard.type("And then 你好", { delay: 20 });
+    await eventually(editor.text).toMatch(/# %% user\n<!-- chatmd queued=draft -->\nAnd then 你好$/);
+    typed.open();
+    await editor.idle();
+    expect(editor.read(file)).toContain(`\nGo${words.join("")}\n<!-- chatmd`);
+    await editor.type("!");
+    await eventually(editor.text).toMatch(/-->\n\n# %% user\nAnd then 你好!$/);
   });
 
   test("typing inside it stops the run and keeps the edit", async () => {

@@ -1,11 +1,17 @@
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { bufferOver, engineProject } from "../support/engine.ts";
-import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
+import { calls, cut, hangs, pause, reply, says } from "../support/model-server.ts";
 
 const ASKED = "# %% user\nPing\n\n# %% assistant\n";
+
+const said = (project) => project.blocks().flatMap(({ role, text }) => (text ? `${role}: ${text}` : []));
+
+function typeAtEnd(buffer, ...keys) {
+  for (const key of keys) buffer.edit(buffer.text.length, 0, key);
+}
 
 /** Streams "one \ntwo", lets `act` happen once that is in the text, and streams " three". */
 async function interrupted(act, { inBuffer = true } = {}) {
@@ -38,12 +44,64 @@ describe("while a reply grows", () => {
   });
 
   test.each([
-    ["inside it", (buffer) => buffer.type("one", "1"), "1 \ntwo"],
-    ["at its end", (buffer) => buffer.edit(buffer.text.length, 0, "!"), "one \ntwo!"],
-  ])("typing %s stops the run and keeps the edit", async (_, act, after) => {
+    ["typing inside it", (buffer) => buffer.type("one", "1"), "1 \ntwo"],
+    [
+      "typing over its last word",
+      (buffer) => [buffer.type("two", "2"), typeAtEnd(buffer, "nd")],
+      "one \n2nd",
+    ],
+    ["a redo that adds blocks", (buffer) => typeAtEnd(buffer, "!\n# %% user\n"), "one \ntwo!\n# %% user\n"],
+  ])("%s stops the run and keeps the edit", async (_, act, after) => {
     const { project, run } = await interrupted(act);
     expect(await run).toBe("edited");
     expect(project.text()).toBe(ASKED + after);
+  });
+
+  test.each([
+    ["in an editor", (buffer) => typeAtEnd(buffer, ..."my words"), true],
+    ["on a line of their own", (buffer) => typeAtEnd(buffer, "\n", ..."my words"), true],
+    ["on disk", (_, { path }) => appendFileSync(path, "my words"), false],
+  ])("words typed at its end %s stay the person's, and it goes on above them", async (_, act, inBuffer) => {
+    const { project, run } = await interrupted(act, { inBuffer });
+    expect(await run).toBe("done");
+    expect(said(project)).toEqual(["user: Ping", "assistant: one \ntwo three", "user: my words"]);
+  });
+
+  test("words typed at its end can be sent, and stay the person's if the run is stopped", async () => {
+    const typeAndSend = async () => {
+      await vi.waitFor(() => expect(buffer.text).toContain("one"));
+      typeAtEnd(buffer, ..."first");
+      await project.queue({ kind: "submit" });
+      await project.queue({ kind: "force", message: "first", lane: "later" });
+    };
+    const typeAndStop = async () => {
+      await vi.waitFor(() => expect(buffer.text).toContain("two"));
+      typeAtEnd(buffer, ..."second");
+      project.cancel();
+    };
+    const replies = [reply(says("one"), pause(typeAndSend)), reply(says("two"), pause(typeAndStop), hangs())];
+    const script = ({ body }) => (body.tools ? replies.shift() : hangs());
+    const project = await engineProject({ chat: ASKED, script });
+    const buffer = bufferOver(project.path);
+    expect(await project.run({ file: buffer })).toBe("cancelled");
+    expect(said(project).slice(1)).toEqual([
+      "assistant: one",
+      "user: first",
+      "assistant: two",
+      "user: second",
+    ]);
+  });
+
+  test.each([
+    ["before its first word", "request", [says("Pong")], "Pong"],
+    ["while a broken stream is taken up", "retry", [reply(says("Pi"), cut()), says("Pi, pong")], "Pi, pong"],
+  ])("words typed %s are not sent as the model's", async (_, moment, script, answer) => {
+    const project = await engineProject({ chat: ASKED, script });
+    const buffer = bufferOver(project.path);
+    const onEvent = ({ type }) => type === moment && typeAtEnd(buffer, ..."my words");
+    expect(await project.run({ file: buffer, onEvent })).toBe("done");
+    expect(said(project)).toEqual(["user: Ping", `assistant: ${answer}`, "user: my words"]);
+    expect(project.server.requests.map(({ raw }) => raw).join()).not.toContain("my words");
   });
 
   test("a change on disk above it shifts it", async () => {
