@@ -64,8 +64,11 @@ export class LiveChat {
 
   /** Journals what an editor holds beyond the file. */
   journalUnsaved(readSaved: () => string): void {
-    if (this.file.writesThrough) return;
-    this.log?.addDifference(splitQueue(parseChat(readSaved())).active, this.chat);
+    const log = this.bufferLog;
+    if (!log) return;
+    const saved = splitQueue(parseChat(readSaved()));
+    log.addDifference(saved.active, this.chat);
+    log.addQueue(saved.queue, this.queue);
   }
 
   /**
@@ -151,6 +154,11 @@ export class LiveChat {
     });
   }
 
+  /** The log, while the chat is in an editor. What reaches a file on disk needs no second copy. */
+  private get bufferLog(): UnsavedEditLog | undefined {
+    return this.file.writesThrough ? undefined : this.log;
+  }
+
   private typingClaim(): Edit | undefined {
     return claimTyping(this.parse.chat, this.watchesTyping ? this.writePosition : undefined);
   }
@@ -161,10 +169,14 @@ export class LiveChat {
     this.writer = "queue";
     try {
       for (;;) {
+        const before = this.chat;
         const claim = this.typingClaim();
         const edit = claim ?? plan(this.parse.chat);
         if (!edit) return false;
-        if ((await this.file.apply(edit)) === "applied" && !claim) return true;
+        if ((await this.file.apply(edit)) === "stale" || claim) continue;
+        // A message may have joined the conversation.
+        this.bufferLog?.addDifference(before, this.chat);
+        return true;
       }
     } finally {
       this.writer = "run";
@@ -176,7 +188,7 @@ export class LiveChat {
     const { file, log, backlog } = this;
     if (isEmptyEdit(edit)) {
       // Words will come here, and by then a person may have retyped what stands above.
-      if (!file.writesThrough) log?.add(edit, before);
+      this.bufferLog?.add(edit, before);
       this.watcher?.beforeEdit(edit, "run");
       this.writePosition = edit.from;
       return true;
@@ -213,16 +225,22 @@ export class LiveChat {
 
   private follow(edit: Edit, author: Author): void {
     this.watcher?.beforeEdit(edit, author);
-    this.parse.follow(edit);
     if (author === "run") {
+      this.parse.follow(edit);
       this.writePosition = edit.from + edit.insert.length;
       return;
     }
+    const { queue } = this;
+    this.parse.follow(edit);
     this.writePosition = positionAfter(this.writePosition, edit);
     this.log?.skip(edit);
-    this.onOthersEdit?.();
+    try {
+      this.bufferLog?.addQueue(queue, this.queue);
+    } catch {
+      // The run's next write meets the same fault and reports it, as for the write below.
+    }
     const addsWords = author === "other" && edit.from >= this.writePosition && edit.insert.trim() !== "";
-    // If this write fails, so does the run's next one, which reports it.
-    if (this.watchesTyping && addsWords && this.typingClaim()) this.changeQueue(NO_EDIT).catch(() => {});
+    if (addsWords && this.watchesTyping && this.typingClaim()) this.changeQueue(NO_EDIT).catch(() => {});
+    this.onOthersEdit?.();
   }
 }

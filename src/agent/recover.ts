@@ -5,15 +5,15 @@ import type { ResultWriter } from "./record-result.ts";
 import { rescue } from "./rescue.ts";
 import { reportInterrupted } from "./started-calls.ts";
 import { strings } from "./strings.ts";
-import { withUnsavedEdits } from "./unsaved-edits.ts";
+import { queueRepair, withUnsavedEdits } from "./unsaved-edits.ts";
 
 /** Puts back what an earlier run wrote but never saved, and gives the calls that it began a result. */
 export async function recover(run: ResultWriter, leftovers: Leftovers): Promise<void> {
-  if (leftovers.edits.length > 0) await restoreEdits(run, leftovers);
+  if (leftovers.edits.length > 0 || leftovers.queue) await restoreText(run, leftovers);
   await reportInterrupted(run, leftovers.started);
 }
 
-async function restoreEdits({ live, emit }: ResultWriter, { edits }: Leftovers): Promise<void> {
+async function restoreText({ live, emit }: ResultWriter, { edits, queue }: Leftovers): Promise<void> {
   let restored = false;
   let lost = "";
   await live.change((found) => {
@@ -22,6 +22,13 @@ async function restoreEdits({ live, emit }: ResultWriter, { edits }: Leftovers):
     lost = unplaced;
     return restored ? editBetween(textOfChat(found), textOfChat(chat)) : undefined;
   });
-  if (restored) emit({ type: "warning", message: strings.restored });
+  const requeued = await live
+    .changeQueue((whole) => queueRepair(whole, queue))
+    .catch((error: unknown) => {
+      // So that the journal is kept for another try.
+      live.lossCause = "failure";
+      throw error;
+    });
+  if (restored || requeued) emit({ type: "warning", message: strings.restored });
   if (lost !== "") emit(rescue(lost));
 }

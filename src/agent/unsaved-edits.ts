@@ -1,7 +1,7 @@
 import { type Edit, editBetween, growthOf } from "../chat/edit.ts";
 import { type Chat, reparse, sliceChat, textOfChat } from "../chat/parse.ts";
-import { splitQueue } from "../chat/queue.ts";
-import type { Journal, UnsavedEdit } from "../storage/journal.ts";
+import { type Queued, rawQueue, splitQueue, waiting } from "../chat/queue.ts";
+import type { Journal, UnsavedEdit, UnsavedQueue } from "../storage/journal.ts";
 
 /** The place of an edit is recognised by so many characters on each side. */
 const CONTEXT = 200;
@@ -12,6 +12,7 @@ const FURTHEST_DRIFT = 10_000;
 export class UnsavedEditLog {
   /** Where the text of the latest entry lies now, for as long as more can be added to it. */
   private latest: { from: number; to: number } | undefined;
+  private readonly queuedTexts = new Set<string>();
 
   constructor(private readonly journal: Journal) {}
 
@@ -25,11 +26,19 @@ export class UnsavedEditLog {
   }
 
   /** Adds the difference between two versions of the chat, since later edits are found by the text before them. */
-  addDifference(saved: Chat, current: Chat): void {
-    const [before, now] = [textOfChat(saved), textOfChat(current)];
+  addDifference(older: Chat, newer: Chat): void {
+    const [before, now] = [textOfChat(older), textOfChat(newer)];
     if (before === now) return;
     const from = now.startsWith(before) ? before.length : editBetween(before, now).from;
-    this.add({ from, to: saved.length, insert: now.slice(from) }, () => saved);
+    this.add({ from, to: older.length, insert: now.slice(from) }, () => older);
+  }
+
+  /** Adds the messages that now wait, if they have changed. */
+  addQueue(older: readonly Queued[], newer: readonly Queued[]): void {
+    const [before, now] = [waiting(older), waiting(newer)];
+    if (rawQueue(before) === rawQueue(now)) return;
+    for (const { text } of [...before, ...now]) this.queuedTexts.add(text);
+    this.journal.add({ queue: { raw: rawQueue(now), replaces: [...this.queuedTexts] } });
   }
 
   /** Keeps its place through an edit that is not journaled. */
@@ -79,6 +88,14 @@ export function withUnsavedEdits(
     if (typeof repair !== "string") chat = reparse(chat, repair);
   }
   return { chat, unplaced };
+}
+
+/** The edit that gives the file its journaled queue. Drafts, and messages that the run never saw, stay below. */
+export function queueRepair(whole: Chat, journaled: UnsavedQueue | undefined): Edit | undefined {
+  if (!journaled) return undefined;
+  const { active, queue } = splitQueue(whole);
+  const insert = journaled.raw + rawQueue(queue.filter(({ text }) => !journaled.replaces.includes(text)));
+  return insert === rawQueue(queue) ? undefined : { from: active.length, to: whole.length, insert };
 }
 
 /** Of the places that `anchor` stands before, the nearest to the `expected` one. */

@@ -6,7 +6,7 @@ import { findLinks } from "./links.ts";
 import { blockMarker } from "./markers.ts";
 import { type Note, noteLine, splitNotes } from "./notes.ts";
 import { type Block, type Chat, sliceChat } from "./parse.ts";
-import { type Lane, type Queued, splitQueue } from "./queue.ts";
+import { type Lane, type Queued, rawQueue, splitQueue } from "./queue.ts";
 
 export const DRAFT_OPENING = `\n${blockMarker("user")}${noteLine({ queued: "draft" })}`;
 
@@ -61,8 +61,7 @@ export function admitEdit(chat: Chat, admits: (entry: Queued) => boolean): Edit 
       ? { ...active, blocks: active.blocks.slice(0, -1), length: active.length - last.raw.length }
       : active;
   const { from, insert } = appendBlock(above, "user", turns.join(`\n${blockMarker("user")}`));
-  const rest = queue.filter((entry) => !admits(entry)).map(({ raw }) => raw);
-  return smallest(chat, from, insert + rest.join(""));
+  return smallest(chat, from, insert + rawQueue(queue.filter((entry) => !admits(entry))));
 }
 
 function changed(

@@ -69,3 +69,7 @@ function entriesOf(blocks: readonly Block[], lineEnd: string): Queued[] {
 export function waiting(queue: readonly Queued[]): Queued[] {
   return queue.filter(({ lane }) => lane !== "draft");
 }
+
+export function rawQueue(queue: readonly Queued[]): string {
+  return queue.map(({ raw }) => raw).join("");
+}

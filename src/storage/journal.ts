@@ -20,6 +20,14 @@ export interface UnsavedEdit {
   readonly text: string;
 }
 
+/** The messages that wait below a chat. */
+export interface UnsavedQueue {
+  /** All of them, as stored. */
+  readonly raw: string;
+  /** The text of each that has waited during this run, so that one that has left the queue is not answered twice. */
+  readonly replaces: readonly string[];
+}
+
 export interface SubTask {
   readonly path: string;
   readonly link: string;
@@ -29,6 +37,7 @@ type Entry =
   | { readonly passage: UnsavedEdit }
   /** Extends the text of the latest edit. */
   | { readonly more: string }
+  | { readonly queue: UnsavedQueue }
   /** A call is about to take effect. */
   | { readonly started: string; readonly subTask?: SubTask }
   /** The first `saved` entries are reflected in the file on disk. */
@@ -37,6 +46,7 @@ type Entry =
 /** What a run that did not end well left undone. */
 export interface Leftovers {
   readonly edits: readonly UnsavedEdit[];
+  readonly queue: UnsavedQueue | undefined;
   readonly started: ReadonlyMap<string, SubTask | undefined>;
 }
 
@@ -59,14 +69,16 @@ export class Journal {
 
   get leftovers(): Leftovers {
     const edits: UnsavedEdit[] = [];
+    let queue: UnsavedQueue | undefined;
     const started = new Map<string, SubTask | undefined>();
     for (const { entry } of this.unsaved) {
       const last = edits.at(-1);
       if ("passage" in entry) edits.push(entry.passage);
       if ("more" in entry && last) edits[edits.length - 1] = { ...last, text: last.text + entry.more };
+      if ("queue" in entry) queue = entry.queue;
       if ("started" in entry) started.set(entry.started, entry.subTask);
     }
-    return { edits, started };
+    return { edits, queue, started };
   }
 
   add(entry: Entry): void {

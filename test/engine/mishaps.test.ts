@@ -18,6 +18,7 @@ import { userBlock } from "../../src/chat/blocks.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { parseChat } from "../../src/chat/parse.ts";
 import { splitQueue } from "../../src/chat/queue.ts";
+import { admitEdit, queueEdit } from "../../src/chat/queue-edits.ts";
 import { nextBlock } from "../../src/chat/typing.ts";
 import { stateFolder } from "../../src/storage/chat-folders.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
@@ -30,6 +31,8 @@ import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
 const ASKED = "# %% user\nPing\n\n# %% assistant\n";
 const COUNT = calls("run_command", { command: "echo x >> runs" });
 const WRITE = calls("write_file", { path: "a.txt", content: "A" });
+const queued = (text) =>
+  `\n${userBlock(text, { queued: "later" })}\n# %% assistant\n<!-- chatmd waiting -->\n`;
 const soon = (check) => vi.waitFor(check, 10_000);
 
 /** Runs under `ask`. `act` happens during each question, which is then answered with yes. */
@@ -46,7 +49,6 @@ async function whileAsking(act, { script = [WRITE, says("Done.")], inBuffer = fa
 }
 
 describe("words typed at the end of the file", () => {
-  const LATER = `\n${userBlock("Later", { queued: "later" })}\n# %% assistant\n<!-- chatmd waiting -->\n`;
   const type = ({ buffer }) => buffer.edit(buffer.text.length, 0, "my words");
 
   test.each([
@@ -60,7 +62,7 @@ describe("words typed at the end of the file", () => {
     [
       "below a queued message",
       type,
-      { inBuffer: true, chat: ASKED + LATER, script: [WRITE, says("Done."), says("Too.")] },
+      { inBuffer: true, chat: ASKED + queued("Later"), script: [WRITE, says("Done."), says("Too.")] },
     ],
   ])("%s while a call waits stay the person's, and unsent", async (_, act, options) => {
     const project = await whileAsking(act, options);
@@ -176,20 +178,28 @@ describe("after a crash in an editor", () => {
   test("the journal gives back just what the run wrote, whenever the file was saved", async () => {
     const start = `# %% user\n${"Ping ".repeat(60)}\n\n# %% assistant\n`;
     const { path } = await engineProject({ chat: start });
-    const action = fc.constantFrom("word", "word", "same", "reopen", "wait", "save", "autosave", "type");
+    const action = fc.constantFrom(
+      ...["word", "word", "same", "reopen", "wait", "save", "autosave", "type", "send", "send", "admit"],
+    );
     await fc.assert(
-      fc.asyncProperty(fc.array(action, { maxLength: 20 }), async (actions) => {
+      fc.asyncProperty(fc.array(action, { maxLength: 20 }), fc.boolean(), async (actions, autoSave) => {
         writeFileSync(path, start);
         const buffer = bufferOver(path);
         const journal = new Journal(stateFolder(path));
         const live = new LiveChat(buffer, journal);
+        live.autoSave = autoSave;
         live.runAhead(() => expect.unreachable());
         const add = (insert, removed = 0) =>
           live.change(({ length }) => ({ from: length - removed, to: length, insert }));
+        const send = (text) => live.changeQueue((chat) => queueEdit(chat, { kind: "add", text }));
+        const admit = () =>
+          live.changeQueue((chat) => admitEdit(chat, ({ block }) => block === live.queue[0].block));
         for (const [index, kind] of actions.entries()) {
           if (kind === "word") await add(` w${index}`);
           else if (kind === "same") await add(" again".repeat(50));
           else if (kind === "reopen") await add(" <note>").then(() => add(` r${index}`, " <note>".length));
+          else if (kind === "send") await send(`message ${index % 3}`);
+          else if (kind === "admit") await admit();
           else if (kind === "wait") await setImmediate();
           else if (kind === "save") await live.save();
           else if (kind === "autosave") await buffer.save();
@@ -224,6 +234,27 @@ describe("after a crash in an editor", () => {
     rmSync(lockPath(project.path));
     await recoverChat(diskChatFile(project.path), () => {});
     expect(project.text()).toBe(buffer.text.replace("Ping!", "Ping"));
+    project.cancel();
+    await run;
+  });
+
+  test.each([
+    ["sent during the run", ASKED, ["First", "Second"]],
+    ["saved with the chat", ASKED + queued("First") + queued("Second"), []],
+  ])("with autosave off, messages %s are each there once, answered or waiting", async (_, chat, messages) => {
+    const send = async () => {
+      for (const text of messages) await project.queue({ kind: "add", text, lane: "later" });
+    };
+    const script = [reply(says("A."), pause(send)), reply(says("B."), hangs())];
+    const project = await engineProject({ chat, script, settings: { autoSaveAfterStreaming: false } });
+    const buffer = bufferOver(project.path);
+    const run = project.run({ file: buffer });
+    await soon(() => expect(buffer.text).toContain("B."));
+    expect(project.text()).toBe(chat);
+    rmSync(lockPath(project.path));
+    await recoverChat(diskChatFile(project.path), () => {});
+    expect(project.text()).toBe(buffer.text);
+    expect(project.blocks().map(({ text }) => text)).toEqual(["Ping", "A.", "First", "B.", "Second", ""]);
     project.cancel();
     await run;
   });

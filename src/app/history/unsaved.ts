@@ -1,7 +1,8 @@
 import type { RunEvent } from "../../agent/events.ts";
 import { LiveChat } from "../../agent/live-chat.ts";
 import { recover } from "../../agent/recover.ts";
-import { withUnsavedEdits } from "../../agent/unsaved-edits.ts";
+import { queueRepair, withUnsavedEdits } from "../../agent/unsaved-edits.ts";
+import { applyEdit } from "../../chat/edit.ts";
 import { parseChat, textOfChat } from "../../chat/parse.ts";
 import type { ChatFile } from "../../storage/chat-file.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
@@ -30,9 +31,11 @@ export async function recoverChat(file: ChatFile, warn: (message: string) => voi
 
 /** For one who watches a run in another window: `saved`, and what has streamed into that window's buffer since. */
 export function withUnsaved(realChatPath: string, saved: string): string {
-  const { edits } = new Journal(stateFolder(realChatPath)).leftovers;
-  if (edits.length === 0) return saved;
+  const { edits, queue } = new Journal(stateFolder(realChatPath)).leftovers;
+  if (edits.length === 0 && !queue) return saved;
   const found = parseChat(saved);
   const { chat } = withUnsavedEdits(found, edits);
-  return chat === found ? saved : textOfChat(chat);
+  const text = chat === found ? saved : textOfChat(chat);
+  const repair = queueRepair(chat, queue);
+  return repair ? applyEdit(text, repair) : text;
 }
