@@ -32,7 +32,7 @@ export class LiveChat {
   lossCause: Loss["cause"] | undefined;
   /** Off when the user wants to do the saving. */
   autoSave = true;
-  /** Where the run's last edit ended, and streamed words go. It moves with edits above it. */
+  /** Where the run's text ends, and streamed words go. It moves with edits above it. */
   writePosition = 0;
   private readonly parse: RunningParse;
   private readonly log: UnsavedEditLog | undefined;
@@ -175,7 +175,7 @@ export class LiveChat {
         if (!edit) return false;
         if ((await this.file.apply(edit)) === "stale" || claim) continue;
         // A message may have joined the conversation.
-        this.bufferLog?.addDifference(before, this.chat);
+        if (edit.to >= before.length) this.bufferLog?.addDifference(before, this.chat);
         return true;
       }
     } finally {
@@ -189,8 +189,7 @@ export class LiveChat {
     if (isEmptyEdit(edit)) {
       // Words will come here, and by then a person may have retyped what stands above.
       this.bufferLog?.add(edit, before);
-      this.watcher?.beforeEdit(edit, "run");
-      this.writePosition = edit.from;
+      this.followRun(edit);
       return true;
     }
     const runsAhead = backlog && mayRunAhead && edit.from === edit.to;
@@ -211,7 +210,7 @@ export class LiveChat {
     else log?.add(edit, before);
     if (runsAhead) {
       backlog.add(edit.from, edit.insert);
-      this.follow(edit, "run");
+      this.followRun(edit);
     }
     return true;
   }
@@ -219,17 +218,22 @@ export class LiveChat {
   private onFileEdit(edit: Edit, own: boolean): void {
     if (this.backlog?.isEmpty === false) {
       const theirs = this.backlog.reconcile(edit, own);
-      if (theirs) this.follow(theirs, "other");
-    } else this.follow(edit, own ? this.writer : "other");
+      if (theirs) this.followOthers(theirs, "other");
+    } else if (!own) this.followOthers(edit, "other");
+    else if (this.writer === "queue") this.followOthers(edit, "queue");
+    else this.followRun(edit);
   }
 
-  private follow(edit: Edit, author: Author): void {
+  private followRun(edit: Edit): void {
+    const { writePosition } = this;
+    const liesAbove = edit.to < writePosition && edit.to < this.chat.length;
+    this.watcher?.beforeEdit(edit, "run");
+    if (!isEmptyEdit(edit)) this.parse.follow(edit);
+    this.writePosition = liesAbove ? positionAfter(writePosition, edit) : edit.from + edit.insert.length;
+  }
+
+  private followOthers(edit: Edit, author: Exclude<Author, "run">): void {
     this.watcher?.beforeEdit(edit, author);
-    if (author === "run") {
-      this.parse.follow(edit);
-      this.writePosition = edit.from + edit.insert.length;
-      return;
-    }
     const { queue } = this;
     this.parse.follow(edit);
     this.writePosition = positionAfter(this.writePosition, edit);
