@@ -59,7 +59,6 @@ export interface Opening {
   readonly path: string;
 }
 
-/** A remembered approval. */
 /** A command that installs dependencies. */
 export interface Install {
   /** Its plain name, such as `pip` for `.venv/bin/pip3`. */
@@ -74,6 +73,7 @@ export interface InstallChange {
   readonly digest?: string;
 }
 
+/** A remembered approval. */
 export interface Grant {
   /** What is stored, and later handed back to the policy. */
   readonly id: string;

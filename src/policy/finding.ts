@@ -36,6 +36,8 @@ export interface Finding {
   readonly why?: Why;
   /** What the user's rules are matched against. */
   readonly target?: PathTarget | CommandTarget | { readonly kind: "tool"; readonly name: string };
+  /** The real folders whose files a command reads without naming them. */
+  readonly searchedFolders?: readonly string[];
   /** The remembered approval that answers it. */
   readonly grant?: Grant;
   /** What the sandbox must open for a command to do it. */

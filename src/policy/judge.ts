@@ -2,7 +2,7 @@ import type { PolicyContext } from "./context.ts";
 import type { Decision, Verdict } from "./effect.ts";
 import type { Finding } from "./finding.ts";
 import { isGranted, jointGrant } from "./grants.ts";
-import { possiblyBrokenRule, type RuleFinder, ruleFinder } from "./rules.ts";
+import { type RuleBook, ruleBook } from "./rules.ts";
 import { findingTexts, inlineCode, reasons } from "./strings.ts";
 import { cellOf, severityOf } from "./table.ts";
 
@@ -20,10 +20,10 @@ export async function judge(
   sandboxed: boolean,
   context: PolicyContext,
 ): Promise<Decision> {
-  const findRule = await ruleFinder(context);
+  const rules = await ruleBook(context);
   const all = findings.map((finding): Judged => {
     const preset = presetDecision(finding, sandboxed, context);
-    const own = userDecision(finding, preset, findRule, context);
+    const own = userDecision(finding, preset, rules, context);
     return { finding, decision: own ?? preset, source: own ? "user" : "preset" };
   });
   const { decision } = all.reduce((strictest, next) =>
@@ -67,11 +67,11 @@ function presetDecision(finding: Finding, sandboxed: boolean, { preset }: Policy
 function userDecision(
   finding: Finding,
   preset: Decision,
-  findRule: RuleFinder,
+  rules: RuleBook,
   context: PolicyContext,
 ): Decision | undefined {
   const byRule = (verdict: Verdict): Decision | undefined => {
-    const match = findRule(verdict, finding);
+    const match = rules.covering(verdict, finding);
     const rule = `${verdict} ${match}`;
     return match === undefined
       ? undefined
@@ -81,7 +81,7 @@ function userDecision(
   // An ask rule only tightens: it does not turn the preset's refusal into a question.
   const asked = preset.verdict === "deny" && !allowed ? undefined : byRule("ask");
   const own = byRule("deny") ?? asked ?? allowed ?? byGrant(preset, context);
-  const doubt = (own ?? preset).verdict === "allow" && possiblyBrokenRule(finding, context.rules);
+  const doubt = (own ?? preset).verdict === "allow" && rules.possiblyBroken(finding);
   return doubt
     ? { verdict: "ask", rule: `maybe ${doubt}`, reason: reasons.doubt(inlineCode(finding.subject), doubt) }
     : own;

@@ -24,14 +24,28 @@ export function allowsPath(glob: string, { real }: PathTarget, row: Row, places:
   return matches(glob, real, places, "s");
 }
 
-/** As in `.gitignore`: a glob with no `/` matches at any depth, and a folder covers what is in it. */
+/** Whether the glob could match something in this folder, in any letter case. */
+export function reachesInto(glob: string, folder: string, places: Places): boolean {
+  const { base } = picomatch.scan(anchor(glob, places));
+  const searched = folder.toLowerCase();
+  return places.roots
+    .map((root) => resolve(root, base).toLowerCase())
+    .some((top) => isInside(top, searched) || isInside(searched, top));
+}
+
+/** As in `.gitignore`: a glob with no `/` matches at any depth. */
+function anchor(glob: string, { home }: Places): string {
+  const trimmed = slashed(expandHome(glob, home)).replace(/(?<=.)\/$/, "");
+  return trimmed.includes("/") ? trimmed : `**/${trimmed}`;
+}
+
+/** A folder covers what is in it. */
 function matches(glob: string, path: string, places: Places, flags: string): boolean {
-  const trimmed = slashed(expandHome(glob, places.home)).replace(/(?<=.)\/$/, "");
-  const anchored = trimmed.includes("/") ? trimmed : `**/${trimmed}`;
+  const anchored = anchor(glob, places);
   const key = `${flags} ${anchored}`;
   const matcher = matchers.get(key) ?? picomatch([anchored, `${anchored}/**`], { dot: true, flags });
   matchers.set(key, matcher);
-  const roots = isAbsolute(trimmed) ? [] : places.roots.filter((root) => isInside(root, path));
+  const roots = isAbsolute(anchored) ? [] : places.roots.filter((root) => isInside(root, path));
   // A root's own relative path is empty, which no glob matches: `**` must still cover listing it.
   const routes = roots.length > 0 ? roots.map((root) => relative(root, path) || " ") : [path];
   return routes.some((route) => matcher(slashed(route)));

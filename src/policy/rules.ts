@@ -1,5 +1,5 @@
 import { matchesLoosely, matchesPrefix, mayMatchLoosely, programName } from "./command-pattern.ts";
-import type { PolicyContext, Rules } from "./context.ts";
+import type { PolicyContext } from "./context.ts";
 import type { Verdict } from "./effect.ts";
 import { type CommandTarget, type Finding, mayWrite } from "./finding.ts";
 import { matchesName } from "./path-matching.ts";
@@ -16,10 +16,15 @@ export function ruleProblem(rule: string): string | undefined {
   return /^!|\\[\w*.]|(^|\/)\.\.(\/|$)/.test(pattern) ? ruleProblems.glob(rule) : undefined;
 }
 
-/** Finds the first of the user's rules with this verdict that covers the finding. */
-export type RuleFinder = (verdict: Verdict, finding: Finding) => string | undefined;
+/** The user's rules, as they apply to findings. */
+export interface RuleBook {
+  /** The first rule with this verdict that covers the finding. */
+  covering(verdict: Verdict, finding: Finding): string | undefined;
+  /** The first deny or ask rule that a command might break with what is known only when it runs. */
+  possiblyBroken(finding: Finding): string | undefined;
+}
 
-export async function ruleFinder(context: PolicyContext): Promise<RuleFinder> {
+export async function ruleBook(context: PolicyContext): Promise<RuleBook> {
   const hasGlobs = Object.values(context.rules).some((rules) =>
     rules.some((rule) => /^(read|write):/.test(rule)),
   );
@@ -40,22 +45,23 @@ export async function ruleFinder(context: PolicyContext): Promise<RuleFinder> {
       ? globs.allowsPath(pattern, target, row, context)
       : globs.forbidsPath(pattern, target, context);
   };
-  return (verdict, finding) =>
-    context.rules[verdict].find((rule) => covers(rule, verdict === "allow", finding));
-}
-
-/** The first deny or ask rule that a command might break with what is known only when it runs. */
-export function possiblyBrokenRule({ row, why, target }: Finding, rules: Rules): string | undefined {
-  const mayCover = (rule: string): boolean => {
+  const mayCover = (rule: string, { row, why, target, searchedFolders = [] }: Finding): boolean => {
     const { kind, pattern } = parseRule(rule);
     if (row === "unresolved" || why === "downloadRun") return kind !== "mcp";
+    if (kind === "read")
+      return searchedFolders.some((folder) => globs?.reachesInto(pattern, folder, context));
     return (
       kind === "run" && target?.kind === "command" && mayMatchLoosely(pattern.split(/\s+/), target.words)
     );
   };
-  return (["deny", "ask"] as const).flatMap((verdict) =>
-    rules[verdict].filter(mayCover).map((rule) => `${verdict} ${rule}`),
-  )[0];
+  return {
+    covering: (verdict, finding) =>
+      context.rules[verdict].find((rule) => covers(rule, verdict === "allow", finding)),
+    possiblyBroken: (finding) =>
+      (["deny", "ask"] as const).flatMap((verdict) =>
+        context.rules[verdict].filter((rule) => mayCover(rule, finding)).map((rule) => `${verdict} ${rule}`),
+      )[0],
+  };
 }
 
 function parseRule(rule: string): { kind?: string; pattern: string } {

@@ -213,3 +213,33 @@ describe("checking a rule", () => {
     ["mcp:db", "mcp:server.*"],
   ])("%s is not", (rule, advice) => expect(ruleProblem(rule)).toContain(advice));
 });
+
+describe("a search that names no file", () => {
+  test.each([
+    ["secrets/**", "grep -r plan ."],
+    ["secrets/**", "rg plan"],
+    ["secrets/**", "rg -f README.md"],
+    ["secrets/**", "git grep plan"],
+    ["secrets/**", "cd docs && rg plan .."],
+    ["SRC/lib/c.ts", "grep -R plan s*"],
+    ["src/lib", "diff -r src docs"],
+    ["src/**/*.ts", "rg plan src/lib"],
+    ["plan.txt", "rg plan docs"],
+    ["~/project/secrets", "rg plan"],
+  ])("asks where read:%s reaches into what %j reads", async (glob, command) => {
+    const decision = await machine().run(command, { preset: "full", rules: { deny: [`read:${glob}`] } });
+    expect([decision.verdict, decision.rule]).toEqual(["ask", `maybe deny read:${glob}`]);
+  });
+
+  test.each([
+    ["read:secrets/**", "rg plan src docs"],
+    ["read:secrets/**", "cd src && git grep plan"],
+    ["read:secrets/**", "ls -R"],
+    ["read:*.txt", "rg plan README.md"],
+    ["read:*.txt", "cat src/*"],
+    ["read:*.txt", "diff src/a.ts src/b.ts"],
+    ["write:secrets/**", "rg plan"],
+  ])("is not held up by %s in %j", async (rule, command) => {
+    expect((await machine().run(command, { rules: { deny: [rule] } })).verdict).toBe("allow");
+  });
+});

@@ -96,8 +96,15 @@ function ownFinding(part: Part, context: PartContext): Finding {
     subject: words.join(" "),
     why: scans ? "scans" : part.why,
     target: part.kind === "program" ? { kind: "command", words, wrappers } : undefined,
+    searchedFolders: searchedFolders(part, context),
     grant: grantForPart({ ...part, class: row }, context),
   };
+}
+
+function searchedFolders({ searches = [] }: Part, context: PartContext): string[] {
+  return searches
+    .flatMap((word) => argumentFindings({ word, access: "list" }, context))
+    .flatMap(({ target }) => (target?.kind === "path" && isFolder(target.real, context) ? target.real : []));
 }
 
 function scansFiles(part: Part, context: PartContext): boolean {

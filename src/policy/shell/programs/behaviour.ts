@@ -10,6 +10,8 @@ export interface Behaviour {
    * its paths as plain files.
    */
   readonly scans?: "always" | "folders" | "non-repository";
+  /** If one of these words names a folder, it reads all that lies below. */
+  readonly searches?: readonly string[];
   /** No argument can change its class, so one may be unknown or a glob. */
   readonly safeWithAnyArgs?: boolean;
   readonly downloads?: boolean;

@@ -20,7 +20,10 @@ export const FILTERS: Readonly<Record<string, Program>> = {
   find,
   tar,
   "fd fdfind": fd,
-  diff: (args) => ({ ...behaviourBySpec({ operands: "read", reads: "-X" }, args), scans: "folders" }),
+  diff: (args) => ({
+    ...behaviourBySpec({ operands: "read", reads: "-X", scans: true }, args),
+    scans: "folders",
+  }),
   uniq: withOutput("-f -s -w"),
   xxd: withOutput("-c -g -l -s -o"),
   date: (args) => {

@@ -32,6 +32,7 @@ const SUBCOMMANDS = byName<Spec>({
     reads: "-f",
     unless: "-O --open-files-in-pager",
     scans: "--untracked --no-index --no-exclude-standard",
+    searchesTracked: true,
   },
   rebase: { ...CHANGES, runs: "-x --exec" },
   "rm mv": { operands: "write" },

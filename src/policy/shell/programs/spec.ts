@@ -19,6 +19,8 @@ export interface Spec {
   readonly unless?: string;
   /** Options with which it reads whole folders, or `true` if it always does. */
   readonly scans?: string | true;
+  /** It reads whole folders even without those options, though no file that git does not track. */
+  readonly searchesTracked?: boolean;
   /** Some versions take all that follows the first operand as files. */
   readonly ordered?: boolean;
 }
@@ -35,13 +37,17 @@ export function behaviourBySpec(spec: Spec, args: readonly string[]): Behaviour 
   const onlyReads = (seesNoContent || operands === "read") && ![unless, writes, runs].some(given.has);
   const text = splitNames(spec.text).concat(splitNames(runs));
   const otherValues = given.options.flatMap(({ name, value }) => (text.includes(name) ? [] : (value ?? [])));
+  const scans = spec.scans === true || given.has(spec.scans);
+  const named = operandPaths(spec, given);
+  const searched = named.length > 0 ? named.map(({ word }) => word) : ["."];
   return {
     class: safeWithAnyArgs || (onlyReads && !given.ambiguous) ? "read-only" : "normal",
     safeWithAnyArgs,
-    scans: spec.scans === true || given.has(spec.scans) ? "always" : undefined,
+    scans: scans ? "always" : undefined,
+    searches: scans || spec.searchesTracked ? searched : undefined,
     scripts: given.valuesOf(runs),
     paths: [
-      ...operandPaths(spec, given),
+      ...named,
       ...pathUses(given.valuesOf(reads), "read"),
       ...pathUses(given.valuesOf(writes), "write"),
       ...(operands === "text" ? [] : guessedPaths(otherValues, "read")),
