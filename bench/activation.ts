@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import type { Profiler } from "node:inspector";
 import { join } from "node:path";
-import { type EditorWindow, openWindow } from "../test/editor/support/window.ts";
-import { inEditor, STATUS_ITEM } from "./editor.ts";
+import type { EditorWindow } from "../test/editor/support/window.ts";
+import { inEditor, inWindow, STATUS_ITEM } from "./editor-rig.ts";
 import { atMost, interleave } from "./measure.ts";
 import { ownMicroseconds } from "./profile.ts";
 import { chatOf } from "./samples.ts";
@@ -40,16 +40,13 @@ async function shownMs(window: EditorWindow, name: string): Promise<number> {
 export const activation = inEditor(async (rig, server) => {
   const medians = await interleave(["chatmd"], 3, async () => {
     const folder = rig.workspace(FILES);
-    const window = await openWindow(server, folder);
-    try {
+    return inWindow(server, folder, async (window) => {
       const activating = await workMs(window, join(folder, "notes.md"));
       const firstChat = await workMs(window, join(folder, "a.chat.md"));
       await window.page.locator(STATUS_ITEM).waitFor();
       const shown = await shownMs(window, "ChatMD");
       return { activating, firstChat, shown, markdown: await shownMs(window, "Markdown Language Features") };
-    } finally {
-      await window.close();
-    }
+    });
   });
   return [
     { name: "Editor: activation, ms", figures: medians((it) => it.activating), target: atMost(30) },

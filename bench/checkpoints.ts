@@ -1,29 +1,17 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { type Case, floorPlus, interleave, median, now, times, within } from "./measure.ts";
+import { type Case, CHATMD_AND_FLOOR, floorPlus, interleave, median, now, times, within } from "./measure.ts";
 import { assertResults, callsInTurn, gapsOf } from "./model.ts";
-
-const PAIR = ["chatmd", "floor"] as const;
+import { FILLER, pathInTree } from "./samples.ts";
 
 export const checkpoint: Case = async (rig) => {
-  const path = (index: number): string => `package${index % 50}/module${index % 1000}/file${index}.js`;
-  const filler = 'export const value = compute("text", 1);\n'.repeat(25);
   const folder = rig.workspace(
-    Object.fromEntries(times(50_000, (index) => [path(index), `// ${index}\n${filler}`])),
+    Object.fromEntries(times(50_000, (index) => [pathInTree(index), `// ${index}\n${FILLER}`])),
   );
   const git = (...args: string[]): unknown => execFileSync("git", args, { cwd: folder, stdio: "ignore" });
   git("add", ".");
-  git(
-    "-c",
-    "user.name=Bench",
-    "-c",
-    "user.email=bench@example.com",
-    "-c",
-    "gc.auto=0",
-    "commit",
-    "-m",
-    "All",
-  );
+  const settings = ["user.name=Bench", "user.email=bench@example.com", "gc.auto=0"];
+  git(...settings.flatMap((setting) => ["-c", setting]), "commit", "-m", "All");
 
   /** The time of the command's step, and from the last reply to the exit. */
   async function run(command: string): Promise<{ step: number; end: number; stderr: string }> {
@@ -40,22 +28,22 @@ export const checkpoint: Case = async (rig) => {
   // A checkpoint's cost is what a command that writes takes beyond one that only reads.
   async function checkpoints(): Promise<{ opening: number; closing: number }> {
     const reading = await run("echo more");
-    const writing = await run(`echo more >> ${path(7)}; mkdir -p package0`);
+    const writing = await run(`echo more >> ${pathInTree(7)}; mkdir -p package0`);
     assert.match(writing.stderr, /1 file changed, \+1 −0/);
     return { opening: writing.step - reading.step, closing: writing.end - reading.end };
   }
 
   const first = await checkpoints();
-  const later = await interleave(PAIR, 7, async (side) => {
+  const later = await interleave(CHATMD_AND_FLOOR, 7, async (side) => {
     if (side === "chatmd") return checkpoints();
     const began = now();
     git("status", "--porcelain");
     return { opening: now() - began, closing: now() - began };
   });
 
-  const small = rig.workspace({ [path(1)]: `// 1\n${filler}` });
-  const reads = await interleave(PAIR, 7, async (side) => {
-    const script = callsInTurn("read_file", [{ path: path(1) }]);
+  const small = rig.workspace({ [pathInTree(1)]: `// 1\n${FILLER}` });
+  const reads = await interleave(CHATMD_AND_FLOOR, 7, async (side) => {
+    const script = callsInTurn("read_file", [{ path: pathInTree(1) }]);
     const done = await rig.run("chatmd", { folder: side === "chatmd" ? folder : small, script });
     assertResults(done.exchanges, ["// 1"]);
     return done.totalMs;

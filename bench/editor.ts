@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type CodeServer, startCodeServer } from "../test/editor/support/code-server.ts";
-import { type EditorWindow, openWindow } from "../test/editor/support/window.ts";
+import type { CodeServer } from "../test/editor/support/code-server.ts";
+import type { EditorWindow } from "../test/editor/support/window.ts";
 import { writeFiles } from "../test/support/scratch.ts";
-import { type Case, interleave, median, now, type Row, times, within } from "./measure.ts";
+import { inEditor, inWindow, STATUS_ITEM } from "./editor-rig.ts";
+import { interleave, median, now, type Row, times, within } from "./measure.ts";
 import { assertResults, callsInTurn, type Exchange, gapsOf, type Reply, textEvent } from "./model.ts";
 import type { Rig } from "./rig.ts";
 import { chatOf, sourceFiles } from "./samples.ts";
@@ -18,7 +18,6 @@ const SOURCES = sourceFiles(10);
 /** VS Code's own Markdown support takes this long over a 1 MB file that has just been opened. */
 const SETTLE_MS = 3000;
 const RUN_LIMIT_MS = 30_000;
-export const STATUS_ITEM = '.statusbar-item[id$="chatmd.status"]';
 
 /** A chat file, and the window that shows it. */
 interface Tab {
@@ -93,7 +92,7 @@ async function wordDelays(rig: Rig, tab: Tab): Promise<number[]> {
 async function stepGaps(rig: Rig, tab: Tab): Promise<number[]> {
   const inputs = SOURCES.paths.map((path) => ({ path }));
   const exchanges = await send(rig, tab, callsInTurn("read_file", inputs), "Done.");
-  assertResults(exchanges, SOURCES.marks);
+  assertResults(exchanges, SOURCES.lastLines);
   return gapsOf(exchanges);
 }
 
@@ -123,8 +122,7 @@ function bareEdits({ window, path }: Tab): Promise<number[]> {
 
 async function chatRows(rig: Rig, server: CodeServer, label: string, history: string): Promise<Row[]> {
   const folder = rig.workspace(SOURCES.files);
-  const window = await openWindow(server, folder);
-  try {
+  return inWindow(server, folder, async (window) => {
     const medians = await interleave(["chatmd"], 3, async () => {
       const tab = await openChat(window, folder, history);
       return {
@@ -144,29 +142,7 @@ async function chatRows(rig: Rig, server: CodeServer, label: string, history: st
       row("median word", 2, ({ words }) => median(words)),
       row("gap between tool steps", 4, ({ gaps }) => median(gaps)),
     ];
-  } finally {
-    await window.close();
-  }
-}
-
-export function inEditor(measure: (rig: Rig, server: CodeServer) => Promise<Row[]>): Case {
-  return async (rig) => {
-    const { PATH = "", CODE_SERVER_PREFIX: prefix } = process.env;
-    const isIn = (folders: string[], name: string): boolean =>
-      folders.some((at) => existsSync(join(at, name)));
-    if (!isIn(prefix ? [join(prefix, "bin")] : PATH.split(delimiter), "code-server"))
-      return { skipped: "code-server is absent. Put it on PATH, or set CODE_SERVER_PREFIX." };
-    if (!isIn(PATH.split(delimiter), "chromium")) return { skipped: "chromium is not on PATH." };
-    // The build is fresh, and only this platform's ripgrep is needed, so the steps before packing are left out.
-    execSync("npm run package --ignore-scripts", { cwd: join(import.meta.dirname, ".."), stdio: "pipe" });
-    const server = await startCodeServer();
-    try {
-      rig.configure(server.home);
-      return await measure(rig, server);
-    } finally {
-      await server.stop();
-    }
-  };
+  });
 }
 
 export const editorCases = {

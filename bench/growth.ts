@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeFiles } from "../test/support/scratch.ts";
-import { type Case, interleave, now, type Row, times, within } from "./measure.ts";
+import { type Case, CHATMD_AND_FLOOR, interleave, now, type Row, times, within } from "./measure.ts";
 import { callsAtOnce, callsInTurn, DONE, lastBody, MODEL, says, streamedCall } from "./model.ts";
 import { NODE } from "./peers.ts";
 import type { Job, Rig } from "./rig.ts";
@@ -101,7 +101,7 @@ const WORK: [name: string, usualSize: number, work: Work][] = [
     "calls in one reply",
     90,
     (rig, size) => {
-      const { files, paths, marks } = sourceFiles(size);
+      const { files, paths, lastLines } = sourceFiles(size);
       const script = [
         callsAtOnce(
           "read_file",
@@ -109,7 +109,7 @@ const WORK: [name: string, usualSize: number, work: Work][] = [
         ),
         DONE,
       ];
-      return run(rig, { folder: rig.workspace(files), script }, marks.at(-1) ?? "");
+      return run(rig, { folder: rig.workspace(files), script }, lastLines.at(-1) ?? "");
     },
   ],
   [
@@ -135,9 +135,9 @@ const WORK: [name: string, usualSize: number, work: Work][] = [
     "attachments",
     30,
     (rig, size) => {
-      const { files, paths, marks } = sourceFiles(size);
+      const { files, paths, lastLines } = sourceFiles(size);
       const flags = paths.flatMap((path) => ["--attach", path]);
-      return run(rig, { folder: rig.workspace(files), script: [DONE], flags }, marks.at(-1) ?? "");
+      return run(rig, { folder: rig.workspace(files), script: [DONE], flags }, lastLines.at(-1) ?? "");
     },
   ],
   [
@@ -198,7 +198,7 @@ const WORK: [name: string, usualSize: number, work: Work][] = [
 export const growth: Case = async (rig) => {
   const rows: Row[] = [];
   for (const [name, usual, work] of WORK) {
-    const medians = await interleave(["chatmd", "floor"], 3, (side) =>
+    const medians = await interleave(CHATMD_AND_FLOOR, 3, (side) =>
       work(rig, side === "floor" ? usual : 10 * usual),
     );
     const label = `${(10 * usual).toLocaleString("en")} ${name}, ms`;

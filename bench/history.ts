@@ -3,11 +3,9 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ownChatsIn } from "../src/app/own-chats.ts";
-import { openWindow } from "../test/editor/support/window.ts";
 import { writeFiles } from "../test/support/scratch.ts";
-import { inEditor } from "./editor.ts";
-import { atMost, type Case, interleave, now, within } from "./measure.ts";
-import { openPanel } from "./panel.ts";
+import { inEditor, inWindow, openSidebar } from "./editor-rig.ts";
+import { atMost, type Case, CHATMD_AND_FLOOR, interleave, now, within } from "./measure.ts";
 import { RIPGREP } from "./rig.ts";
 import { chatOf } from "./samples.ts";
 
@@ -42,7 +40,7 @@ const inTerminal: Case = async (rig) => {
     appendFileSync(join(folder, "chat-20270101-000000-42/chat.chat.md"), "More.\n");
     return timed(list);
   });
-  const searches = await interleave(["chatmd", "floor"], 9, async (side) =>
+  const searches = await interleave(CHATMD_AND_FLOOR, 9, async (side) =>
     timed(() => {
       const found =
         side === "chatmd"
@@ -73,9 +71,8 @@ const OPEN_LIST = `new Promise((resolve) => {
 const inSidebar = inEditor(async (rig, server) => {
   const root = rig.workspace();
   writeChats(server.home, root);
-  const window = await openWindow(server, root);
-  try {
-    const { frame } = await openPanel(window, root);
+  return inWindow(server, root, async (window) => {
+    const frame = await openSidebar(window);
     const medians = await interleave(["chatmd"], 7, async () => {
       const time = await frame.evaluate<number>(OPEN_LIST);
       // The check of the files that follows must not run into the next round.
@@ -87,9 +84,7 @@ const inSidebar = inEditor(async (rig, server) => {
     return [
       { name: "The sidebar's list of 10,000 chats, ms", figures: medians(Number), target: atMost(100) },
     ];
-  } finally {
-    await window.close();
-  }
+  });
 });
 
 export const historyCases = { history: inTerminal, "chat-list": inSidebar };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type Case, floorPlus, interleave, median, times, within } from "./measure.ts";
+import { type Case, CHATMD_AND_FLOOR, floorPlus, interleave, median, times, within } from "./measure.ts";
 import { needingGnuTime, peakMegabytes, WITH_PEAK_MEMORY } from "./memory.ts";
 import { callsInTurn, DONE, gapsOf, lastBody, MODEL, textEvent } from "./model.ts";
 import { sourceFiles } from "./samples.ts";
@@ -19,7 +19,7 @@ const thousandSteps: Case = async (rig) => {
     contextWindow: WINDOW_TOKENS,
   };
   const config = rig.workspace({ "chatmd/config.json": JSON.stringify({ "chatmd.apiConfigs": { small } }) });
-  const medians = await interleave(["chatmd", "floor"], 3, async (contender) => {
+  const medians = await interleave(CHATMD_AND_FLOOR, 3, async (contender) => {
     const inputs = times(contender === "chatmd" ? REPLIES : 100, (step) => ({ path: paths[step % 100] }));
     const script = callsInTurn("read_file", inputs).map((reply) =>
       Buffer.concat([Buffer.from(textEvent("Reading on.")), reply]),
@@ -51,7 +51,7 @@ const skills: Case = async (rig) => {
     `---\nname: skill-${index}\ndescription: Use when doing task ${index}.\n---\n${"A step of the body.\n".repeat(300)}`,
   ];
   const folders = { chatmd: rig.workspace(Object.fromEntries(times(200, skill))), floor: rig.workspace() };
-  const medians = await interleave(["chatmd", "floor"], 15, async (contender) => {
+  const medians = await interleave(CHATMD_AND_FLOOR, 15, async (contender) => {
     const { exchanges, firstRequestMs } = await rig.run("chatmd", {
       folder: folders[contender],
       script: [DONE],

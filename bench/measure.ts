@@ -6,6 +6,8 @@ export interface Figures {
   readonly pi?: number;
 }
 
+export const CHATMD_AND_FLOOR = ["chatmd", "floor"] as const;
+
 export interface Target {
   readonly text: string;
   isMet(figures: Figures): boolean;

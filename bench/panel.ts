@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Frame } from "playwright-core";
 import type { CodeServer } from "../test/editor/support/code-server.ts";
-import { type EditorWindow, openWindow } from "../test/editor/support/window.ts";
+import type { EditorWindow } from "../test/editor/support/window.ts";
 import { writeFiles } from "../test/support/scratch.ts";
-import { inEditor } from "./editor.ts";
-import { atMost, type Case, interleave, type Row, times, within } from "./measure.ts";
+import { inEditor, inWindow, openSidebar } from "./editor-rig.ts";
+import { atMost, type Case, CHATMD_AND_FLOOR, interleave, type Row, times, within } from "./measure.ts";
 import { type Reply, textEvent } from "./model.ts";
 import type { Rig } from "./rig.ts";
 import { chatOf } from "./samples.ts";
@@ -21,20 +21,6 @@ interface Panel {
   readonly window: EditorWindow;
   readonly frame: Frame;
   readonly folder: string;
-}
-
-export async function openPanel(window: EditorWindow, folder: string): Promise<Panel> {
-  await window.inHost((vscode) => vscode.commands.executeCommand("chatmd.openPanel"));
-  for (const deadline = Date.now() + 30_000; Date.now() < deadline; await sleep(100))
-    for (const frame of window.page.frames())
-      if (
-        await frame
-          .locator(".composer")
-          .count()
-          .catch(() => 0)
-      )
-        return { window, frame, folder };
-  throw new Error("The panel did not open.");
 }
 
 /** From the command to the frame after the one that draws the chat's last message. */
@@ -86,10 +72,9 @@ async function longestTask(rig: Rig, { frame }: Panel): Promise<number> {
 
 async function panelRows(rig: Rig, server: CodeServer): Promise<Row[]> {
   const folder = rig.workspace();
-  const window = await openWindow(server, folder);
-  try {
-    const panel = await openPanel(window, folder);
-    const showing = await interleave(["chatmd", "floor"], 7, (chat) =>
+  return inWindow(server, folder, async (window) => {
+    const panel = { window, folder, frame: await openSidebar(window) };
+    const showing = await interleave(CHATMD_AND_FLOOR, 7, (chat) =>
       timeToShow(panel, chat === "floor" ? 10 : 2000),
     );
     const tasks = await interleave(["chatmd"], 3, async () => {
@@ -106,9 +91,7 @@ async function panelRows(rig: Rig, server: CodeServer): Promise<Row[]> {
       { name: "Panel: longest task while streaming into it, ms", figures: tasks(Number), target: atMost(50) },
       { name: "Panel: script, KB", figures: { chatmd: script }, target: atMost(300) },
     ];
-  } finally {
-    await window.close();
-  }
+  });
 }
 
 export const panelCases: Record<string, Case> = { panel: inEditor(panelRows) };

@@ -1,22 +1,28 @@
 import { times } from "./measure.ts";
 
-/** Files of 4 KB and 64 lines. Each ends with a `mark` of its own, which shows that all of it was read. */
+/** Files of 4 KB and 64 lines. Each has a last line of its own, which shows that all of it was read. */
 export function sourceFiles(count: number): {
   paths: string[];
-  marks: string[];
+  lastLines: string[];
   files: Record<string, string>;
 } {
   const path = (file: number): string => `src/file${file}.js`;
-  const mark = (file: number): string => `// The end of file ${file}.`;
+  const lastLine = (file: number): string => `// The end of file ${file}.`;
   const line = (index: number): string => `export const value${index} = compute("text", ${index}); //`;
   const content = (file: number): string =>
-    [...times(63, line), mark(file)].map((text) => `${text.padEnd(63, ".")}\n`).join("");
+    [...times(63, line), lastLine(file)].map((text) => `${text.padEnd(63, ".")}\n`).join("");
   return {
     paths: times(count, path),
-    marks: times(count, mark),
+    lastLines: times(count, lastLine),
     files: Object.fromEntries(times(count, (file) => [path(file), content(file)])),
   };
 }
+
+export const pathInTree = (index: number): string =>
+  `package${index % 50}/module${index % 1000}/file${index}.js`;
+
+/** 25 lines, which the files of a large tree are made of. */
+export const FILLER = 'export const value = compute("text", 1);\n'.repeat(25);
 
 const TURN_BYTES = 2000;
 const ANSWER = `${"The function **reads** the `input`, checks each entry and returns what is left.\n".repeat(10)}

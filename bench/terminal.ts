@@ -3,6 +3,7 @@ import {
   atMost,
   both,
   type Case,
+  CHATMD_AND_FLOOR,
   either,
   type Figures,
   interleave,
@@ -31,13 +32,13 @@ const start: Case = async (rig) => {
 };
 
 function hundredReads(rig: Rig, wrapper?: string[]): (contender: keyof Figures) => Promise<Run> {
-  const { files, paths, marks } = sourceFiles(100);
+  const { files, paths, lastLines } = sourceFiles(100);
   const folder = rig.workspace(files);
   const inputs = paths.map((path) => ({ path }));
   return async (contender) => {
     const script = callsInTurn(contender === "pi" ? "read" : "read_file", inputs);
     const run = await rig.run(contender, { folder, script, wrapper });
-    assertResults(run.exchanges, marks);
+    assertResults(run.exchanges, lastLines);
     return run;
   };
 }
@@ -74,7 +75,7 @@ const deltas: Case = async (rig) => {
 
 const longChat: Case = async (rig) => {
   const job = { folder: rig.workspace(), script: [DONE], chat: `${chatOf(10_000_000)}Go\n` };
-  const medians = await interleave(["chatmd", "floor"], 7, async (contender) => {
+  const medians = await interleave(CHATMD_AND_FLOOR, 7, async (contender) => {
     const { exchanges, firstRequestMs } = await rig.run(contender, job);
     assert.equal(questionsIn(lastBody(exchanges)), questionsIn(job.chat), "Turns were left out.");
     return firstRequestMs;

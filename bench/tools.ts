@@ -1,18 +1,15 @@
-import { type Case, floorPlus, interleave, median, times, within } from "./measure.ts";
+import { type Case, CHATMD_AND_FLOOR, floorPlus, interleave, median, times, within } from "./measure.ts";
 import { needingGnuTime, peakMegabytes, WITH_PEAK_MEMORY } from "./memory.ts";
 import { assertResults, callsInTurn, gapsOf } from "./model.ts";
-
-const PAIR = ["chatmd", "floor"] as const;
+import { FILLER, pathInTree } from "./samples.ts";
 
 const search: Case = async (rig) => {
-  const path = (index: number): string => `package${index % 50}/module${index % 1000}/file${index}.js`;
-  const filler = 'export const value = compute("text", 1);\n'.repeat(25);
-  const files = Object.fromEntries(times(50_000, (index) => [path(index), filler]));
-  files[path(31_415)] += "const needle = 31415;\n";
+  const files = Object.fromEntries(times(50_000, (index) => [pathInTree(index), FILLER]));
+  files[pathInTree(31_415)] += "const needle = 31415;\n";
   const job = { folder: rig.workspace(files), script: callsInTurn("search_files", [{ query: "needle" }]) };
-  const medians = await interleave(PAIR, 7, async (contender) => {
+  const medians = await interleave(CHATMD_AND_FLOOR, 7, async (contender) => {
     const { exchanges } = await rig.run(contender, job);
-    assertResults(exchanges, [`${path(31_415)}:26:const needle`]);
+    assertResults(exchanges, [`${pathInTree(31_415)}:26:const needle`]);
     return median(gapsOf(exchanges));
   });
   return [{ name: "A search of 50,000 files, ms", figures: medians(Number), target: within(1.3, "floor") }];
@@ -25,7 +22,7 @@ const command: Case = async (rig) => {
     return { skipped: "This machine has no sandbox." };
   const inputs = times(20, (step) => ({ command: `sh step.sh ${step}` }));
   const outputs = times(inputs.length, (step) => `step ${step} ran`);
-  const medians = await interleave(PAIR, 5, async (contender) => {
+  const medians = await interleave(CHATMD_AND_FLOOR, 5, async (contender) => {
     const { exchanges } = await rig.run(contender, { folder, script: callsInTurn("run_command", inputs) });
     assertResults(exchanges, outputs);
     return gapsOf(exchanges);
@@ -41,7 +38,7 @@ const output: Case = async (rig) => {
     "print.sh": 'yes "A line of a long build log, of the usual width." | head -c "$1" && echo "printed $1"\n',
   });
   // Both sides are the product: its floor is itself, with a small output.
-  const medians = await interleave(PAIR, 3, async (side) => {
+  const medians = await interleave(CHATMD_AND_FLOOR, 3, async (side) => {
     const bytes = side === "floor" ? 1000 : 600_000_000;
     const script = callsInTurn("run_command", [{ command: `sh print.sh ${bytes}` }]);
     const flags = ["--preset", "autopilot"];

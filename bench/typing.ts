@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import type { Profiler } from "node:inspector";
 import { join } from "node:path";
-import { type EditorWindow, openWindow } from "../test/editor/support/window.ts";
-import { inEditor } from "./editor.ts";
+import type { EditorWindow } from "../test/editor/support/window.ts";
+import { inEditor, inWindow } from "./editor-rig.ts";
 import { atMost, both, median, type Row, type Target, within } from "./measure.ts";
 import { ownMicroseconds } from "./profile.ts";
 import { chatOf } from "./samples.ts";
@@ -60,8 +60,7 @@ function profileTyping(
 export const typingCases = {
   typing: inEditor(async (rig, server): Promise<Row[]> => {
     const folder = rig.workspace(FILES);
-    const window = await openWindow(server, folder);
-    try {
+    return inWindow(server, folder, async (window) => {
       const measured = Object.keys(FILES).map((name) => ({ name, rounds: [] as Work[] }));
       for (let round = 0; round <= ROUNDS; round++)
         for (const { name, rounds } of measured) {
@@ -89,8 +88,6 @@ export const typingCases = {
           target: atMost(100),
         },
       ];
-    } finally {
-      await window.close();
-    }
+    });
   }),
 };
