@@ -85,7 +85,7 @@ test.each([true, false])(
       trusted,
     });
     await run({ say: "Hello" });
-    const options = { cwd: root, env: { ...cliEnvironment(home), XDG_DATA_HOME: process.env.XDG_DATA_HOME } };
+    const options = { cwd: root, env: cliEnvironment(home) };
     const { stdout } = await promisify(execFile)(process.execPath, [CLI, "request", "a.chat.md"], options);
     expect(stdout.includes(api)).toBe(trusted);
   },

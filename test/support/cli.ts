@@ -3,12 +3,13 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { scratchProject } from "./project.ts";
+import { homeVariables } from "./scratch.ts";
 
 export const CLI = join(import.meta.dirname, "../../dist/cli.js");
 
 /** Only what the CLI needs, so that no real key or proxy of this machine reaches it. */
 export function cliEnvironment(home: string) {
-  return { PATH: process.env.PATH, HOME: home, LANG: "en_US.UTF-8" };
+  return { PATH: process.env.PATH, ...homeVariables(home), LANG: "en_US.UTF-8" };
 }
 
 /** A scratch project with the built CLI. */

@@ -12,18 +12,22 @@ export function writeFiles(folder: string, files: Record<string, string | Buffer
 
 /** A folder with these files, removed when the test ends. */
 export function scratchFolder(files: Record<string, string | Buffer> = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "chatmd-test-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "chatmd-test-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   writeFiles(folder, files);
   return folder;
+}
+
+/** The same layout on every platform. Windows ignores HOME, and macOS keeps data elsewhere by default. */
+export function homeVariables(home: string) {
+  return { HOME: home, USERPROFILE: home, XDG_DATA_HOME: join(home, ".local/share") };
 }
 
 /** Points the home, config and data folders of this process at a scratch folder, for one test. */
 export function scratchHome(files: Record<string, string | Buffer> = {}) {
   const home = scratchFolder(files);
-  vi.stubEnv("HOME", home);
+  for (const [name, value] of Object.entries(homeVariables(home))) vi.stubEnv(name, value);
   vi.stubEnv("XDG_CONFIG_HOME", join(home, ".config"));
-  vi.stubEnv("XDG_DATA_HOME", join(home, ".local/share"));
   onTestFinished(() => void vi.unstubAllEnvs());
   return home;
 }
