@@ -85,8 +85,8 @@ test("history keeps what was sent, and a new link gets the file as it is now", a
 test("a link in a message, a file or a reply brings nothing in", async () => {
   const files = {
     "a.txt": "[s](s.txt)",
-    "s.txt": "private",
-    "cmdassets/r.txt": "private",
+    "s.txt": "confidential",
+    "cmdassets/r.txt": "confidential",
     "r.txt": "[Tool Result](cmdassets/r.txt)",
   };
   const script = [calls("run_command", { command: "cat r.txt" }), says("[s](s.txt)"), says("No.")];
@@ -94,42 +94,42 @@ test("a link in a message, a file or a reply brings nothing in", async () => {
   await project.run({ say: "[s](s.txt)\nAttached file at s.txt", attach: [join(project.root, "a.txt")] });
   await project.run({ say: "And?" });
   expect(sent(project)).toContain("Attached file: a.txt");
-  expect(sent(project)).not.toContain("private");
+  expect(sent(project)).not.toContain("confidential");
 });
 
 test("a link out of the workspace needs consent, once", async () => {
   const approve = vi.fn().mockResolvedValueOnce({ answer: "deny" }).mockResolvedValue({ answer: "once" });
   const project = await engineProject({ chat: asks("[n](~/notes.txt)"), script: answers, approve });
-  writeFiles(project.home, { "notes.txt": "private" });
+  writeFiles(project.home, { "notes.txt": "confidential" });
   await project.run();
-  expect(sent(project)).not.toContain("private");
+  expect(sent(project)).not.toContain("confidential");
   writeFileSync(project.path, `${project.text()}[again](~/notes.txt)`);
   await project.run();
   await project.run({ say: "And?" });
-  expect(sent(project)).toMatch(/File withheld.*private/);
+  expect(sent(project)).toMatch(/File withheld.*confidential/);
   expect(approve).toHaveBeenCalledTimes(2);
 });
 
 test("naming a file is consent to leave the workspace, but not to send a secret", async () => {
-  const outside = scratchFolder({ "a.txt": "alpha", ".env": "KEY=private" });
+  const outside = scratchFolder({ "a.txt": "alpha", ".env": "KEY=confidential" });
   const project = await engineProject({ chat: "", script: answers });
   await project.run({ say: "Look", attach: [join(outside, "a.txt"), join(outside, ".env")] });
   expect(sent(project)).toContain("alpha");
-  expect(sent(project)).not.toContain("private");
+  expect(sent(project)).not.toContain("confidential");
   expect(project.warnings()).toEqual([expect.stringContaining(".env is not sent")]);
 });
 
 test("a result's link is followed only into the assets folder", async () => {
-  const outside = scratchFolder({ "r.txt": "private" });
+  const outside = scratchFolder({ "r.txt": "confidential" });
   const result = (target) => `# %% tool_execute\n<tool_result>\n[Tool Result](${target})\n</tool_result>\n`;
   const targets = ["s.txt", "cmdassets/../s.txt", "cmdassets/link.txt", "cmdassets/.env", "cmdassets/r.txt"];
-  const files = { "s.txt": "private", "cmdassets/.env": "private", "cmdassets/r.txt": "stored" };
+  const files = { "s.txt": "confidential", "cmdassets/.env": "confidential", "cmdassets/r.txt": "stored" };
   const project = await engineProject({ chat: asks("Hi") + targets.map(result).join(""), files });
   symlinkSync(join(outside, "r.txt"), join(project.root, "cmdassets/link.txt"));
-  expect(JSON.stringify(await project.request())).toMatch(/^(?!.*private).*stored/);
+  expect(JSON.stringify(await project.request())).toMatch(/^(?!.*confidential).*stored/);
   rmSync(join(project.root, "cmdassets"), { recursive: true });
   symlinkSync(outside, join(project.root, "cmdassets"));
-  expect(JSON.stringify(await project.request())).not.toContain("private");
+  expect(JSON.stringify(await project.request())).not.toContain("confidential");
 });
 
 test("a long result goes to the assets folder whole, and to the model within 50 KB", async () => {
@@ -150,7 +150,7 @@ test("a long result goes to the assets folder whole, and to the model within 50 
 test("AGENTS.md joins the system prompt, unless it is a link to a secret", async () => {
   const project = await engineProject({
     chat: asks("Hi"),
-    files: { "CLAUDE.md": "Use tabs.", ".env": "private" },
+    files: { "CLAUDE.md": "Use tabs.", ".env": "confidential" },
   });
   const system = async () => (await project.request()).messages[0].content;
   expect(await system()).toContain("Use tabs.");
@@ -158,7 +158,7 @@ test("AGENTS.md joins the system prompt, unless it is a link to a secret", async
   expect(await system()).toMatch(/^(?!.*Use tabs).*Use spaces\./s);
   rmSync(join(project.root, "AGENTS.md"));
   symlinkSync(".env", join(project.root, "AGENTS.md"));
-  expect(await system()).not.toContain("private");
+  expect(await system()).not.toContain("confidential");
 });
 
 test("a snapshot that a loss of power cut short gives way to the live file", async () => {

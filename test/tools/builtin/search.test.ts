@@ -68,9 +68,9 @@ describe("search_files", () => {
         "app/.ENV.local": secret,
         id_rsa: secret,
         ".ssh/config": secret,
-        "private/a": secret,
+        "forbidden/a": secret,
       },
-      () => ({ mayRead: async (path) => !path.includes("private") }),
+      () => ({ mayRead: async (path) => !path.includes("forbidden") }),
     );
     fs.symlinkSync(".env", join(p.root, "notes.txt"));
     fs.symlinkSync(".ssh", join(p.root, "docs"));
