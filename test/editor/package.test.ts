@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { calls, says } from "../support/model-server.ts";
 import { eventually, useEditor } from "./support/fixture.ts";
 
 const editor = useEditor("package");
@@ -47,6 +48,16 @@ test.each(["x64", "arm64"])(
     expect(readFileSync(installed(`dist/rg/linux-${arch}/rg`)).includes("/ld-linux")).toBe(false);
   },
 );
+
+test("its ripgrep runs though it came without its mode, as when packed on Windows", async () => {
+  chmodSync(installed(`dist/rg/${process.platform}-${process.arch}/rg`), 0o666);
+  editor.write({ "a.txt": "a needle" });
+  editor.model.add(calls("search_files", { query: "needle" }), says("Found."));
+  const chat = await editor.openChat();
+  await editor.press("Shift+Enter");
+  await editor.answered(chat, "Found.");
+  expect(editor.read(chat)).toContain("a.txt:1:a needle");
+});
 
 test("it holds the built-in templates", async () => {
   await editor.start("chatmd.newChatFromTemplate");
