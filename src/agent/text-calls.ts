@@ -44,9 +44,9 @@ export class TextCallFilter {
     const found = findCalls(whole).filter((placed) => !isIndentedCode(whole, placed));
     if (found.length === 0) return { text: this.held, calls: [] };
     const [before = "", ...after] = textsAround(written, found);
-    const invented = after.findIndex((stretch) => INVENTED.test(stretch));
+    const invented = after.findIndex((piece) => INVENTED.test(piece));
     const count = invented < 0 ? found.length : invented + 1;
-    const later = after.slice(0, count).flatMap((stretch) => stretch.split(INVENTED, 1)[0]?.trim() || []);
+    const later = after.slice(0, count).flatMap((piece) => piece.split(INVENTED, 1)[0]?.trim() || []);
     const text = [before.slice(this.passed.length).trimEnd(), ...later].join("\n\n");
     const calls = found
       .slice(0, count)

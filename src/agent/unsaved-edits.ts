@@ -1,6 +1,6 @@
 import { type Edit, editBetween, growthOf } from "../chat/edit.ts";
 import { type Chat, reparse, sliceChat, textOfChat } from "../chat/parse.ts";
-import { type Queued, rawQueue, splitQueue, waiting } from "../chat/queue.ts";
+import { type Queued, rawQueue, sentMessages, splitQueue } from "../chat/queue.ts";
 import type { Journal, UnsavedEdit, UnsavedQueue } from "../storage/journal.ts";
 
 /** The place of an edit is recognised by so many characters on each side. */
@@ -35,7 +35,7 @@ export class UnsavedEditLog {
 
   /** Adds the messages that now wait, if they have changed. */
   addQueue(older: readonly Queued[], newer: readonly Queued[]): void {
-    const [before, now] = [waiting(older), waiting(newer)];
+    const [before, now] = [sentMessages(older), sentMessages(newer)];
     if (rawQueue(before) === rawQueue(now)) return;
     for (const { text } of [...before, ...now]) this.queuedTexts.add(text);
     this.journal.add({ queue: { raw: rawQueue(now), replaces: [...this.queuedTexts] } });

@@ -4,18 +4,10 @@ import { LiveChat } from "../agent/live-chat.ts";
 import { runSteps } from "../agent/loop.ts";
 import { recover } from "../agent/recover.ts";
 import { rescue } from "../agent/rescue.ts";
-import { appendBlock, isEmpty, userBody, WAITING_NOTE } from "../chat/blocks.ts";
-import { tidy } from "../chat/body.ts";
-import type { Edit } from "../chat/edit.ts";
 import { nextStep } from "../chat/next-step.ts";
-import { type Chat, textOfChat } from "../chat/parse.ts";
-import { missingUserMarker, setPreambleValue } from "../chat/preamble.ts";
-import { waiting } from "../chat/queue.ts";
+import { sentMessages } from "../chat/queue.ts";
 import { admitEdit } from "../chat/queue-edits.ts";
-import { lastTurn } from "../chat/turns.ts";
 import { Failure } from "../common/failure.ts";
-import { relativeLink } from "../common/paths.ts";
-import { isPreambleKey } from "../config/preamble.ts";
 import type { ChatFile } from "../storage/chat-file.ts";
 import { stateFolder } from "../storage/chat-folders.ts";
 import { recordChatRoots } from "../storage/chat-roots.ts";
@@ -24,6 +16,7 @@ import { abandonedCommandRecords } from "../storage/command-records.ts";
 import { readChatTextOrEmpty } from "../storage/disk-file.ts";
 import { Journal } from "../storage/journal.ts";
 import { realPath } from "../storage/real-path.ts";
+import { addInput } from "./add-input.ts";
 import { type LockHolder, type LockHolders, takeLock } from "./lock-holders.ts";
 import { lazyCheckpoints } from "./review/lazy-checkpoints.ts";
 import { type EngineContext, loadRunContext, type RunContext } from "./run-context.ts";
@@ -115,7 +108,7 @@ async function runLocked(
   if (engine.host.trusted()) recordChatRoots(chatPath, engine.host.roots());
   live.runAhead((text) => emit(rescue(text)));
   live.watchTyping();
-  const queued = (): number => waiting(live.queue).length;
+  const queued = (): number => sentMessages(live.queue).length;
   const paused = queued();
   if (!compact && paused === 0 && nextStep(live.chat, resume).kind === "idle") return "idle";
   const checkpoints = lazyCheckpoints(live, () => context, parent?.checkpoints);
@@ -146,12 +139,12 @@ async function runLocked(
   }
   let outcome: RunOutcome | undefined;
   try {
-    for (outcome = await runSteps(run, resume); ; outcome = await runSteps(run, false)) {
+    do {
+      outcome = await runSteps(run, resume && outcome === undefined);
       // A message may have come just as the run was ending.
       await live.settled();
       if (outcome !== "done") return outcome;
-      if (queued() === 0) break;
-    }
+    } while (queued() > 0);
     // No step may follow: a draft now takes the place of the empty block that ends a chat, and is not sent.
     holder.live = undefined;
     await live.changeQueue((chat) => admitEdit(chat, ({ lane }) => lane === "draft"));
@@ -162,31 +155,4 @@ async function runLocked(
     if (outcome !== "edited" && !live.lossCause) await checkpoints.completeNotes();
     await checkpoints.end();
   }
-}
-
-/** Written before anything else can fail, so that a wrong setting loses no message. */
-async function addInput(live: LiveChat, chatPath: string, options: RunOptions): Promise<void> {
-  await live.change((chat) => missingUserMarker(chat, isPreambleKey));
-  if (options.executePlan) await live.change((chat) => setPreambleValue(textOfChat(chat), "mode", "agent"));
-  const message =
-    options.message ?? (options.executePlan ? { text: strings.runThePlan, attachments: [] } : undefined);
-  if (!message) return live.change(markWaiting);
-  // What was said to the stopped task came first, and must not overrule this.
-  await live.changeQueue((chat) => admitEdit(chat, ({ lane }) => lane === "steer" || lane === "sorting"));
-  const links = message.attachments.map((path) => relativeLink(chatPath, path));
-  const body = userBody(message.text, links);
-  await live.change((chat) => (awaitsReplyTo(chat, body) ? undefined : appendBlock(chat, "user", body)));
-}
-
-/** chat.md would run the call above an empty last `tool_execute` block unasked. */
-function markWaiting(chat: Chat): Edit | undefined {
-  const last = chat.blocks.at(-1);
-  const exposed = last?.role === "tool_execute" && isEmpty(last) && nextStep(chat).kind === "call";
-  return exposed ? appendBlock(chat, "tool_execute", WAITING_NOTE) : undefined;
-}
-
-/** So that sending a message again, after a missing key or a dead server, does not say it twice. */
-function awaitsReplyTo(chat: Chat, body: string): boolean {
-  const last = lastTurn(chat)?.block;
-  return last?.role === "user" && tidy(last.raw.slice(last.bodyStart)) === tidy(body);
 }

@@ -9,8 +9,8 @@ export type Step =
   | { readonly kind: "call"; readonly calls: readonly Call[] }
   /** `continues` is the reply that the model goes on with, in a new block. */
   | { readonly kind: "ask"; readonly continues?: Block }
-  /** The model goes on inside the block at `index`. */
-  | { readonly kind: "continue"; readonly reply: Block; readonly index: number };
+  /** The model goes on inside the block of `reply`. */
+  | { readonly kind: "continue"; readonly reply: Block };
 
 /** With `resume`, a person has asked to go on with the last reply even if it looks finished. */
 export function nextStep(chat: Chat, resume = false): Step {
@@ -31,7 +31,7 @@ export function nextStep(chat: Chat, resume = false): Step {
   if (finished && !resume && last?.role !== "assistant") return { kind: "idle" };
   if (answers.length > 0) return { kind: "ask" };
   const inPlace = last?.role !== "assistant" && below.every((block) => bodyOf(block).text === "");
-  return inPlace ? { kind: "continue", reply, index: turn.index } : { kind: "ask", continues: reply };
+  return inPlace ? { kind: "continue", reply } : { kind: "ask", continues: reply };
 }
 
 /** The calls that the next step would answer. */

@@ -65,8 +65,7 @@ function entriesOf(blocks: readonly Block[], lineEnd: string): Queued[] {
   });
 }
 
-/** Those that have been sent. */
-export function waiting(queue: readonly Queued[]): Queued[] {
+export function sentMessages(queue: readonly Queued[]): Queued[] {
   return queue.filter(({ lane }) => lane !== "draft");
 }
 

@@ -97,13 +97,13 @@ export class ReplyFormatter {
   private write(kind: Kind, text: string): string {
     if (text === "") return "";
     const lead = this.open.kind === kind ? "" : this.startSection(kind);
-    const spelled = this.spell(text);
-    this.open = { kind, written: this.open.written + spelled, next: "midLine" };
+    const escaped = this.escape(text);
+    this.open = { kind, written: this.open.written + escaped, next: "midLine" };
     this.started = true;
-    return lead + spelled;
+    return lead + escaped;
   }
 
-  private spell(text: string): string {
+  private escape(text: string): string {
     const { next } = this.open;
     const encoded =
       next === "midTag"

@@ -54,19 +54,19 @@ export function splitSections(body: string): SectionText[] {
   });
 }
 
-/** The stretches of text around calls, each less the line end that sets it off from a call. */
+/** The texts around calls, each less the line end that sets it off from a call. */
 export function textsAround(text: string, calls: readonly PlacedCall[]): string[] {
   const starts = [0, ...calls.map(({ end }) => end)];
   return starts.map((start, index) => {
-    const stretch = text.slice(start, calls[index]?.start);
-    return index < calls.length && stretch.endsWith("\n") ? stretch.slice(0, -1) : stretch;
+    const piece = text.slice(start, calls[index]?.start);
+    return index < calls.length && piece.endsWith("\n") ? piece.slice(0, -1) : piece;
   });
 }
 
 function readTexts(text: string, calls: readonly PlacedCall[], exact: boolean): Piece[] {
   return textsAround(text, calls)
-    .filter((stretch) => stretch.trim() !== "")
-    .map((stretch) => ({ type: "text", text: readPiece(stretch, exact) }));
+    .filter((piece) => piece.trim() !== "")
+    .map((piece) => ({ type: "text", text: readPiece(piece, exact) }));
 }
 
 function readThinking(text: string, exact: boolean): Piece {

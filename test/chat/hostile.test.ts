@@ -4,12 +4,12 @@ import { OverlapFilter } from "../../src/agent/overlap.ts";
 import { claimTyping } from "../../src/chat/claim-typing.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { ROLES } from "../../src/chat/markers.ts";
+import { nextBlock } from "../../src/chat/next-block.ts";
 import { nextStep } from "../../src/chat/next-step.ts";
 import { parseChat, textOfChat } from "../../src/chat/parse.ts";
 import { readHead } from "../../src/chat/preamble.ts";
 import { splitQueue } from "../../src/chat/queue.ts";
 import { showBlock } from "../../src/chat/show.ts";
-import { nextBlock } from "../../src/chat/typing.ts";
 import { requestBuilder } from "../../src/prompt/build.ts";
 import { nastyText, SEEDED } from "./arbitraries.ts";
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { readChat, settingsOf } from "../../src/app/chat-settings.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { findLinks } from "../../src/chat/links.ts";
+import { isRunMarker, nextBlock } from "../../src/chat/next-block.ts";
 import { nextStep } from "../../src/chat/next-step.ts";
 import { parseChat } from "../../src/chat/parse.ts";
 import { setPreambleValue } from "../../src/chat/preamble.ts";
@@ -10,7 +11,6 @@ import { readResult } from "../../src/chat/results.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { lastTurn, pairResults } from "../../src/chat/turns.ts";
 import { typedArguments } from "../../src/chat/typed-arguments.ts";
-import { isRunMarker, nextBlock } from "../../src/chat/typing.ts";
 
 const block = (role, body) => parseChat(`# %% ${role}\n${body}`).blocks[0];
 const assistant = (body) => showBlock(block("assistant", body));

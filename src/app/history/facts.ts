@@ -3,7 +3,7 @@ import { bodyOf, isBlank, readProse } from "../../chat/body.ts";
 import { nextStep } from "../../chat/next-step.ts";
 import type { Chat } from "../../chat/parse.ts";
 import { readHead } from "../../chat/preamble.ts";
-import { splitQueue, waiting } from "../../chat/queue.ts";
+import { sentMessages, splitQueue } from "../../chat/queue.ts";
 import { messageOf } from "../../common/failure.ts";
 import { readChatText } from "../../storage/disk-file.ts";
 import { readChat } from "../chat-settings.ts";
@@ -68,7 +68,7 @@ function isSlimmable(chat: Chat): boolean {
   const { active, queue } = splitQueue(chat);
   return (
     chat.blocks.some((block) => block.role === "assistant" && !isBlank(block) && !bodyOf(block).note.slim) &&
-    waiting(queue).length === 0 &&
+    sentMessages(queue).length === 0 &&
     nextStep(active).kind === "idle"
   );
 }

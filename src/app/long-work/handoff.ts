@@ -3,7 +3,7 @@ import { summaryBlock } from "../../chat/blocks.ts";
 import { bodyOf, readProse } from "../../chat/body.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import type { Block, Chat } from "../../chat/parse.ts";
-import { splitQueue, waiting } from "../../chat/queue.ts";
+import { sentMessages, splitQueue } from "../../chat/queue.ts";
 import { readReply, replyText } from "../../chat/reply.ts";
 import { readResult, resultText } from "../../chat/results.ts";
 import { inContext, pairResults, turnsOf } from "../../chat/turns.ts";
@@ -51,7 +51,7 @@ function handoffSummary(whole: Chat): string {
   );
   const open = [
     formatTodos(todosOf(chat).filter(({ state }) => state !== "done")),
-    ...waiting(queue).map(({ text }) => `Queued: ${text}`),
+    ...sentMessages(queue).map(({ text }) => `Queued: ${text}`),
   ];
   const parts = {
     Goal: clip(goal, ROOM.goal),

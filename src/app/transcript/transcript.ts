@@ -1,7 +1,7 @@
 import { type Edit, editBetween, growthOf } from "../../chat/edit.ts";
 import { nextStep } from "../../chat/next-step.ts";
 import { type Chat, parseChat, reparse, textOfChat } from "../../chat/parse.ts";
-import { splitQueue, waiting } from "../../chat/queue.ts";
+import { sentMessages, splitQueue } from "../../chat/queue.ts";
 import { nameIn } from "../../chat/queue-edits.ts";
 import { lastTurn, pairResults, type Turn } from "../../chat/turns.ts";
 import { Failure } from "../../common/failure.ts";
@@ -127,7 +127,7 @@ export class Transcript {
   work(): Work {
     const { active, queue } = splitQueue(this.chat);
     const { task, todos } = this.latest.totals;
-    const sent = waiting(queue).map((entry) => ({
+    const sent = sentMessages(queue).map((entry) => ({
       name: nameIn(queue, entry),
       lane: entry.lane,
       shown: readMessage(entry.block),

@@ -3,7 +3,7 @@ import { contextChat } from "../../../app/context-chat.ts";
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
 import { blockMarker } from "../../../chat/markers.ts";
-import { isRunMarker, nextBlock } from "../../../chat/typing.ts";
+import { isRunMarker, nextBlock } from "../../../chat/next-block.ts";
 import { parseJson } from "../../../common/json.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";

@@ -4,7 +4,7 @@ import { claimTyping } from "./claim-typing.ts";
 import { applyEdit, type Edit, editBetween } from "./edit.ts";
 import { findBlockMarkers } from "./markers.ts";
 import { parseChat } from "./parse.ts";
-import { splitQueue, waiting } from "./queue.ts";
+import { sentMessages, splitQueue } from "./queue.ts";
 import { queueEdit } from "./queue-edits.ts";
 import { lastTurn, pairResults } from "./turns.ts";
 
@@ -39,7 +39,7 @@ export function nextBlock(text: string): { edit: Edit; runs: boolean } {
   const asks = turn
     ? turn.block.role === "user" || turn.results.length > 0
     : !last && chat.head.trim() !== "";
-  if (!asks && waiting(queue).length > 0) return { edit: NO_EDIT, runs: true };
+  if (!asks && sentMessages(queue).length > 0) return { edit: NO_EDIT, runs: true };
   if (!asks && emptyRole !== "assistant") return { edit: appendBlock(chat, "user"), runs: false };
   // Above no marker, the run itself tells the question from the preamble.
   return { edit: last ? appendBlock(chat, "assistant") : NO_EDIT, runs: true };
