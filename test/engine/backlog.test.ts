@@ -1,15 +1,14 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { LiveChat } from "../../src/agent/live-chat.ts";
 import { withUnsaved } from "../../src/app/history/unsaved.ts";
 import { userBlock } from "../../src/chat/blocks.ts";
 import { sliceChat } from "../../src/chat/parse.ts";
 import { bufferOver, engineProject } from "../support/engine.ts";
 import { calls, pause, reply, says } from "../support/model-server.ts";
-
-const ASKED = "# %% user\nPing\n\n# %% assistant\n";
+import { ASKED, keptAside, soon } from "./support.ts";
 
 /** An editor that takes no edit until it is released. */
 function stalled(path) {
@@ -73,10 +72,7 @@ test("reads go on while an editor is busy, and the journal holds them, but a wri
   const project = await engineProject({ chat: ASKED, script });
   const { buffer, release } = stalled(project.path);
   const run = project.run({ file: buffer });
-  await vi.waitFor(
-    () => expect(project.events.filter(({ type }) => type === "call")).toHaveLength(2),
-    10_000,
-  );
+  await soon(() => expect(project.events.filter(({ type }) => type === "call")).toHaveLength(2));
   expect(withUnsaved(project.path, ASKED)).toMatch(/list_files.*tool_result.*write_file/s);
   expect(buffer.text).toBe(ASKED);
   expect(() => project.read("b.txt")).toThrow("ENOENT");
@@ -88,7 +84,7 @@ test("reads go on while an editor is busy, and the journal holds them, but a wri
 
 test("words that a checkout overtakes stay out of the other text, and are kept aside", async () => {
   const checkOut = async () => {
-    await vi.waitFor(() => expect(withUnsaved(project.path, ASKED)).toContain("Pong"), 10_000);
+    await soon(() => expect(withUnsaved(project.path, ASKED)).toContain("Pong"));
     buffer.edit(0, ASKED.length, "# %% user\nOther\n");
     release();
   };
@@ -96,7 +92,7 @@ test("words that a checkout overtakes stay out of the other text, and are kept a
   const { buffer, release } = stalled(project.path);
   expect(await project.run({ file: buffer })).toBe("edited");
   expect(project.text()).toBe("# %% user\nOther\n");
-  expect(readFileSync(/\S+recovered\S+/.exec(project.warnings()[0])[0], "utf8")).toMatch(/^Pong/);
+  expect(keptAside(project)[0]).toMatch(/^Pong/);
   expect(project.warnings()).toHaveLength(1);
 });
 

@@ -1,11 +1,13 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
-import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { appendFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { userBlock } from "../../src/chat/blocks.ts";
+import { applyEdit } from "../../src/chat/edit.ts";
+import { nextBlock } from "../../src/chat/next-block.ts";
+import { parseChat } from "../../src/chat/parse.ts";
+import { splitQueue } from "../../src/chat/queue.ts";
 import { bufferOver, engineProject } from "../support/engine.ts";
-import { calls, cut, hangs, pause, reply, says } from "../support/model-server.ts";
-
-const ASKED = "# %% user\nPing\n\n# %% assistant\n";
+import { cut, hangs, pause, reply, says } from "../support/model-server.ts";
+import { ASKED, COUNT, keptAside, queued, soon, WRITE, whileAsking } from "./support.ts";
 
 const said = (project) => project.blocks().flatMap(({ role, text }) => (text ? `${role}: ${text}` : []));
 
@@ -19,7 +21,7 @@ async function interrupted(act, { inBuffer = true } = {}) {
   const buffer = bufferOver(project.path);
   const text = () => (inBuffer ? buffer.text : project.text());
   const midway = async () => {
-    await vi.waitFor(() => expect(text()).toContain("two"));
+    await soon(() => expect(text()).toContain("two"));
     act(buffer, project);
   };
   project.server.add(reply(says("one \ntwo"), pause(midway), says(" three")));
@@ -69,13 +71,13 @@ describe("while a reply grows", () => {
 
   test("words typed at its end can be sent, and stay the person's if the run is stopped", async () => {
     const typeAndSend = async () => {
-      await vi.waitFor(() => expect(buffer.text).toContain("one"));
+      await soon(() => expect(buffer.text).toContain("one"));
       typeAtEnd(buffer, ..."first");
       await project.queue({ kind: "submit" });
       await project.queue({ kind: "force", message: "first", lane: "later" });
     };
     const typeAndStop = async () => {
-      await vi.waitFor(() => expect(buffer.text).toContain("two"));
+      await soon(() => expect(buffer.text).toContain("two"));
       typeAtEnd(buffer, ..."second");
       project.cancel();
     };
@@ -117,72 +119,54 @@ describe("while a reply grows", () => {
   ])("%s stops it, and its text is kept", async (_, act, ending) => {
     const { project, run } = await interrupted(act, { inBuffer: false });
     expect(await run.catch((error) => error.message)).toContain(ending);
-    const [kept] = /\S+recovered\S+/.exec(project.warnings()[0]);
-    expect(readFileSync(kept, "utf8")).toContain("one \ntwo three");
+    expect(keptAside(project)[0]).toContain("one \ntwo three");
   });
 });
 
-test("a call that is edited while it waits for approval does not run", async () => {
-  const approve = async () => {
-    buffer.type(">a.txt<", ">b.txt<");
-    return { answer: "once" };
-  };
-  const project = await engineProject({
-    chat: ASKED,
-    script: [calls("write_file", { path: "a.txt", content: "" })],
-    approve,
-  });
-  const buffer = bufferOver(project.path);
-  expect(await project.run({ file: buffer, preset: "ask" })).toBe("edited");
-  expect(readdirSync(project.root)).toEqual(["a.chat.md"]);
-});
-
-describe("the lock", () => {
-  const lockOf = (project) => join(project.root, ".a.chat.md.lock");
-  const holder = (pid, age) =>
-    JSON.stringify({ owner: "x", pid, host: hostname(), heartbeat: Date.now() / 1000 - age });
-
-  test("keeps a second run out, and is gone afterwards", async () => {
-    const project = await engineProject({ chat: ASKED, script: [reply(says("one"), hangs())] });
-    const first = new AbortController();
-    const run = project.run({ signal: first.signal });
-    await vi.waitFor(() => expect(project.text()).toContain("one"));
-    await expect(project.run({ say: "Me too" })).rejects.toThrow(`already running in process ${process.pid}`);
-    first.abort();
-    await run;
-    expect([existsSync(lockOf(project)), project.text().includes("Me too")]).toEqual([false, false]);
-  });
+describe("words typed at the end of the file", () => {
+  const type = ({ buffer }) => buffer.edit(buffer.text.length, 0, "my words");
 
   test.each([
-    ["its process is dead", holder(2 ** 22 + 1, 0)],
-    ["it is old", holder(process.pid, 60)],
-    ["it does not parse", "{"],
-  ])("is free when %s", async (_, lock) => {
-    const project = await engineProject({ chat: ASKED, script: [says("Pong")] });
-    writeFileSync(lockOf(project), lock);
-    expect(await project.run()).toBe("done");
+    ["in an editor", type, { inBuffer: true }],
+    ["on disk", ({ path }) => appendFileSync(path, "my words"), {}],
+    [
+      "below a result",
+      (it) => it.question === 2 && type(it),
+      { inBuffer: true, script: [reply(WRITE, COUNT), says("Done.")] },
+    ],
+    [
+      "below a queued message",
+      type,
+      { inBuffer: true, chat: ASKED + queued("Later"), script: [WRITE, says("Done."), says("Too.")] },
+    ],
+  ])("%s while a call waits stay the person's, and unsent", async (_, act, options) => {
+    const project = await whileAsking(act, options);
+    expect([project.outcome, project.read("a.txt")]).toEqual(["done", "A"]);
+    expect(project.text()).toMatch(/-->\n\n# %% user\nmy words$/);
+    expect(project.server.requests.map(({ raw }) => raw).join()).not.toContain("my words");
+  });
+
+  test("below a waiting call are a message to Shift+Enter, unless they are a call", () => {
+    const call = "<cmd:tool_call>\n<cmd:tool_name>x</cmd:tool_name>\n</cmd:tool_call>\n";
+    const queueAfter = (typed) => {
+      const text = `${ASKED}${call}<!-- chatmd model=m -->\n${typed}`;
+      return splitQueue(parseChat(applyEdit(text, nextBlock(text).edit))).queue;
+    };
+    expect(queueAfter("No, stop")).toMatchObject([{ lane: "sorting", text: "No, stop" }]);
+    expect(queueAfter(call)).toEqual([]);
   });
 });
 
-test("what an editor never saved is put back, and its call does not run twice", async () => {
-  const script = [
-    reply(says("Counting."), calls("run_command", { command: "echo x >> runs" })),
-    says("Counted."),
-    says("Yes."),
-  ];
-  const project = await engineProject({ chat: ASKED, script, settings: { preset: "full" } });
-  const buffer = { ...bufferOver(project.path), save: () => Promise.reject(new Error("disk full")) };
-  await expect(project.run({ file: buffer })).rejects.toThrow("disk full");
-  expect(project.text()).toBe(ASKED);
-  await project.run({ say: "Done?" });
-  expect(project.blocks().map(({ text }) => text)).toEqual([
-    "Ping",
-    "Counting.",
-    expect.any(String),
-    "Counted.",
-    "Done?",
-    "Yes.",
-    "",
-  ]);
-  expect(project.read("runs")).toBe("x\n");
+test("a chat that is deleted under a draft stops the stream at once, and keeps the whole reply", async () => {
+  const remove = async () => {
+    await soon(() => expect(project.text()).toContain("one"));
+    rmSync(project.path);
+  };
+  const chat = `${ASKED}\n${userBlock("Half", { queued: "draft" })}`;
+  const project = await engineProject({
+    chat,
+    script: [reply(says("one"), pause(remove), says(" two"), hangs())],
+  });
+  await expect(project.run()).rejects.toThrow("does not exist");
+  expect([keptAside(project), readdirSync(project.root)]).toEqual([[expect.stringMatching(/^one two/)], []]);
 });

@@ -1,0 +1,123 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { LiveChat } from "../../src/agent/live-chat.ts";
+import { recoverChat, withUnsaved } from "../../src/app/history/unsaved.ts";
+import { admitEdit, queueEdit } from "../../src/chat/queue-edits.ts";
+import { stateFolder } from "../../src/storage/chat-folders.ts";
+import { diskChatFile } from "../../src/storage/disk-file.ts";
+import { Journal } from "../../src/storage/journal.ts";
+import { lockPath } from "../../src/storage/lock.ts";
+import { bufferOver, engineProject } from "../support/engine.ts";
+import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
+import { ASKED, queued, soon } from "./support.ts";
+
+test("what an editor never saved is put back, and its call does not run twice", async () => {
+  const script = [
+    reply(says("Counting."), calls("run_command", { command: "echo x >> runs" })),
+    says("Counted."),
+    says("Yes."),
+  ];
+  const project = await engineProject({ chat: ASKED, script, settings: { preset: "full" } });
+  const buffer = { ...bufferOver(project.path), save: () => Promise.reject(new Error("disk full")) };
+  await expect(project.run({ file: buffer })).rejects.toThrow("disk full");
+  expect(project.text()).toBe(ASKED);
+  await project.run({ say: "Done?" });
+  expect(project.blocks().map(({ text }) => text)).toEqual([
+    "Ping",
+    "Counting.",
+    expect.any(String),
+    "Counted.",
+    "Done?",
+    "Yes.",
+    "",
+  ]);
+  expect(project.read("runs")).toBe("x\n");
+});
+
+describe("after a crash in an editor", () => {
+  test("the journal gives back just what the run wrote, whenever the file was saved", async () => {
+    const start = `# %% user\n${"Ping ".repeat(60)}\n\n# %% assistant\n`;
+    const { path } = await engineProject({ chat: start });
+    const action = fc.constantFrom(
+      ...["word", "word", "same", "reopen", "wait", "save", "autosave", "type", "send", "send", "admit"],
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(action, { maxLength: 20 }), fc.boolean(), async (actions, autoSave) => {
+        writeFileSync(path, start);
+        const buffer = bufferOver(path);
+        const journal = new Journal(stateFolder(path));
+        const live = new LiveChat(buffer, journal);
+        live.autoSave = autoSave;
+        live.runAhead(() => expect.unreachable());
+        const add = (insert, removed = 0) =>
+          live.change(({ length }) => ({ from: length - removed, to: length, insert }));
+        const send = (text) => live.changeQueue((chat) => queueEdit(chat, { kind: "add", text }));
+        const admit = () =>
+          live.changeQueue((chat) => admitEdit(chat, ({ block }) => block === live.queue[0].block));
+        for (const [index, kind] of actions.entries()) {
+          if (kind === "word") await add(` w${index}`);
+          else if (kind === "same") await add(" again".repeat(50));
+          else if (kind === "reopen") await add(" <note>").then(() => add(` r${index}`, " <note>".length));
+          else if (kind === "send") await send(`message ${index % 3}`);
+          else if (kind === "admit") await admit();
+          else if (kind === "wait") await setImmediate();
+          else if (kind === "save") await live.save();
+          else if (kind === "autosave") await buffer.save();
+          else buffer.edit(12, 0, "!");
+        }
+        const recovered = withUnsaved(path, readFileSync(path, "utf8"));
+        await live.landed();
+        journal.close("discard");
+        expect(recovered.replaceAll("!", "")).toBe(buffer.text.replaceAll("!", ""));
+      }),
+      { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) },
+    );
+  });
+
+  test.each([
+    ["a chat with no marker", "Ping", () => {}],
+    ["a question that is retyped meanwhile", ASKED, (buffer) => buffer.type("Ping", "Ping!")],
+  ])("%s gets all of its steps back", async (_, chat, act) => {
+    const script = [
+      reply(
+        says("A."),
+        pause(() => act(buffer)),
+        calls("list_files", {}),
+      ),
+      says("B."),
+    ];
+    const settings = { autoSaveAfterStreaming: false };
+    const project = await engineProject({ chat, script: [script[0], reply(script[1], hangs())], settings });
+    const buffer = bufferOver(project.path);
+    const run = project.run({ file: buffer });
+    await soon(() => expect(buffer.text).toContain("B."));
+    rmSync(lockPath(project.path));
+    await recoverChat(diskChatFile(project.path), () => {});
+    expect(project.text()).toBe(buffer.text.replace("Ping!", "Ping"));
+    project.cancel();
+    await run;
+  });
+
+  test.each([
+    ["sent during the run", ASKED, ["First", "Second"]],
+    ["saved with the chat", ASKED + queued("First") + queued("Second"), []],
+  ])("with autosave off, messages %s are each there once, answered or waiting", async (_, chat, messages) => {
+    const send = async () => {
+      for (const text of messages) await project.queue({ kind: "add", text, lane: "later" });
+    };
+    const script = [reply(says("A."), pause(send)), reply(says("B."), hangs())];
+    const project = await engineProject({ chat, script, settings: { autoSaveAfterStreaming: false } });
+    const buffer = bufferOver(project.path);
+    const run = project.run({ file: buffer });
+    await soon(() => expect(buffer.text).toContain("B."));
+    expect(project.text()).toBe(chat);
+    rmSync(lockPath(project.path));
+    await recoverChat(diskChatFile(project.path), () => {});
+    expect(project.text()).toBe(buffer.text);
+    expect(project.blocks().map(({ text }) => text)).toEqual(["Ping", "A.", "First", "B.", "Second", ""]);
+    project.cancel();
+    await run;
+  });
+});
