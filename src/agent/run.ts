@@ -63,6 +63,8 @@ export interface Run extends RunDependencies {
     readonly prepared: PreparedCall;
     readonly ruling: Ruling;
   }): Promise<(output?: ToolOutput) => void> | undefined;
+  /** Adds to the audit notes of earlier commands the files that a scan has found since. */
+  completeNotes(): Promise<void>;
 }
 
 /** The quirk of an endpoint that has refused `tools`. */

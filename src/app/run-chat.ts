@@ -126,6 +126,7 @@ async function runLocked(
     signal,
     emit,
     beforeCall: checkpoints.before,
+    completeNotes: checkpoints.completeNotes,
     parentInbox: parent?.inbox,
   };
   live.autoSave = context.settings.autoSaveAfterStreaming;
@@ -151,8 +152,8 @@ async function runLocked(
     return "done";
   } finally {
     holder.live = undefined;
-    // One more edit would cost a person their redo, or the journal's text its place.
-    if (outcome !== "edited" && !live.lossCause) await checkpoints.completeNotes();
+    // One more edit would cost a person their redo.
+    if (outcome !== "edited") await checkpoints.completeNotes();
     await checkpoints.end();
   }
 }

@@ -152,3 +152,14 @@ test("a chat that is deleted and made again takes over the files that wait for r
   }, editor.path(chat));
   await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "four.txt" }).waitFor();
 });
+
+test("a script's files reach its note, and one undo still takes back the last reply", async () => {
+  editor.write({ "five/make.sh": "touch five/made" });
+  editor.model.add(sh("sh five/make.sh"), says("All made."));
+  const chat = await editor.openChat("# %% user\nMake it\n");
+  await editor.press("Shift+Enter");
+  await editor.answered(chat, "All made.");
+  await eventually(() => editor.read(chat)).toContain('files=["five/made"]');
+  await editor.press("Control+Z");
+  await eventually(editor.text).not.toContain("All made.");
+});

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bodyOf } from "../../src/chat/body.ts";
 import { parseChat } from "../../src/chat/parse.ts";
-import { calls, pause, reply, says } from "../support/model-server-script.ts";
+import { calls, httpError, pause, reply, says } from "../support/model-server-script.ts";
 import { opaque, reviewProject, sh, writes } from "./support.ts";
 
 const notedFiles = (text) =>
@@ -42,6 +42,13 @@ test("the note is found below a turn that a person has added meanwhile", async (
   const add = () => writeFileSync(project.path, `# %% system\nBe brief\n\n${project.text()}`);
   await project.turn("Go", opaque("echo a > a"), reply(pause(add), writes("b", "b")));
   expect(notedFiles(project.text())).toEqual([["a"], ["b"]]);
+});
+
+test("a run that fails completes its notes too", async () => {
+  const project = await reviewProject();
+  project.server.add(opaque("echo a > a"), httpError(400, "No."));
+  await expect(project.run({ say: "Go" })).rejects.toThrow("No.");
+  expect(notedFiles(project.text())).toEqual([["a"]]);
 });
 
 test("a sub-task's command is noted in the sub-task's chat", async () => {

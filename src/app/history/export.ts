@@ -20,7 +20,7 @@ import { titleOf, usageOf } from "./facts.ts";
 import { strings } from "./strings.ts";
 
 export const EXPORT_FORMATS = ["md", "html", "json"] as const;
-export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export interface Exported {
   readonly title: string;

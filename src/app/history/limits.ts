@@ -38,7 +38,7 @@ export interface Family {
   readonly bytes: number;
 }
 
-export interface Removals {
+interface Removals {
   readonly evicted: readonly Family[];
   readonly slimmed: readonly Family[];
 }

@@ -5,10 +5,9 @@ import type { Recorder, Recording } from "./recorder.ts";
 /** The checkpoints of one run. No method fails: a fault becomes a warning. */
 export interface Checkpoints {
   readonly before: Run["beforeCall"];
+  readonly completeNotes: Run["completeNotes"];
   /** A sub-task's changes go to the recorder of its parent. */
   recorder(): Promise<Recorder>;
-  /** Adds the files that the scans found to the audit notes of the run's commands. */
-  completeNotes(): Promise<void>;
   end(): Promise<void>;
 }
 

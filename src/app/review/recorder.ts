@@ -48,7 +48,7 @@ export class Recorder {
   /** The index of the user block whose span is open. */
   private turn: number | "none" | "ended" = "none";
   private changes: readonly Change[] = [];
-  private readonly steps: CommandStep[] = [];
+  private steps: CommandStep[] = [];
   private readonly queue = oneAtATime();
   private scanTimer: NodeJS.Timeout | undefined;
 
@@ -95,15 +95,17 @@ export class Recorder {
     return (output) => call && this.after(call, output);
   }
 
-  /** It comes last in a run, since a step does not wait for its scan, and an edit above the end is slow. */
+  /** It waits for the end of a task, since a step does not wait for its scan, and an edit above the end is slow. */
   async completeNotes(live: LiveChat): Promise<void> {
     const steps = this.steps.filter((step) => step.live === live);
+    this.steps = this.steps.filter((step) => step.live !== live);
     if (steps.some(({ call }) => call.ended && this.tracker.isOpen(call))) await this.flush();
     for (const { call, noteFiles } of steps) {
       const paths = [...call.changed].filter((path) => !isLeftOut(this.leftOut, path));
       const files = paths.map((path) => displayPath(this.roots, path)).sort();
+      if (files.length === 0 || live.lossCause) continue;
       // The note is only a record, so a chat that was edited or cannot be written goes without.
-      if (files.length > 0) await live.changeQueue((chat) => noteFiles(chat, files)).catch(() => {});
+      await live.change((chat) => noteFiles(chat, files)).catch(() => {});
     }
   }
 
