@@ -1,7 +1,7 @@
-export type Finish = "done" | "length" | "refusal" | "pause";
+type Finish = "done" | "length" | "refusal" | "pause";
 
 /** `input` includes the cached tokens, and `output` the reasoning. */
-export interface ScriptedUsage {
+interface ScriptedUsage {
   input: number;
   output: number;
   cached?: number;

@@ -16,7 +16,7 @@ const PROTOCOLS = {
   "openai-responses": { path: "/responses", check: checkResponses, stream: responsesStream },
 };
 
-export interface SeenRequest {
+interface SeenRequest {
   protocol: keyof typeof PROTOCOLS;
   /** With its query. */
   path: string;

@@ -28,6 +28,9 @@ export function scratchHome(files: Record<string, string | Buffer> = {}) {
   const home = scratchFolder(files);
   for (const [name, value] of Object.entries(homeVariables(home))) vi.stubEnv(name, value);
   vi.stubEnv("XDG_CONFIG_HOME", join(home, ".config"));
+  // These name the real home. npm hands its own settings to the tests that it runs.
+  for (const name of Object.keys(process.env))
+    if (/^(npm_|XDG_CACHE_HOME$)/i.test(name)) vi.stubEnv(name, undefined);
   onTestFinished(() => void vi.unstubAllEnvs());
   return home;
 }

@@ -27,7 +27,6 @@ async function repository(steps, { answer = "", files = {}, ...settings } = {}) 
     script: [reply(...steps), says("Done.")],
   });
   const { home, root } = project;
-  for (const name of Object.keys(process.env)) if (/^npm_/i.test(name)) vi.stubEnv(name, undefined);
   const host = (command: string) => execFileSync("sh", ["-c", command], { cwd: root, encoding: "utf8" });
   writeFiles(home, { ".gitconfig": GIT_CONFIG, ".ssh/id_ed25519": SECRET, "outside/kept.txt": "kept\n" });
   host("git init -q && git add . ':!*.chat.md' && git commit -qm First");

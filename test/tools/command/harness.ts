@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { createCommands } from "../../../src/tools/command/commands.ts";
 import { sandboxAvailable } from "../../../src/tools/sandbox/backend.ts";
 import { scratchHome, writeFiles } from "../../support/scratch.ts";
@@ -21,9 +21,6 @@ const GIT_CONFIG = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefau
 /** The command tools on a scratch project in a scratch home. */
 export function project(files = {}, { home: homeFiles = {}, options = {}, roots = ["project"] } = {}) {
   const home = scratchHome({ ".gitconfig": GIT_CONFIG, ...homeFiles });
-  // npm hands its own settings to the tests that it runs, and they name the real home.
-  for (const name of Object.keys(process.env)) if (/^npm_/i.test(name)) vi.stubEnv(name, undefined);
-  vi.stubEnv("XDG_CACHE_HOME", undefined);
   const workspace = {
     roots: roots.map((name) => join(home, name)),
     chatPath: join(home, ".local/share/chatmd/chats/work.chat.md"),

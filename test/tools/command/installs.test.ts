@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { policyFor } from "../../../src/app/permissions.ts";
 import { explainCommand } from "../../../src/policy/explain.ts";
 import { watchInstallFiles } from "../../../src/tools/command/install-files.ts";
@@ -118,7 +118,6 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")("an install under t
       },
       script: turns.flatMap((steps) => [reply(...steps), says("Done.")]),
     });
-    for (const name of Object.keys(process.env)) if (/^npm_/i.test(name)) vi.stubEnv(name, undefined);
     const go = async () => {
       await project.run({ say: "Go." });
       return project.results().at(-1);
