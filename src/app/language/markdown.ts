@@ -12,7 +12,7 @@ const OTHER_THAN_SPANS = /<(?!\/span>|span class="[\w -]*">)/;
  * The parser is not the host's, whose HTML and plugins could fetch an address that a model made up, and so
  * send off whatever it had read.
  */
-export function closedMarkdown(highlight: Highlight): MarkdownIt {
+export function safeMarkdown(highlight: Highlight): MarkdownIt {
   const markdown = markdownIt({
     html: false,
     linkify: true,

@@ -39,14 +39,14 @@ export function outlineOf(chat: Chat): Entry[] {
       const siblings = turn?.kind === "user" && block.role === "assistant" ? turn.children : turns;
       siblings.push({ kind, name, detail, first: line, heading, last: line, children: [] });
     }
-  reachDown(turns, placed.at(-1)?.last ?? 0);
+  extendToNext(turns, placed.at(-1)?.last ?? 0);
   return turns;
 }
 
-function reachDown(entries: readonly Entry[], end: number): void {
+function extendToNext(entries: readonly Entry[], end: number): void {
   for (const [index, entry] of entries.entries()) {
     entry.last = (entries[index + 1]?.first ?? end + 1) - 1;
-    reachDown(entry.children, entry.last);
+    extendToNext(entry.children, entry.last);
   }
 }
 

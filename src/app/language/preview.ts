@@ -10,7 +10,7 @@ import { visible } from "../../common/visible.ts";
 import { isPreambleKey } from "../../config/preamble.ts";
 import { subjectOf } from "../transcript/steps.ts";
 import { type Placed, placedBlocks } from "./layout.ts";
-import { closedMarkdown, type Highlight, LOCAL } from "./markdown.ts";
+import { type Highlight, LOCAL, safeMarkdown } from "./markdown.ts";
 import { PREVIEW_STYLE } from "./preview-style.ts";
 import { strings } from "./strings.ts";
 import { usageLine } from "./usage.ts";
@@ -19,13 +19,13 @@ import { usageLine } from "./usage.ts";
 const MOST_CHARACTERS = 1_000_000;
 
 export function previewer(highlight: Highlight): (chat: Chat) => string {
-  const markdown = closedMarkdown(highlight);
+  const markdown = safeMarkdown(highlight);
   const { escapeHtml } = markdown.utils;
   const text = (plain: string): string => escapeHtml(visible(plain));
   const folded = (kind: string, summary: string, inside: string): string =>
     `<details class="${kind}"><summary>${summary}</summary>${inside}</details>`;
 
-  const saying = perBlock((block) => {
+  const proseOf = perBlock((block) => {
     if (block.role === "settings") return { html: `<pre>${text(readProse(block))}</pre>` };
     if (block.role !== "assistant") return { html: markdown.render(readProse(block)) };
     const pieces = readReply(block).pieces.map(({ type, text: words }) =>
@@ -61,7 +61,7 @@ export function previewer(highlight: Highlight): (chat: Chat) => string {
     const isResult = turn.block.role === "tool_execute";
     const loose = [...(isResult ? [turn.block] : []), ...strays];
     const results = loose.map((result) => folded("call", strings.tool_execute, output(result)));
-    return [isResult ? "" : saying(turn.block).html, ...answers.map(step), ...results].join("");
+    return [isResult ? "" : proseOf(turn.block).html, ...answers.map(step), ...results].join("");
   }
 
   return (chat) => {
@@ -69,16 +69,16 @@ export function previewer(highlight: Highlight): (chat: Chat) => string {
     const all = placedBlocks(chat).filter(
       ({ block }) => turns.has(block) || (block.role !== "tool_execute" && !isBlank(block)),
     );
-    const leftOut = tooEarly(chat, all);
+    const leftOut = countLeftOut(chat, all);
     const shown = all.slice(leftOut);
     const sections = shown.map(({ block, first }, index) => {
       const { role } = block;
-      const goesOn = role === "assistant" && shown[index - 1]?.block.role === role;
+      const continuesReply = role === "assistant" && shown[index - 1]?.block.role === role;
       const name = strings[role] + (bodyOf(block).note.queued ? ` · ${strings.queued}` : "");
       const usage = usageLine(block);
       const content = contentOf(turns.get(block) ?? { block, results: [] });
       // The preview scrolls with the editor by `code-line`.
-      return `<section class="code-line ${role}" data-line="${first}" dir="auto">${goesOn ? "" : `<header>${name}</header>`}${content}${usage && `<footer>${text(usage)}</footer>`}</section>`;
+      return `<section class="code-line ${role}" data-line="${first}" dir="auto">${continuesReply ? "" : `<header>${name}</header>`}${content}${usage && `<footer>${text(usage)}</footer>`}</section>`;
     });
     const question = missingUserMarker(chat, isPreambleKey)?.from;
     const preamble = chat.head.slice(0, question).trim();
@@ -94,7 +94,7 @@ export function previewer(highlight: Highlight): (chat: Chat) => string {
 }
 
 /** How many of the turns end above the chat's last `MOST_CHARACTERS`. */
-function tooEarly({ blocks }: Chat, turns: readonly Placed[]): number {
+function countLeftOut({ blocks }: Chat, turns: readonly Placed[]): number {
   let length = 0;
   const crossing = blocks.findLastIndex(({ raw }) => {
     length += raw.length;

@@ -55,8 +55,8 @@ export function rewordTurn(chat: Chat, place: TurnPlace, text: string): Edit {
 /** Takes a turn out with its results. System and settings blocks among them stay. */
 export function deleteTurn(chat: Chat, place: TurnPlace): Edit {
   const { blocks, from, to } = find(chat, place);
-  const invitation = to === chat.length ? withLineEnds(chat, blockMarker("user")) : "";
-  return { from, to, insert: instructionsIn(blocks.slice(1)) + invitation };
+  const emptyMessage = to === chat.length ? withLineEnds(chat, blockMarker("user")) : "";
+  return { from, to, insert: instructionsIn(blocks.slice(1)) + emptyMessage };
 }
 
 /** Leaves the chat ready for the model to answer anew: after a message, or in place of a reply. */

@@ -20,20 +20,20 @@ interface Seen {
   readonly text: string;
   readonly stats: Stats;
   readonly parts?: Parts;
-  readonly read: "wholly" | "inParts";
+  readonly read: "whole" | "tail";
 }
 
-/** A chat's text on disk, for one who looks again and again. */
+/** Reads a chat from disk repeatedly, skipping what has not changed. */
 export class SavedText {
   private seen: Seen | undefined;
 
   constructor(private readonly path: string) {}
 
-  /** While it is `growing`, only its tail is read, which gives the `edit`. The first look after that reads it all. */
+  /** While it is `growing`, only its tail is read, which gives the `edit`. The first read after that reads it all. */
   read(growing: boolean): { text: string; edit?: Edit } {
     const { seen } = this;
     const stats = statSync(this.path, { throwIfNoEntry: false });
-    if (seen && stats && (growing || seen.read === "wholly")) {
+    if (seen && stats && (growing || seen.read === "whole")) {
       const { ino, size, ctimeMs } = seen.stats;
       if (stats.ino === ino && stats.size === size && stats.ctimeMs === ctimeMs) return { text: seen.text };
       const grown = growing && stats.size > size && this.readTail(seen, stats);
@@ -44,7 +44,7 @@ export class SavedText {
     const parts = isPlain
       ? split(Buffer.from(text.slice(0, SAMPLE)).subarray(0, SAMPLE), "", text)
       : undefined;
-    this.seen = stats && { text, stats, parts, read: "wholly" };
+    this.seen = stats && { text, stats, parts, read: "whole" };
     return { text };
   }
 
@@ -65,7 +65,7 @@ export class SavedText {
     const fresh = bytes.toString();
     const { from, to, insert } = editBetween(tail, fresh);
     if (from < SAMPLE) return undefined;
-    this.seen = { text: body + fresh, stats, parts: split(opening, body, fresh), read: "inParts" };
+    this.seen = { text: body + fresh, stats, parts: split(opening, body, fresh), read: "tail" };
     return { text: this.seen.text, edit: { from: body.length + from, to: body.length + to, insert } };
   }
 }

@@ -19,7 +19,7 @@ interface Answer {
   readonly result?: Block;
 }
 
-/** An outcome may take a diff or a long asset, and each result that arrives has its whole turn told again. */
+/** An outcome may take a diff or a long asset, and each result that arrives has its whole turn sent again. */
 const outcomes = new WeakMap<Block, { call: Call; outcome: Outcome }>();
 
 export function stepView({ call, result }: Answer, index: number, assets: Assets): StepView {

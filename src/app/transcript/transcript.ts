@@ -26,7 +26,7 @@ interface TurnRange extends Pick<Chat, "head" | "blocks"> {
   readonly totals: ChatTotals;
 }
 
-/** One chat's text, as what a view has yet to be told. It can be thrown away at any time. */
+/** Follows one chat's text, and gives the updates that a view needs. It is only a cache. */
 export class Transcript {
   /** As a run would see it: a question that has no marker has one here. */
   chat: Chat = parseChat("");

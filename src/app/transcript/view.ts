@@ -3,7 +3,7 @@ import type { QueuedName } from "../../chat/queue-edits.ts";
 import type { Mode, Preset } from "../../common/modes.ts";
 import type { TotalUsage } from "../history/view.ts";
 
-/** What a step came to, in a line. */
+/** A step's result, in one line. */
 export type Outcome =
   | { readonly kind: "pending" }
   | { readonly kind: "done" | "failed"; readonly text: string }

@@ -70,7 +70,7 @@ function offerTakeOver(session: Session, path: string): void {
   notify("warning", strings.runsElsewhere(basename(path)), { [strings.takeOver]: takeOver });
 }
 
-/** Every run in the window starts here, and only at a person's word. */
+/** Every run in the window starts here, and only when a person asks for it. */
 function launch(
   place: Pick<Run, "path" | "home">,
   retry: () => unknown,

@@ -21,7 +21,7 @@ export interface Run {
   /** The end of what the present step has printed. */
   output: string;
   readonly signal: AbortSignal;
-  /** Resolves when the run has written its last word. */
+  /** Resolves when the run has finished writing. */
   ended(): Promise<void>;
   /** Resolves as `ended` does. */
   cancel(): Promise<void>;

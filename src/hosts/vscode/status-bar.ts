@@ -90,7 +90,7 @@ function idleStatus(host: Host, chat: vscode.TextDocument): Status {
   const status = { icon: "comment-discussion", command: "chatmd.showMenu" };
   const setup = setupOf(host, withFirstMarker(chatOf(chat)));
   const { config, model = config, effort, mode, problem } = setup;
-  // A half-typed preamble is no cause for a message.
+  // No notice: the preamble may only be half typed.
   if (problem) return { ...status, icon: "warning", text: "ChatMD", tooltip: problem };
   if (!config) {
     const command = setup.configs.length > 0 ? "chatmd.selectApiConfig" : "chatmd.addApiConfig";

@@ -4,7 +4,7 @@ import { runBehind, statusChanged } from "./runs.ts";
 
 export interface Waiting {
   readonly view: WaitingView;
-  /** Its run began in the panel, or is in sight there, so the editor keeps quiet. */
+  /** Its run began in the panel, or is in sight there, so the editor shows nothing for it. */
   readonly onlyInPanel: boolean;
   answer(answer: Answer): void;
 }

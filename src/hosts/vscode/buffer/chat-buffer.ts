@@ -14,7 +14,7 @@ import { type Change, type TrackedDocument, trackDocument } from "./tracked-docu
 
 /** How long after a save participant's edit VS Code may take to announce the save. */
 const SAVE_NOTICE_MS = 500;
-/** A save that fails sends no word of its end. */
+/** A save that fails fires no event. */
 const LONGEST_SAVE_MS = 5000;
 
 /**

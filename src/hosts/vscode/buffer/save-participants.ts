@@ -26,12 +26,12 @@ export function looksLikeTidying(document: vscode.TextDocument, change: Change):
   // Only the lines that changed are compared, since a chat can be long.
   const start = before.slice(0, edits.at(-1)?.from).lastIndexOf("\n") + 1;
   const kept = before.length - (before.indexOf("\n", edits[0]?.to) + 1 || before.length);
-  const essence = (text: string): string => {
+  const normalized = (text: string): string => {
     const lines = text.slice(start, text.length - kept);
     if (formatsOnSave(document)) return lines.replace(LAYOUT, "");
     return (kept === 0 ? lines.trimEnd() : lines).replace(LINE_END_SPACE, "");
   };
-  return essence(before) === essence(after);
+  return normalized(before) === normalized(after);
 }
 
 /** Only the active editor has a command that skips the participants. */

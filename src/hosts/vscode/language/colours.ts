@@ -51,14 +51,14 @@ function styles(): Record<Style, vscode.DecorationRenderOptions> {
     dark: { color: dark, backgroundColor: `${dark}1c` },
     light: { color: light, backgroundColor: `${light}14` },
   });
-  const standing = band("#e2b86b", "#8a5a00");
+  const instructions = band("#e2b86b", "#8a5a00");
   return {
     user: band("#6cb6ff", "#0b5cc4"),
     assistant: band("#c9a2ff", "#7239c9"),
     tool_execute: band("#6fcf97", "#166f3f"),
-    system: standing,
-    settings: standing,
-    summary: standing,
+    system: instructions,
+    settings: instructions,
+    summary: instructions,
     faint: { color: quiet, opacity: "0.7", fontWeight: "normal", textDecoration: "none" },
     thinking: {
       color: quiet,

@@ -28,7 +28,7 @@ export function lintChats(host: Host, events: EditorEvents): vscode.Disposable {
   let linters = new WeakMap<vscode.TextDocument, Linter>();
 
   function lint(document: vscode.TextDocument): void {
-    // Half a reply is full of faults that its next words mend.
+    // An unfinished reply has faults, such as an open call, that are gone when it ends.
     if (running.has(document)) return;
     const linter = linters.get(document) ?? linterFor(host, document.fileName);
     linters.set(document, linter);

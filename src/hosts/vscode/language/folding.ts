@@ -28,9 +28,9 @@ export function foldChats(events: EditorEvents): vscode.Disposable {
     if (!editor || !isChat(editor.document)) return;
     const { document, selection } = editor;
     const chat = chatOf(document);
-    const isNews = written.has(document) || !seen.has(document);
-    if (isNews && !mayFold(editor)) return;
-    const spans = isNews ? longFolds(chat, seen.get(document) ?? 0) : [];
+    const hasNewBlocks = written.has(document) || !seen.has(document);
+    if (hasNewBlocks && !mayFold(editor)) return;
+    const spans = hasNewBlocks ? longFolds(chat, seen.get(document) ?? 0) : [];
     const selectionLines = spans.flatMap((span) => (holds(span, selection.active.line) ? [] : span.first));
     const isRunning = runOf(document) !== undefined;
     seen.set(document, Math.max(0, chat.blocks.length - (isRunning ? 1 : 0)));
@@ -78,7 +78,7 @@ function fold({ editor, selectionLines }: Folding): void {
     void vscode.commands.executeCommand("editor.fold", { selectionLines, levels: 1, direction: "down" });
 }
 
-/** Folding scrolls to the caret, which would tear away someone who is reading elsewhere. */
+/** Folding scrolls to the caret, which would disturb someone who is reading elsewhere. */
 function mayFold({ visibleRanges, selection: { active } }: vscode.TextEditor): boolean {
   return visibleRanges.some(({ start, end }) => start.line <= active.line && active.line <= end.line + SLACK);
 }

@@ -14,7 +14,7 @@ import { strings } from "./strings.ts";
 const MOST_SUGGESTIONS = 30;
 const PROBLEMS_LIMIT = 20_000;
 /** The keystrokes of one mention share a listing. */
-const LISTING_LIFE_MS = 5000;
+const LISTING_CACHE_MS = 5000;
 
 /** What `@` offers, and what each adds to a message. */
 export function mentions(host: Host): {
@@ -24,7 +24,7 @@ export function mentions(host: Host): {
   let listing: { at: number; found: Promise<Mention[]> } | undefined;
 
   async function suggest(query: string): Promise<Suggestion[]> {
-    if (!listing || query === "" || Date.now() - listing.at > LISTING_LIFE_MS)
+    if (!listing || query === "" || Date.now() - listing.at > LISTING_CACHE_MS)
       listing = { at: Date.now(), found: listMentions(host.roots()) };
     const selected = selection(host.roots());
     const problems = editorPort.problems().length;

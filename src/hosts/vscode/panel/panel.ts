@@ -3,7 +3,7 @@ import type { State } from "../../webview/protocol.ts";
 import type { Session } from "../session.ts";
 import type { ShownChat } from "./shown-chat.ts";
 
-/** What the handlers of the page's requests draw on. It lives as long as its webview. */
+/** What the handlers of the page's requests share. It lives as long as its webview. */
 export interface Panel {
   readonly session: Session;
   readonly subscriptions: vscode.Disposable[];

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-/** What the rest of the extension may know of the panel. */
+/** What the rest of the extension uses of the panel, without loading its code. */
 interface Presence {
   /** The real path of the chat that a person can see in it now. */
   chatInSight(): string | undefined;

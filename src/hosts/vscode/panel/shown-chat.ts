@@ -32,7 +32,7 @@ const FRAME_MS = 30;
 /** A growing turn crosses whole, so a huge one crosses less often, and the work in a second stays the same. */
 const CHARACTERS_PER_MS = 1000;
 const SLOWEST_FRAME_MS = 1000;
-/** No change beside the chat tells of a holder that was killed, or of words that are only in its journal. */
+/** No file event comes when the holder is killed, or writes words only to its journal. */
 const LOCK_CHECK_MS = 500;
 
 /** Follows one chat, in its editor or on disk, and tells the page what has changed. */
@@ -47,7 +47,7 @@ export class ShownChat {
   /** By key of the state, the JSON that the page has. */
   private readonly sent = new Map<string, string>();
   /** It is newly shown, or another process held it when last seen. */
-  private mayHaveDied = true;
+  private mayNeedRecovery = true;
   private setupFor: string | undefined;
   private timer: NodeJS.Timeout | undefined;
   private dueAt = Infinity;
@@ -122,8 +122,8 @@ export class ShownChat {
     const run = this.run();
     const problem = this.read(run);
     const { chat } = this.transcript;
-    if (this.path && run.kind === "idle" && this.mayHaveDied) void recoverAt(this.path);
-    this.mayHaveDied = run.kind === "elsewhere";
+    if (this.path && run.kind === "idle" && this.mayNeedRecovery) void recoverAt(this.path);
+    this.mayNeedRecovery = run.kind === "elsewhere";
     if (run.kind === "elsewhere") this.publishIn(LOCK_CHECK_MS);
     // A run may have learnt of the model, or had a config chosen.
     const setupFor = `${run.kind} ${chat.head}`;
@@ -137,8 +137,8 @@ export class ShownChat {
       language: currentLanguage(),
     };
     this.setupFor = setupFor;
-    const news = Object.entries(state).filter(([key, value]) => this.isNews(key, value));
-    const message = { ...along, ...Object.fromEntries(news) };
+    const changes = Object.entries(state).filter(([key, value]) => this.hasChanged(key, value));
+    const message = { ...along, ...Object.fromEntries(changes) };
     if (Object.keys(message).length > 0) this.push(message);
   }
 
@@ -172,11 +172,11 @@ export class ShownChat {
     }
   }
 
-  private isNews(key: string, value: unknown): boolean {
+  private hasChanged(key: string, value: unknown): boolean {
     const json = JSON.stringify(value);
-    const isNews = json !== this.sent.get(key);
+    const hasChanged = json !== this.sent.get(key);
     this.sent.set(key, json);
-    return isNews;
+    return hasChanged;
   }
 }
 

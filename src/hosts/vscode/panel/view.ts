@@ -89,7 +89,7 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
   panel.subscriptions.push(
     waiting,
     view.onDidChangeVisibility(() => view.visible && panel.chat.refresh()),
-    // Commands tell of their changes this way. So do runs, far more often.
+    // A command may have changed a setting. A run fires this too often to read the settings each time.
     statusChanged.event(() => runs.size === 0 && panel.chat.refresh()),
     vscode.window.onDidChangeWindowState(({ focused }) => focused && panel.chat.refresh()),
     vscode.workspace.onDidRenameFiles(({ files }) => {

@@ -113,15 +113,15 @@ function manageScrolling(scroller: HTMLElement): () => void {
     scroller.scrollTop = Math.max(last.top, 1);
     askFor("older", ids?.[0]);
   };
-  let held = false;
+  let clickedFold = false;
   scroller.onclick = ({ target }): void => {
-    held = (target as Element).closest("summary") !== null;
+    clickedFold = (target as Element).closest("summary") !== null;
   };
   const sizes = new ResizeObserver(() => {
     if (isAtEnd()) following.value = true;
-    else if (held || isSelecting()) following.value = false;
+    else if (clickedFold || isSelecting()) following.value = false;
     else if (following.peek()) toEnd();
-    held = false;
+    clickedFold = false;
     if (scroller.scrollHeight < last.height) remember();
   });
   for (const box of [scroller, ...scroller.children]) sizes.observe(box);

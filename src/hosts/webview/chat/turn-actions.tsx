@@ -52,7 +52,7 @@ export function TurnActions({ turn, intent }: Props): VNode | null {
   );
 }
 
-export function TurnIntent({ turn, intent }: Props): VNode {
+export function TurnDialog({ turn, intent }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const close = (): void => {
     box.current?.parentElement?.querySelector<HTMLElement>(".turn-actions button")?.focus();

@@ -18,7 +18,7 @@ import { Icon } from "../ui/icon.tsx";
 import { running } from "./running.ts";
 import { Step } from "./step.tsx";
 import { strings } from "./strings.ts";
-import { type Intent, TurnActions, TurnIntent } from "./turn-actions.tsx";
+import { type Intent, TurnActions, TurnDialog } from "./turn-actions.tsx";
 import { following } from "./turns.ts";
 import { formatCount, Tokens } from "./usage.tsx";
 
@@ -43,7 +43,7 @@ export function Turn({ turn, isLast }: { turn: Signal<TurnView>; isLast: boolean
     >
       {intent.value !== "edit" &&
         (view.role === "assistant" ? <Reply turn={view} active={active} /> : <Written turn={view} />)}
-      {intent.value && <TurnIntent turn={view} intent={intent} />}
+      {intent.value && <TurnDialog turn={view} intent={intent} />}
       {view.relatives.map((relative) => (
         <RelativeLink key={relative.path} {...relative} />
       ))}

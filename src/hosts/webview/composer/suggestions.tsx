@@ -23,7 +23,7 @@ const ICONS: Readonly<Record<Suggestion["kind"], string>> = {
 /** The `@word` or `/word` that ends at the caret. */
 const typed = signal<{ readonly word: string; readonly start: number }>();
 const found = signal<readonly Suggestion[]>([]);
-const place = signal(0);
+const activeIndex = signal(0);
 
 const offered = computed(() => {
   const word = typed.value?.word;
@@ -33,7 +33,9 @@ const offered = computed(() => {
   return found.value.filter((suggestion) => at(suggestion) >= 0).sort((a, b) => at(a) - at(b));
 });
 
-export const activeId = computed(() => (offered.value.length > 0 ? `suggestion-${place.value}` : undefined));
+export const activeId = computed(() =>
+  offered.value.length > 0 ? `suggestion-${activeIndex.value}` : undefined,
+);
 
 /** Call when the text or the caret has changed. */
 export function updateSuggestions({ value, selectionStart }: HTMLTextAreaElement): void {
@@ -42,7 +44,7 @@ export function updateSuggestions({ value, selectionStart }: HTMLTextAreaElement
   const word = match?.[0];
   if (word === last) return;
   typed.value = match ? { word: match[0], start: match.index } : undefined;
-  place.value = 0;
+  activeIndex.value = 0;
   if (word?.[0] !== last?.[0]) found.value = [];
   if (word?.[0] === "@") listMentions(word).catch(showFailure);
   else if (word && last?.[0] !== "/") listSlash().catch(showFailure);
@@ -69,12 +71,12 @@ export function closeSuggestions(): void {
 /** False when the key is not the list's. */
 export function suggestionKey({ key, shiftKey }: KeyboardEvent): boolean {
   const { length } = offered.peek();
-  const chosen = offered.peek()[place.peek()];
+  const chosen = offered.peek()[activeIndex.peek()];
   const step = { ArrowDown: 1, ArrowUp: length - 1 }[key];
   if (!chosen || shiftKey) return false;
   if (step !== undefined) {
-    place.value = (place.peek() + step) % length;
-    document.getElementById(`suggestion-${place.peek()}`)?.scrollIntoView({ block: "nearest" });
+    activeIndex.value = (activeIndex.peek() + step) % length;
+    document.getElementById(`suggestion-${activeIndex.peek()}`)?.scrollIntoView({ block: "nearest" });
   } else if (key === "Escape") closeSuggestions();
   else if (key === "Enter" || key === "Tab") accept(chosen).catch(showFailure);
   else return false;
@@ -119,7 +121,7 @@ export function Suggestions(): VNode | null {
           class="menu-item"
           role="option"
           tabIndex={-1}
-          aria-selected={index === place.value}
+          aria-selected={index === activeIndex.value}
           onMouseDown={(event) => event.preventDefault()}
           onClick={() => accept(suggestion).catch(showFailure)}
         >

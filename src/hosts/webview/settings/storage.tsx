@@ -13,18 +13,18 @@ import { strings } from "./strings.ts";
 const KINDS = ["chats", "records", "recovery", "caches"] as const;
 
 export function Storage(): VNode {
-  const clearings = useSignal(0);
-  const { value: view, problem } = useAnswer("storage", clearings.value);
-  const { value: limits } = useAnswer("historyLimits", clearings.value);
+  const version = useSignal(0);
+  const { value: view, problem } = useAnswer("storage", version.value);
+  const { value: limits } = useAnswer("historyLimits", version.value);
   const task = useTask();
   const clear = async (): Promise<string> => {
     await request("clearCaches");
-    clearings.value++;
+    version.value++;
     return strings.cachesCleared;
   };
   const clearAll = async (): Promise<string | undefined> => {
     if (!(await request("clearAllData"))) return undefined;
-    clearings.value++;
+    version.value++;
     return historyStrings.cleared;
   };
   return (
@@ -42,7 +42,7 @@ export function Storage(): VNode {
           </dl>
         </>
       )}
-      {limits && <Limits saved={limits} onApplied={() => clearings.value++} />}
+      {limits && <Limits saved={limits} onApplied={() => version.value++} />}
       <div class="row">
         <Button onClick={() => act("openDataFolder")}>{strings.openFolder}</Button>
         <Button onClick={() => task.run(strings.clearing, clear)}>{strings.clearCaches}</Button>

@@ -63,7 +63,7 @@ export function useTask(): Task {
   const reset = (): void => {
     if (!isWorking()) progress.value = { kind: "idle" };
   };
-  // What was said in the other language cannot be said again.
+  // The message cannot be translated, so it goes when the language changes.
   useEffect(reset, [language.value]);
   return {
     progress: progress.value,
@@ -72,8 +72,8 @@ export function useTask(): Task {
       if (isWorking()) return;
       progress.value = { kind: "working", message };
       try {
-        const told = await work();
-        progress.value = typeof told === "string" ? { kind: "done", message: told } : { kind: "idle" };
+        const result = await work();
+        progress.value = typeof result === "string" ? { kind: "done", message: result } : { kind: "idle" };
       } catch (error) {
         progress.value = { kind: "failed", message: messageOf(error) };
       }

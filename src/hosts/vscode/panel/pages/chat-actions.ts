@@ -27,7 +27,7 @@ import type { Panel } from "../panel.ts";
 import { strings as panelStrings } from "../strings.ts";
 
 /** How many chats a dialog has room to name. */
-const NAMED = 12;
+const MOST_NAMED = 12;
 
 /** `announce` has the list drawn again. */
 export function chatActionHandlers(panel: Panel, announce: () => void): Handlers<ChatActionRequests> {
@@ -62,17 +62,17 @@ export function chatActionHandlers(panel: Panel, announce: () => void): Handlers
 
   return {
     labelChat(path, label): Promise<void> {
-      // A run of this window takes an edit above its reply in its stride.
+      // A run in this window goes on through an edit above its reply.
       if (!runAt(path)) refuseIfRunning(path);
       return changing(changeChatAt(path, (text) => labelEdit(text, label)));
     },
     deleteChat: (path) => changing(closeEditors(path).then(() => deleteChat(path))),
     undeleteChat: async (id) => void (await changing(undeleteChat(id))),
-    emptyTrash: async () => void (await changing(confirmEmptyTrash(person.confirm, NAMED))),
+    emptyTrash: async () => void (await changing(confirmEmptyTrash(person.confirm, MOST_NAMED))),
     moveChat: (path) => changing(move(path)),
     exportChat: exportAs,
     historyLimits,
-    setHistoryLimits: (limits) => changing(setLimits(limits, person.confirm, NAMED)),
+    setHistoryLimits: (limits) => changing(setLimits(limits, person.confirm, MOST_NAMED)),
     clearAllData: () => changing(clearAllData(host.roots(), person.confirm)),
   };
 }
