@@ -14,7 +14,7 @@ test("a Markdown file loads no more than the entry point, and opening a chat sta
   const loaded = () =>
     editor.inHost(() =>
       Object.keys(process.getBuiltinModule("module")._cache).flatMap(
-        (path) => /chatmd-agent.*dist\/(.*?)(?:-.{8})?\.js$/.exec(path)?.[1] ?? [],
+        (path) => /chatmd-agent.*dist\/(?:extension-)?(.*?)(?:-.{8})?\.js$/.exec(path)?.[1] ?? [],
       ),
     );
   await editor.openChat("Text", "first.md");
