@@ -2,7 +2,7 @@ import { claimTyping } from "../chat/claim-typing.ts";
 import { type Edit, isEmptyEdit, positionAfter } from "../chat/edit.ts";
 import { type Chat, parseChat } from "../chat/parse.ts";
 import { type Queued, splitQueue } from "../chat/queue.ts";
-import { RunningParse } from "../chat/running-parse.ts";
+import { Revision } from "../chat/revision.ts";
 import { oneAtATime } from "../common/one-at-a-time.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
 import type { Journal } from "../storage/journal.ts";
@@ -34,7 +34,7 @@ export class LiveChat {
   autoSave = true;
   /** Where the run's text ends, and streamed words go. It moves with edits above it. */
   writePosition = 0;
-  private readonly parse: RunningParse;
+  private revision: Revision;
   private readonly log: UnsavedEditLog | undefined;
   private readonly writes = oneAtATime();
   private readonly saves = oneAtATime();
@@ -49,17 +49,17 @@ export class LiveChat {
   ) {
     const text = file.open((edit, own) => this.onFileEdit(edit, own));
     checkChatSize(file.path, text.length);
-    this.parse = new RunningParse(text);
+    this.revision = new Revision(parseChat(text));
     this.log = journal && new UnsavedEditLog(journal);
   }
 
   /** The conversation, without the queue below it. */
   get chat(): Chat {
-    return splitQueue(this.parse.chat).active;
+    return splitQueue(this.revision.chat()).active;
   }
 
   get queue(): readonly Queued[] {
-    return splitQueue(this.parse.chat).queue;
+    return splitQueue(this.revision.chat()).queue;
   }
 
   /** Journals what an editor holds beyond the file. */
@@ -110,7 +110,7 @@ export class LiveChat {
     return this.writes(async () => {
       if (stopped.aborted) return false;
       const at = this.writePosition;
-      const isSlow = !this.file.writesThrough || at < this.parse.length;
+      const isSlow = !this.file.writesThrough || at < this.revision.length;
       return this.apply({ from: at, to: at, insert: text }, () => this.chat, isSlow);
     });
   }
@@ -160,7 +160,7 @@ export class LiveChat {
   }
 
   private typingClaim(): Edit | undefined {
-    return claimTyping(this.parse.chat, this.watchesTyping ? this.writePosition : undefined);
+    return claimTyping(this.revision.chat(), this.watchesTyping ? this.writePosition : undefined);
   }
 
   /** False when the plan gave no edit. What a person typed outside any message is first made one. */
@@ -171,7 +171,7 @@ export class LiveChat {
       for (;;) {
         const before = this.chat;
         const claim = this.typingClaim();
-        const edit = claim ?? plan(this.parse.chat);
+        const edit = claim ?? plan(this.revision.chat());
         if (!edit) return false;
         if ((await this.file.apply(edit)) === "stale" || claim) continue;
         // A message may have joined the conversation.
@@ -228,14 +228,14 @@ export class LiveChat {
     const { writePosition } = this;
     const liesAbove = edit.to < writePosition && edit.to < this.chat.length;
     this.watcher?.beforeEdit(edit, "run");
-    if (!isEmptyEdit(edit)) this.parse.follow(edit);
+    if (!isEmptyEdit(edit)) this.revision = this.revision.after(edit);
     this.writePosition = liesAbove ? positionAfter(writePosition, edit) : edit.from + edit.insert.length;
   }
 
   private followOthers(edit: Edit, author: Exclude<Author, "run">): void {
     this.watcher?.beforeEdit(edit, author);
     const { queue } = this;
-    this.parse.follow(edit);
+    this.revision = this.revision.after(edit);
     this.writePosition = positionAfter(this.writePosition, edit);
     this.log?.skip(edit);
     try {

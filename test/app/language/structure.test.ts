@@ -3,9 +3,9 @@ import { describe, expect, test } from "vitest";
 import { foldsOf, longFolds } from "../../../src/app/language/folds.ts";
 import { highlightsIn } from "../../../src/app/language/highlights.ts";
 import { outlineOf } from "../../../src/app/language/outline.ts";
-import { Revision } from "../../../src/app/language/revision.ts";
 import { applyEdit } from "../../../src/chat/edit.ts";
 import { parseChat } from "../../../src/chat/parse.ts";
+import { Revision } from "../../../src/chat/revision.ts";
 import { editSeed, nastyText, randomEdit, SEEDED } from "../../chat/arbitraries.ts";
 import { call, EVERYTHING, lineOf, lines, result } from "./sample.ts";
 

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { Revision } from "../../../app/language/revision.ts";
 import { type Edit, editBetween } from "../../../chat/edit.ts";
 import { type Chat, parseChat } from "../../../chat/parse.ts";
+import { Revision } from "../../../chat/revision.ts";
 import { submit } from "./submit.ts";
 
 /** A change of more edits than this, such as a formatter's, is parsed as one. */

@@ -1,5 +1,5 @@
-import type { Edit } from "../../chat/edit.ts";
-import { type Chat, reparse, sliceChat } from "../../chat/parse.ts";
+import { type Edit, growthOf } from "./edit.ts";
+import { type Chat, reparse, sliceChat } from "./parse.ts";
 
 /**
  * One version of a chat that is being edited. Edits that touch each other, as keystrokes and streamed words
@@ -12,6 +12,10 @@ export class Revision {
     private parsed: Chat,
     private unparsed?: Edit,
   ) {}
+
+  get length(): number {
+    return this.parsed.length + (this.unparsed ? growthOf(this.unparsed) : 0);
+  }
 
   after(edit: Edit): Revision {
     const both = this.unparsed && joined(this.unparsed, edit);
@@ -29,7 +33,7 @@ export class Revision {
   }
 
   text(): string {
-    this.whole ??= this.slice(0, this.chat().length);
+    this.whole ??= this.slice(0, this.length);
     return this.whole;
   }
 }
