@@ -11,7 +11,7 @@ import { textOf } from "./stored-results.ts";
 import { formatTodos, todosOf } from "./todos.ts";
 
 const LONGEST_QUOTE = 2000;
-/** Of the room. */
+/** The share of a request that skills may take. */
 const SKILLS_SHARE = 0.1;
 const MOST_SKILL_TOKENS = 10_000;
 

@@ -15,7 +15,7 @@ import { addSpending, type Spending } from "./spending.ts";
 import { strings } from "./strings.ts";
 import { type Room, SUMMARY_SHARE, summarise } from "./summarise.ts";
 
-/** Shares of the room. Each compaction costs the provider's cache, so it must free enough to last. */
+/** Shares of what a request may hold. Each compaction costs the provider's cache, so it must free enough to last. */
 const RECENT_SHARE = 0.25;
 const TRIMMED_SHARE = 0.6;
 

@@ -1,3 +1,4 @@
+import { userMessage } from "../prompt/request.ts";
 import type { SideRequest } from "../prompt/side-requests.ts";
 import type { ReplyEvent, Usage } from "../providers/reply.ts";
 import type { Run } from "./run.ts";
@@ -17,12 +18,7 @@ export async function sendSideRequest(
   const refused = new Set<string>();
   const reply = run.streamReply({
     profile: { ...run.profile, maxTokens, maxThinkingTokens: undefined, reasoningEffort: "none" },
-    request: {
-      system,
-      tools: [],
-      messages: [{ role: "user", parts: [{ type: "text", text }] }],
-      cacheKey: "aside",
-    },
+    request: { system, tools: [], messages: [userMessage(text)], cacheKey: "aside" },
     quirks: {
       has: (quirk) => refused.has(quirk) || run.quirks.has(quirk),
       add: (quirk) => refused.add(quirk),

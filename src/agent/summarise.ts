@@ -8,11 +8,12 @@ import type { Spending } from "./spending.ts";
 import { strings } from "./strings.ts";
 
 export interface Room {
+  /** What a request may hold, in estimated tokens. */
   readonly room: number;
   overflowed(tokens: number, error: unknown): boolean;
 }
 
-/** Shares of the room. */
+/** Shares of what a request may hold. */
 export const SUMMARY_SHARE = 0.15;
 const PIECE_SHARE = 0.55;
 

@@ -27,6 +27,7 @@ interface Line {
 const FRONT_MATTER =
   /^\s*(?:---[ \t]*[\r\n].*?[\r\n](?:---|\.\.\.)|\+\+\+[ \t]*[\r\n].*?[\r\n]\+\+\+)[ \t]*(?=[\r\n]|$)/s;
 const ENTRY = /^([A-Za-z_][\w.-]*)\s*=\s*(.*)$/s;
+const UNDERLINE = /^(?:={3,}|-{3,})$/;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '"': '"', "'": "'", "“": "”", "‘": "’" };
 
 export function readHead(head: string): Preamble {
@@ -96,11 +97,11 @@ function unquote(spelled: string): string | undefined {
 }
 
 function isDecoration(line: string): boolean {
-  return line === "" || line.startsWith("#") || /^(?:={3,}|-{3,})$/.test(line);
+  return line === "" || line.startsWith("#") || UNDERLINE.test(line);
 }
 
 /** A sentence or a mistyped setting is no title: dropping it in silence would lose what someone meant. */
 function isTitle(line: string, isFirst: boolean, below: string | undefined): boolean {
-  if (/^(?:={3,}|-{3,})$/.test(below ?? "")) return true;
+  if (UNDERLINE.test(below ?? "")) return true;
   return isFirst && line.length <= 80 && !/^[a-z=]|[.?!。？！]$/.test(line);
 }

@@ -6,7 +6,7 @@ import type { Content, ToolSpec } from "../common/content.ts";
 import { memoized } from "../common/memo.ts";
 import { continuationRequest } from "./continuation.ts";
 import { type MessageOptions, turnMessages } from "./messages.ts";
-import type { Message, ModelRequest } from "./request.ts";
+import { type Message, type ModelRequest, userMessage } from "./request.ts";
 import type { Sources } from "./sources.ts";
 import { textProtocolPrompt } from "./text-protocol.ts";
 import { wireName } from "./tool-names.ts";
@@ -21,7 +21,7 @@ interface BuilderOptions {
 type BuildRequest = (chat: Chat, tools: readonly ToolSpec[], textProtocol: boolean) => ModelRequest;
 
 const SUMMARY_LEAD = "A summary of the earlier conversation, for reference. Go on from where it ends.";
-const BEGIN = userSays("(The conversation begins.)");
+const BEGIN = userMessage("(The conversation begins.)");
 
 const onTheWire = memoized((tools: readonly ToolSpec[]): readonly ToolSpec[] =>
   tools.map(({ name, description, inputSchema }) => ({ name: wireName(name), description, inputSchema })),
@@ -54,7 +54,7 @@ export function requestBuilder({ system, model, cacheKey, sources }: BuilderOpti
     const asText = textProtocol || tools.length === 0;
     const { summary, blocks } = inContext(chat);
     if (summary !== opening.summary) {
-      opening = { summary, message: summary && userSays(`${SUMMARY_LEAD}\n\n${readProse(summary)}`) };
+      opening = { summary, message: summary && userMessage(`${SUMMARY_LEAD}\n\n${readProse(summary)}`) };
       // Frees what the turns above the summary took.
       built = new Map();
     }
@@ -63,10 +63,8 @@ export function requestBuilder({ system, model, cacheKey, sources }: BuilderOpti
     const turns = turnsOf(blocks);
     const lastTrimmed = turns.findLastIndex(endsTrimming);
     let calls = 0;
-    const [trimmed, whole] = [
-      { model, asText, trimmed: true },
-      { model, asText, trimmed: false },
-    ];
+    const trimmed = { model, asText, trimmed: true };
+    const whole = { model, asText, trimmed: false };
     for (const [index, turn] of turns.entries()) {
       const options = index <= lastTrimmed ? trimmed : whole;
       for (const message of messagesOf(turn, calls, options)) history.add(message);
@@ -125,8 +123,4 @@ function sameResults(one: Turn, other: Turn): boolean {
     one.results.length === other.results.length &&
     one.results.every((result, index) => result === other.results[index])
   );
-}
-
-function userSays(text: string): Message {
-  return { role: "user", parts: [{ type: "text", text }] };
 }

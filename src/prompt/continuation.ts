@@ -1,4 +1,4 @@
-import type { Message } from "./request.ts";
+import { type Message, userMessage } from "./request.ts";
 
 const CUE_LENGTH = 40;
 
@@ -13,5 +13,5 @@ export function cueOf(reply: string): string {
 export function continuationRequest(reply: Extract<Message, { role: "assistant" }>): Message {
   const cue = cueOf(reply.parts.findLast((part) => part.type === "text")?.text ?? "");
   const text = `Continue your reply from where it stops, with no introduction. Begin by repeating exactly these, its last characters, and write straight on:\n${cue}`;
-  return { role: "user", parts: [{ type: "text", text }] };
+  return userMessage(text);
 }

@@ -42,18 +42,15 @@ export function turnMessages(
 ): Message[] {
   const { block } = turn;
   const { answers, strays } = pairResults(turn);
-  const messages =
-    block.role === "user"
-      ? userMessages(block, sources)
-      : block.role === "assistant"
-        ? replyMessages(block, answers, callsBefore, options, sources)
-        : [];
-  const spelled = options.asText ? messages.map(asText) : messages;
+  let messages: Message[] = [];
+  if (block.role === "user") messages = userMessages(block, sources);
+  if (block.role === "assistant") messages = replyMessages(block, answers, callsBefore, options, sources);
+  if (options.asText) messages = messages.map(asText);
   // No provider takes a result without its call, but what it says may still matter.
   const unpaired = block.role === "tool_execute" ? [block, ...strays] : strays;
-  if (unpaired.length === 0) return spelled;
+  if (unpaired.length === 0) return messages;
   const results = unpaired.map((result) => ({ callId: "", ...resultOf(result, sources) }));
-  return [...spelled, asText({ role: "results", results })];
+  return [...messages, asText({ role: "results", results })];
 }
 
 function userMessages(block: Block, sources: Sources): Message[] {

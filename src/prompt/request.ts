@@ -51,3 +51,7 @@ export interface CallResult {
   readonly content: readonly ResultContent[];
   readonly isError: boolean;
 }
+
+export function userMessage(text: string): Message {
+  return { role: "user", parts: [{ type: "text", text }] };
+}

@@ -19,7 +19,7 @@ export function recordStateOwner(realChatPath: string): void {
   try {
     if (existsSync(folder)) writeFileSync(join(folder, OWNER), realChatPath, { mode: 0o600 });
   } catch {
-    // A folder that is not signed is kept.
+    // A folder with no known owner is kept.
   }
 }
 
