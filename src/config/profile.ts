@@ -32,5 +32,7 @@ export interface Profile extends Endpoint {
   readonly reasoningEffort?: Effort;
   readonly toolProtocol: "auto" | "native" | "text";
   readonly contextWindow?: number;
+  /** The server drops what does not fit, where others refuse the request. */
+  readonly dropsOverflow?: boolean;
   readonly prices?: Prices;
 }

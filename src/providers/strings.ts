@@ -59,7 +59,7 @@ export const strings = translated(
     toolsWithoutEffort: (model: string) =>
       `Over Chat Completions, ${model} takes tools only with its reasoning off. Set openaiApi to "responses" to have both.`,
     promptCut: (tokens: number) =>
-      `Ollama seems to have read only ${tokens} tokens of this chat, and dropped the rest. Raise its context length (OLLAMA_CONTEXT_LENGTH), and set contextWindow to match.`,
+      `Ollama seems to have read only ${tokens} tokens of this chat, and dropped the rest. Raise its context length (OLLAMA_CONTEXT_LENGTH).`,
   },
   {
     inConfig: (name, problem) => `配置“${name}”：${problem}`,
@@ -109,6 +109,6 @@ export const strings = translated(
     toolsWithoutEffort: (model) =>
       `通过 Chat Completions 调用时，${model} 只有关闭推理才能使用工具。将 openaiApi 设为 "responses" 即可两者兼得。`,
     promptCut: (tokens) =>
-      `Ollama 似乎只读取了本对话的 ${tokens} 个 token，其余已被丢弃。请调大其上下文长度（OLLAMA_CONTEXT_LENGTH），并相应设置 contextWindow。`,
+      `Ollama 似乎只读取了本对话的 ${tokens} 个 token，其余已被丢弃。请调大其上下文长度（OLLAMA_CONTEXT_LENGTH）。`,
   },
 );

@@ -133,7 +133,9 @@ test.each([
     "/api/ps": { models: [{ name, context_length: 4096 }] },
     "/api/show": { model_info, parameters, capabilities: ["thinking"] },
   });
-  expect(await listOf(ollama)).toEqual([{ id: "q", contextWindow, thinking: { kind: "fixed" } }]);
+  expect(await listOf(ollama)).toEqual([
+    { id: "q", server: "ollama", contextWindow, thinking: { kind: "fixed" } },
+  ]);
 });
 
 test("asks LM Studio for the window in use", async () => {

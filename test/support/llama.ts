@@ -45,7 +45,7 @@ export async function startLlama(flags: string[] = []) {
   return { url: `${origin}/v1`, model: "tiny", close };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;

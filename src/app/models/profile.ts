@@ -11,6 +11,7 @@ import type { Host } from "../host.ts";
 import { endpointOf, endpointWithoutSecrets } from "./endpoint.ts";
 import { chatModels, listedModel, offeredModels, tryRefresh } from "./model-list.ts";
 import { type SelectOptions, selectConfigEntry } from "./select-config.ts";
+import { servedWindow } from "./served-window.ts";
 import { strings } from "./strings.ts";
 
 export interface ProfileChoice extends SelectOptions {
@@ -33,6 +34,8 @@ export async function resolveProfile(
   const named = profile === undefined || isSameName(profile, chatsConfig) ? chat.model : undefined;
   const model = named ?? (await defaultModel(host, config, choice));
   const listed = listedModel(config, model);
+  const served = await servedWindow(host, config, { ...endpoint, model }, choice);
+  const stated = config.contextWindow ?? listed?.contextWindow;
   return {
     ...endpoint,
     model,
@@ -42,7 +45,8 @@ export async function resolveProfile(
     maxThinkingTokens: chat.maxThinkingTokens ?? config.maxThinkingTokens ?? settings.maxThinkingTokens,
     reasoningEffort: effortOf(settings, config, chat),
     toolProtocol: config.toolProtocol ?? "auto",
-    contextWindow: config.contextWindow ?? listed?.contextWindow,
+    contextWindow: served ? Math.min(served, config.contextWindow ?? Infinity) : stated,
+    dropsOverflow: served !== undefined,
     prices: config.prices ?? listed?.prices,
   };
 }

@@ -6,6 +6,8 @@ export const strings = translated(
     enterKeyInTerminal: (name: string) => `Run: chatmd login ${name}`,
     noModelName: "no model is named. Set model_name to one of those that chatmd models lists.",
     noAnswer: (host: string) => `${host} did not answer in time. Check the address and your network.`,
+    smallWindow: (model: string, tokens: number) =>
+      `Ollama gives ${model} only ${tokens} tokens, so the chat will be compacted often. For more, start Ollama with OLLAMA_CONTEXT_LENGTH=32768.`,
     whichConfig: "No config is selected. Which one should answer?",
     noneSelected: (known: string) =>
       `No config is selected. Set chatmd.selectedConfig, or selectedConfig in the chat, to one of: ${known}.`,
@@ -26,6 +28,8 @@ export const strings = translated(
     enterKeyInTerminal: (name) => `请运行：chatmd login ${name}`,
     noModelName: "未指定模型。请从 chatmd models 列出的模型中选一个填入 model_name。",
     noAnswer: (host) => `${host} 未及时响应，请检查地址和网络。`,
+    smallWindow: (model, tokens) =>
+      `Ollama 只为 ${model} 提供 ${tokens} 个 token 的上下文，对话会被频繁压缩。如需更多，请以 OLLAMA_CONTEXT_LENGTH=32768 启动 Ollama。`,
     whichConfig: "尚未选择配置。要使用哪一个？",
     noneSelected: (known) =>
       `尚未选择配置。请将 chatmd.selectedConfig 或对话中的 selectedConfig 设为以下之一：${known}。`,

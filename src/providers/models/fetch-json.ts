@@ -14,6 +14,7 @@ export async function fetchJson(
   url: URL,
   signal: AbortSignal,
   payload?: JsonObject,
+  idleMs: number = IDLE_MS,
 ): Promise<Json> {
   let text = "";
   const contentType = await exchange({
@@ -21,7 +22,7 @@ export async function fetchJson(
     headers: headersOf(endpoint),
     body: payload && [Buffer.from(JSON.stringify(payload))],
     signal,
-    idleMs: IDLE_MS,
+    idleMs,
     onText(piece) {
       text += piece;
       return text.length > MOST_CHARACTERS;

@@ -8,6 +8,8 @@ export type ThinkingSupport =
 export interface ModelInfo {
   readonly id: string;
   readonly displayName?: string;
+  /** Its own API has answered, so a run can ask it for the window in use. */
+  readonly server?: "ollama";
   readonly contextWindow?: number;
   readonly maxOutput?: number;
   readonly prices?: Prices;

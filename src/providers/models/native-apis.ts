@@ -5,6 +5,7 @@ import { urlOf } from "../transport/address.ts";
 import { levelsAmong } from "./entry.ts";
 import { fetchJson } from "./fetch-json.ts";
 import type { ModelInfo } from "./model-info.ts";
+import { fromOllama } from "./ollama.ts";
 
 type AddDetails = (models: ModelInfo[], endpoint: Endpoint, signal: AbortSignal) => Promise<ModelInfo[]>;
 
@@ -15,31 +16,6 @@ export function nativeApiFor(entries: readonly JsonObject[], endpoint: Endpoint)
   if (owners.includes("organization_owner")) return fromLmStudio;
   return urlOf(endpoint, "").pathname.endsWith("/v1beta/openai") ? fromGemini : undefined;
 }
-
-const fromOllama: AddDetails = async (models, endpoint, signal) => {
-  const running = await fetchJson(endpoint, urlOf(endpoint, "/../api/ps"), signal).catch(() => undefined);
-  const loaded = objectsOf(at(running, "models"));
-  return Promise.all(
-    models.map(async (model): Promise<ModelInfo> => {
-      const shown = await fetchJson(endpoint, urlOf(endpoint, "/../api/show"), signal, { model: model.id });
-      const facts = (at(shown, "model_info") ?? {}) as JsonObject;
-      const served =
-        countAt(
-          loaded.find(({ name }) => name === model.id),
-          "context_length",
-        ) ?? /^num_ctx\s+(\d+)/m.exec(String(at(shown, "parameters")))?.[1];
-      const capabilities = at(shown, "capabilities");
-      return {
-        ...model,
-        contextWindow:
-          Number(served ?? facts[`${facts["general.architecture"]}.context_length`]) || undefined,
-        thinking: Array.isArray(capabilities)
-          ? { kind: capabilities.includes("thinking") ? "fixed" : "unsupported" }
-          : model.thinking,
-      };
-    }),
-  );
-};
 
 const fromLmStudio: AddDetails = async (models, endpoint, signal) => {
   const entries = objectsOf(

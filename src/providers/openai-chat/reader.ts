@@ -42,7 +42,7 @@ const FAULTS = ["error", "abort", "network_error", "insufficient_system_resource
 /** Prose has about 4 characters a token, and code fewer. */
 const MOST_CHARACTERS_A_TOKEN = 6;
 
-export function chatReader(emit: Emit, { request }: SentRequest): Reader {
+export function chatReader(emit: Emit, { request, profile }: SentRequest): Reader {
   let unsigned: { field?: string } | undefined;
   let details: JsonObject[] = [];
   let finish: string | undefined;
@@ -95,13 +95,10 @@ export function chatReader(emit: Emit, { request }: SentRequest): Reader {
 
   function count(usage: Usage, server: string | undefined): void {
     emit({ type: "usage", usage });
-    if (
-      server === "fp_ollama" &&
-      usage.input > 0 &&
-      charactersOf(request) > usage.input * MOST_CHARACTERS_A_TOKEN
-    ) {
+    if (server !== "fp_ollama" || usage.input === 0) return;
+    const fillsWindow = usage.input === profile.contextWindow;
+    if (fillsWindow || charactersOf(request) > usage.input * MOST_CHARACTERS_A_TOKEN)
       emit({ type: "warning", message: strings.promptCut(usage.input) });
-    }
   }
 
   return {
