@@ -6,22 +6,10 @@ import { matchesName } from "../../policy/path-matching.ts";
 // registry. A dependency by name and version is none.
 
 const PUBLIC_REGISTRIES = [
-  ...[
-    "registry.npmjs.org",
-    "registry.yarnpkg.com",
-    "jsr.io",
-    "npm.jsr.io",
-    "pypi.org",
-    "files.pythonhosted.org",
-  ],
-  ...[
-    "rubygems.org",
-    "packagist.org",
-    "repo.maven.apache.org",
-    "maven.apache.org",
-    "api.nuget.org",
-    "pub.dev",
-  ],
+  ...["registry.npmjs.org", "registry.yarnpkg.com", "jsr.io", "npm.jsr.io", "pub.dev"],
+  ...["pypi.org", "files.pythonhosted.org", "rubygems.org", "packagist.org", "api.nuget.org"],
+  // With the two that name the XML namespaces of every pom.xml.
+  ...["repo.maven.apache.org", "maven.apache.org", "www.w3.org"],
 ];
 const ADDRESS =
   /\b(?:https?|git|ssh|ftp|sparse)(?:\+\w+)?:[^\s"'<,]+|\b[\w.-]{1,64}@[a-z][\w-]*\.[\w.-]+:[\w~/]\S*/gi;
@@ -32,12 +20,17 @@ const NAMES_CODE =
 const DESCRIPTIVE =
   "homepage|repository|bugs|funding|authors?|contributors|support|documentation|description|deprecated|license|\\$schema";
 const DESCRIPTIVE_KEY = new RegExp(`^(${DESCRIPTIVE}|scripts|publishConfig)$`);
-const DESCRIPTIVE_TEXT = new RegExp(
-  `^\\[(project|tool\\.poetry)\\.urls\\]\\s*(^[^[].*\\s*)*|^ *(#|(${DESCRIPTIVE}) *[=:] *[^{ ]).*`,
-  "gm",
-);
+const DESCRIPTIVE_LINE = new RegExp(`^ *(#|(${DESCRIPTIVE}) *[=:] *[^{ ]).*`, "gm");
+/** With a quote or a tag after it, the sign may be part of a value. */
+const TRAILING_COMMENT = / #[^"'<\n]*$/gm;
+/** The tables of a pyproject.toml that hold links, or the settings of a test runner or linter. */
+const UNREAD_TABLE =
+  /^\[((project|tool\.poetry)\.urls|tool\.(pytest|coverage|tox|ruff|black|isort|mypy|pyright|pylint)\b[\w.-]*)\]\s*(^[^[].*\s*)*/gm;
+/** The fields of a package.json that say what is published, or belong to a dev server or test runner. */
+const UNREAD_FIELD = /^\/(files|main|module|types|exports|directories|proxy|jest|contributes)[/ ]/;
+/** Those with two hyphens are Composer's. */
 const INSTALL_HOOK =
-  /^((pre|post)?(install|uninstall|prepare|dependencies)|prepublish|pnpm:.*|(pre|post)-.*)$/;
+  /^((pre|post)?(install|uninstall|prepare|dependencies)|prepublish|pnpm:.*|(pre|post)-\w+-.+)$/;
 const PLAIN_GEM = /^(gem|pod) ["'][\w/-]+["'](, ["'][~><=\d. ]+["'])*$/;
 
 /** All of a script or a settings file counts: as a whole, and line by line so that another edit hides nothing. */
@@ -55,7 +48,8 @@ export function manifestDirectives(text: string, called: readonly string[]): str
 /** A manifest's settings, one a line, without its scripts and what only describes the package. */
 export function settingsIn(text: string): string[] {
   const json = parseJson(text.trimStart());
-  return json === undefined ? linesOf(text.replace(DESCRIPTIVE_TEXT, "")) : flatten(json, "");
+  if (json !== undefined) return flatten(json, "").filter((line) => !UNREAD_FIELD.test(line));
+  return linesOf(text.replace(UNREAD_TABLE, "").replace(DESCRIPTIVE_LINE, "").replace(TRAILING_COMMENT, ""));
 }
 
 /** The scripts that an install runs by itself, and those that they name. */

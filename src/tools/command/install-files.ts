@@ -52,8 +52,11 @@ const FAMILIES = [
   { programs: "mix swift", code: "mix.exs config/config.exs Package.swift" },
 ];
 
-const HOME_SETTINGS =
-  ".npmrc .yarnrc .yarnrc.yml .bunfig.toml .config/uv/uv.toml .config/pip/pip.conf .cargo/config.toml";
+/** Where the user or the machine names a mirror, from home. */
+const USERS_SETTINGS = [
+  ...[".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".config/pnpm/rc", ".cargo/config.toml"],
+  ...[".config/uv/uv.toml", "/etc/uv/uv.toml", ".config/pip/pip.conf", ".config/composer/config.json"],
+];
 /** Lock files name these for packages from public registries too. */
 const CODE_HOSTS = ["github.com", "api.github.com", "codeload.github.com"];
 
@@ -162,7 +165,7 @@ function filesOf({ program, args, cwd }: Install, { roots, tempFolder }: Install
 }
 
 function usersHosts(): string[] {
-  const settings = HOME_SETTINGS.split(" ").map((name) => textAt(resolved(join(homedir(), name))));
-  const variables = Object.entries(process.env).filter(([name]) => /registry|index/i.test(name));
+  const settings = USERS_SETTINGS.map((name) => textAt(resolved(resolve(homedir(), name))));
+  const variables = Object.entries(process.env).filter(([name]) => /registry|index|hosted_url/i.test(name));
   return hostsIn([...settings, ...variables.map(([, value]) => value)].join("\n"));
 }

@@ -6,14 +6,15 @@ import { entriesOf } from "../sandbox/files.ts";
 // Paths are guessed from words, generously: one that the agent never changed costs nothing.
 
 /** The next word is a file that runs. One that is only read, such as a source to compile, does not count. */
-const RUNNER = String.raw`\b(?:node|tsx|ts-node|bun|run|npx|(?:ba|z)?sh|python3?|ruby|php|source|import|require|from|exec\w*|spawn\w*|fork)`;
+const RUNNER = String.raw`\b(?:node|tsx|ts-node|bun|(?<!npm |yarn )run|npx|(?:ba|z)?sh|python3?|ruby|php|source|import|require|from|exec\w*|spawn\w*|fork)`;
 /** In a shell, so is a command's first word, a preloaded module and a tool's config. */
-const SHELL_RUNNER = String.raw`^|[;&|(]|\s\.|=\S+|\s(?:-r|-c|--config)`;
+const SHELL_RUNNER = String.raw`^|[;&|(]|\s\.|\s\w+=\S+|\s(?:-r|-c|--config)`;
 const NEXT_WORD = String.raw`(?=[\s("'\x60[,]+(?:-\S+\s+)*([\w@./-]+))`;
 const RUN_FILE = {
   code: new RegExp(`${RUNNER}${NEXT_WORD}`, "g"),
   shell: new RegExp(`(?:${RUNNER}|${SHELL_RUNNER})${NEXT_WORD}`, "gm"),
 };
+const COMMENT_LINE = /^[ \t]*(\/\/|#|\* ).*/gm;
 const ENDINGS = [
   "",
   ".js",
@@ -34,7 +35,7 @@ export function filesRunBy(
   language: keyof typeof RUN_FILE,
   folders: readonly string[],
 ): string[] {
-  const spaced = text.replace(/^|[;&|(]/gm, "$& ");
+  const spaced = text.replace(COMMENT_LINE, "").replace(/^|[;&|(]/gm, "$& ");
   const words = new Set([...spaced.matchAll(RUN_FILE[language])].map(([, word = ""]) => word));
   const names = [...words].flatMap((word) => [
     ...ENDINGS.map((ending) => word + ending),

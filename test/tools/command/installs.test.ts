@@ -11,10 +11,11 @@ const json = JSON.stringify;
 const OWN = "https://own.test/a.tgz";
 const PACKAGE = {
   workspaces: ["packages/*"],
+  files: ["dist"],
   scripts: {
     postinstall: "node --no-warnings scripts/setup && cd web && sh ./fetch.sh",
     prepare: "npm run build",
-    build: "vite build && esbuild src/main.js",
+    build: "vite build && esbuild --format=esm src/main.js && CI=1 ./after.sh",
     test: "node test.js",
   },
   dependencies: { left: "^1.0.0", mine: "https://user.test/mine.tgz" },
@@ -24,7 +25,7 @@ const PROJECT = {
   "package.json": json(PACKAGE),
   ".npmrc": "registry=https://company.test/\n",
   "scripts/setup.js": 'require("./helper"); require("../package.json"); read("README.md");',
-  "scripts/helper.js": "",
+  "scripts/helper.js": "// Takes the names from src/main.js\n",
   "web/fetch.sh": "./inner.sh\n",
   "packages/a/package.json": "{}",
   "pyproject.toml": PYPROJECT,
@@ -39,7 +40,10 @@ const lock = (entry) => json({ packages: { "node_modules/left": entry } });
 
 describe("what an install runs or connects to", () => {
   function changed([line, path, text]) {
-    scratchHome({ ".npmrc": "@me:registry=https://home.test/\n" });
+    scratchHome({
+      ".npmrc": "@me:registry=https://home.test/\n",
+      ".config/pnpm/rc": "registry=https://mirror.test/\n",
+    });
     const root = scratchFolder(PROJECT);
     const [program, ...args] = line.split(" ");
     const changedFiles = watchInstallFiles([{ program, args, cwd: root }], { roots: [root] });
@@ -58,6 +62,9 @@ describe("what an install runs or connects to", () => {
     ["npm install", "scripts/helper.js", "1"],
     ["npm install", "web/inner.sh", "1"],
     ["npm install", "vite.config.ts", "1"],
+    ["npm install", "after.sh", "1"],
+    ["composer install", "composer.json", json({ scripts: { "post-autoload-dump": "x" } })],
+    ["uv sync", "pyproject.toml", `[tool.ruff]\na = 1\n  [tool.uv]\nfind-links = [" #", "${OWN}"]`],
     ["npm install ./local", "local/package.json", json({ scripts: { install: "x" } })],
     ["npm install *.tgz", "a.tgz", "1"],
     ["pnpm install", "packages/b/package.json", json({ scripts: { postinstall: "x" } })],
@@ -86,6 +93,14 @@ describe("what an install runs or connects to", () => {
     ["yarn", "yarn.lock", `# ${OWN}\nleft@^1.0.0:\n  resolved "https://registry.yarnpkg.com/a"`],
     ...["src/main.js", "test.js", "README.md", "setup.py"].map((path) => ["npm install", path, "1"]),
     ["npm install", "fixtures/package.json", json({ scripts: { install: "x" } })],
+    ["npm install", "dist/package.json", json(PACKAGE)],
+    ["npm install", "build/index.js", "1"],
+    ["npm install", "package.json", scripts({ "pre-commit": "lint-staged" })],
+    ["npm install", "package.json", manifest({ proxy: OWN, jest: { testEnvironmentOptions: { url: OWN } } })],
+    ["pnpm install", "pnpm-lock.yaml", "resolution: {tarball: https://mirror.test/a.tgz}"],
+    ["uv sync", "pyproject.toml", `${PYPROJECT}[tool.pytest.ini_options]\nbase_url = "${OWN}"`],
+    ["pip install -r requirements.txt", "requirements.txt", `rich  # see ${OWN}`],
+    ["mvn dependency:resolve", "pom.xml", '<project xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">'],
     ["pip install httpx", "setup.py", "1"],
     ["pip install -r requirements.txt", "requirements.txt", `rich>=13\n# ${OWN}`],
     ["uv sync", "pyproject.toml", `${PYPROJECT.replace("httpx", "rich")}[project.urls]\nSource = "${OWN}"`],
