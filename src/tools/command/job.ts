@@ -28,7 +28,12 @@ export interface Job extends Pick<RunningLine, "monitor" | "explain"> {
   stop(): Promise<void>;
 }
 
-export async function startJob(request: ConfinementRequest, signal: AbortSignal): Promise<Job> {
+/** `chatIsWaiting` tells whether the chat has a sandboxed command in the foreground. */
+export async function startJob(
+  request: ConfinementRequest,
+  signal: AbortSignal,
+  chatIsWaiting: () => boolean,
+): Promise<Job> {
   const { command, workspace } = request;
   if (command.includes("\0")) throw new Failure("A command cannot hold a NUL character.");
   useTempFolder(workspace.tempFolder);
@@ -47,7 +52,8 @@ export async function startJob(request: ConfinementRequest, signal: AbortSignal)
   };
   // Output comes in a later turn of the event loop, when `add` is there.
   const line = await startLine(request, signal, (chunk) => add(cleaner.write(chunk)));
-  const screen = line.monitor && createScreen(line.monitor, { pass, stop, logs: () => logsOf(request) });
+  const logs = (): string[] => logsOf(request);
+  const screen = line.monitor && createScreen(line.monitor, { pass, stop, logs, chatIsWaiting });
   const add = screen?.add ?? pass;
   const ended = line.ended
     .catch((error: unknown) => {

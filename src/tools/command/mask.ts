@@ -5,9 +5,20 @@ import type { ConfinementRequest } from "../sandbox/confine.ts";
 import { attempt, entriesOf, resolved } from "../sandbox/files.ts";
 
 export const MASK = "(hidden)";
+const LONGEST_LINE = 10_000;
 
 export function masked(text: string, secrets: readonly string[]): string {
   return secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+}
+
+/** Where the text ends in what more output could make a secret, or else its length. */
+export function unfinishedSecretAt(text: string, secrets: readonly string[]): number {
+  const lastLine = Math.max(text.lastIndexOf("\n") + 1, text.length - LONGEST_LINE);
+  for (let start = lastLine; start < text.length; start++) {
+    const rest = text.slice(start);
+    if (secrets.some((secret) => secret.startsWith(rest))) return start;
+  }
+  return text.length;
 }
 
 /** Where the command may have sent its output, as with `npm start > dev.log`. */

@@ -36,6 +36,8 @@ export function createRunner(workspace: Workspace): Runner {
   const live = new Set<Job>();
   /** By id. A chat is known by its temp folder, and sees only its own. */
   const background = new Map<number, { readonly job: Job; readonly chat: string }>();
+  /** The chats that have a sandboxed command in the foreground. */
+  const waiting = new Set<string>();
   let lastId = 0;
   const lifetime = new AbortController();
 
@@ -47,15 +49,20 @@ export function createRunner(workspace: Workspace): Runner {
   }
 
   async function start(request: RunRequest, context: CallContext): Promise<ToolOutput> {
+    const chat = request.workspace.tempFolder;
     // A server that has read a new secret would hand it to this command.
-    await Promise.all([...live].map((job) => job.catchUp()));
-    const job = await startJob(request, AbortSignal.any([context.signal, lifetime.signal]));
+    await catchUpAll();
+    const signal = AbortSignal.any([context.signal, lifetime.signal]);
+    const job = await startJob(request, signal, () => waiting.has(chat));
     live.add(job);
     void job.ended.then(() => live.delete(job));
     const seconds = request.background
       ? clamp(request.timeout, START_SECONDS, MOST_START_SECONDS)
       : clamp(request.timeout, DEFAULT_SECONDS, MOST_SECONDS);
+    if (job.monitor && !request.background) waiting.add(chat);
     await job.watch(context, seconds, request.background ? SERVER_IS_UP : undefined);
+    // A new sensitive file that has outlasted the command now stops the servers that can read it.
+    if (waiting.delete(chat)) void catchUpAll();
 
     if (job.state().kind !== "running") {
       const leftovers = AMPERSAND.test(request.command) && process.platform !== "win32";
@@ -65,7 +72,7 @@ export function createRunner(workspace: Workspace): Runner {
       return job.state().kind === "stopped" ? { ...output, isError: true } : output;
     }
     if (request.background && !context.signal.aborted) {
-      background.set(++lastId, { job, chat: request.workspace.tempFolder });
+      background.set(++lastId, { job, chat });
       const remark = `Running in the background with id ${lastId}. Use check_command to read or stop it.`;
       const output = await result(job, remark);
       job.monitor?.toBackground();
@@ -76,6 +83,10 @@ export function createRunner(workspace: Workspace): Runner {
       ? "Cancelled before it finished."
       : `Timed out after ${seconds} s. Pass a longer timeout, or background: true for a server or watcher.`;
     return { ...(await result(job, why)), isError: true };
+  }
+
+  async function catchUpAll(): Promise<void> {
+    await Promise.all([...live].map((job) => job.catchUp()));
   }
 
   async function check(

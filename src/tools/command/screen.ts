@@ -1,7 +1,7 @@
 import { messageOf } from "../../common/failure.ts";
 import { oneAtATime } from "../../common/one-at-a-time.ts";
 import type { Monitor } from "../sandbox/monitor.ts";
-import { MASK, masked, maskFile } from "./mask.ts";
+import { MASK, masked, maskFile, unfinishedSecretAt } from "./mask.ts";
 
 /** Holds a sandboxed command's output until a later look at the disk has shown what the command could read. */
 interface Screen {
@@ -19,17 +19,20 @@ interface ScreenedCommand {
   /** Called when the command could read a file of the user's. No output passes after that. */
   stop(): void;
   logs(): string[];
+  /** While the chat waits for another command, a new file may be a fixture that is gone by its end. */
+  chatIsWaiting(): boolean;
 }
 
 /** Long enough for a quick command to need only the look at its end. */
 const SHORTEST_WAIT_MS = 30;
 /** So that looking takes a tenth of the time at most, however large the workspace. */
 const WAIT_PER_LOOK = 10;
-const MOST_HELD_CHARACTERS = 1_000_000;
-const LONGEST_LINE = 10_000;
+/** More forces a look, which in a large workspace takes as long as this much output does. */
+const MOST_HELD_CHARACTERS = 20_000_000;
 const WATCH_AFTER_MS = 100;
 
-export function createScreen(monitor: Monitor, { pass, stop, logs }: ScreenedCommand): Screen {
+export function createScreen(monitor: Monitor, command: ScreenedCommand): Screen {
+  const { pass, stop, logs, chatIsWaiting } = command;
   const inTurn = oneAtATime();
   let state: "open" | "ended" | "shut" = "open";
   let note: string | undefined;
@@ -41,7 +44,6 @@ export function createScreen(monitor: Monitor, { pass, stop, logs }: ScreenedCom
   let unwatch: (() => void) | undefined;
   const watchTimer = setTimeout(() => {
     unwatch = monitor.watch(flush);
-    void flush();
   }, WATCH_AFTER_MS);
 
   function shut(why: string): void {
@@ -55,11 +57,12 @@ export function createScreen(monitor: Monitor, { pass, stop, logs }: ScreenedCom
     held = [];
     heldCharacters = 0;
     const began = performance.now();
-    const { secrets, usersFile } = await monitor.look();
+    const { secrets, replaced, created } = await monitor.look();
     waitMs = Math.max(SHORTEST_WAIT_MS, WAIT_PER_LOOK * (performance.now() - began));
+    const usersFile = replaced ?? (chatIsWaiting() ? undefined : created);
     if (usersFile !== undefined && state === "open")
       shut(
-        `The sensitive file ${usersFile} was created, replaced or removed while this ran, so it was no longer hidden. The command cannot go on, and its latest output is withheld. Start it again if it is still needed, which hides the file anew. If the program itself needs that file, pass leave_sandbox: true.`,
+        `The sensitive file ${usersFile} was created or replaced while this ran, so it was no longer hidden. The command cannot go on, and its latest output is withheld. Start it again if it is still needed, which hides the file anew. If it makes that file itself, run it in the foreground. If it needs the user's file, pass leave_sandbox: true.`,
       );
     if (state === "shut" && isLast) for (const log of logs()) maskFile(log, secrets);
     if (state === "shut") return;
@@ -68,9 +71,7 @@ export function createScreen(monitor: Monitor, { pass, stop, logs }: ScreenedCom
     const harmless = masked(text, secrets);
     if (harmless !== text)
       note = `Sandbox: ${MASK} stands for content of a sensitive file that appeared while this ran.`;
-    // The next chunk may complete a secret that the last line begins.
-    const lastLine = Math.max(harmless.lastIndexOf("\n") + 1, harmless.length - LONGEST_LINE);
-    const end = isLast ? harmless.length : lastLine;
+    const end = isLast ? harmless.length : unfinishedSecretAt(harmless, secrets);
     held.unshift(harmless.slice(end));
     pass(harmless.slice(0, end));
   }

@@ -40,7 +40,7 @@ const WATCHED_FOLDERS = 300;
 
 export function startMonitor({ listings: before, baseline, hidden, findHidden }: Start): Monitor {
   const { roots } = baseline.project;
-  const exposureOf = trackExposure(hidden);
+  const exposureOf = trackExposure(hidden, before);
   const record = newCommandRecord();
   const began = Date.now();
   let phase: Phase = "foreground";

@@ -35,7 +35,7 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")(
       const checked = check({ id: 1, wait: 20 }, { progress: (text) => (shown += text) });
       save(join(root, path), `KEY=${SECRET}\n`);
       const { text } = await checked;
-      expect(text).toMatch(/Stopped.*\.env was created, replaced or removed.*Start it again/s);
+      expect(text).toMatch(/Stopped.*\.env was created or replaced.*Start it again/s);
       const stored = host(`find ${workspace.tempFolder} -type f -exec cat {} +`);
       expect(text + shown + stored).not.toMatch(new RegExp(`${SECRET}|${btoa("KEY=planted-")}`));
       expect((await run(`cat ${path}`)).text).toContain("are hidden");
@@ -97,6 +97,44 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")(
       expect((await check({ id: 1, wait: 0.3 })).text).toMatch(
         /^cat: .env: Permission denied.*Still running/s,
       );
+    });
+
+    test("leaves a server running when the hidden file is removed, until another is there", async () => {
+      const { run, check, root } = project({ ".env": "KEY=old" });
+      await run("echo ready; sleep 100", SERVER);
+      rmSync(join(root, ".env"));
+      expect((await check({ id: 1 })).text).toContain("Still running");
+      save(join(root, ".env"), SECRET);
+      expect((await check({ id: 1 })).text).toContain("Stopped");
+    });
+
+    test("stops a server only if it outlasts the foreground command that it appeared under", async () => {
+      const sleep = uniqueSleep();
+      const { run, check } = project();
+      await run(`echo ready; ${sleep.command}`, SERVER);
+      await run("sleep 0.15; echo A=1 > .env; sleep 0.2; rm .env");
+      expect((await check({ id: 1 })).text).toContain("Still running");
+      await run("echo A=1 > .env; sleep 0.2");
+      await eventually(sleep.count).toBe(0);
+    });
+
+    test("leaves background tests the fixture that they make with its folder, until it is edited", async () => {
+      const { run, check, root } = project();
+      await run(`echo ready; ${untilReadable("go")}; mkdir case; echo A=1 > case/.env; sleep 100`, SERVER);
+      writeFiles(root, { go: "" });
+      await eventually(() => existsSync(join(root, "case/.env"))).toBe(true);
+      expect((await check({ id: 1, wait: 1.1 })).text).toContain("Still running");
+      writeFiles(root, { "case/.env": SECRET });
+      expect((await check({ id: 1 })).text).toContain("Stopped");
+    });
+
+    test("masks no common word, variable name or ruler, and holds back no harmless line", async () => {
+      const { run } = project({
+        fixture: `# ${"=".repeat(20)}\n# ${"-".repeat(20)}\nMODE=development\nPUBLIC_API_BASE_URL=http://localhost:3000\nDB_PASS=sunshine\n`,
+      });
+      const harmless = `${"=".repeat(30)} ${"-".repeat(30)} development PUBLIC_API_BASE_URL http://localhost:3000`;
+      const { text } = await run(`cp fixture .env; printf '${harmless} sunshine ready!'; sleep 100`, SERVER);
+      expect(text.split("\n")[0]).toBe(`${harmless} (hidden) ready!`);
     });
 
     test("ends a foreground command when it is replaced", async () => {
