@@ -68,7 +68,7 @@ export function createRunner(workspace: Workspace): Runner {
       const leftovers = AMPERSAND.test(request.command) && process.platform !== "win32";
       const note =
         "What & left running was stopped. To keep it running, drop the & and pass background: true.";
-      const output = await result(job, leftovers ? note : undefined);
+      const output = await result(job, leftovers ? note : undefined, ...stopNotices(chat));
       return job.state().kind === "stopped" ? { ...output, isError: true } : output;
     }
     if (request.background && !context.signal.aborted) {
@@ -87,6 +87,13 @@ export function createRunner(workspace: Workspace): Runner {
 
   async function catchUpAll(): Promise<void> {
     await Promise.all([...live].map((job) => job.catchUp()));
+  }
+
+  /** Only the sandbox stops a background job unasked. Unsaid, that would look like a fault of the next client. */
+  function stopNotices(chat: string): string[] {
+    return [...background]
+      .filter(([, entry]) => entry.chat === chat && entry.job.state().kind === "stopped")
+      .map(([id]) => `Sandbox: background command ${id} has been stopped. check_command says why.`);
   }
 
   async function check(
@@ -121,14 +128,14 @@ function clamp(seconds: number | undefined, fallback: number, most: number): num
   return seconds !== undefined && seconds > 0 ? Math.min(seconds, most) : fallback;
 }
 
-async function result(job: Job, remark?: string): Promise<ToolOutput> {
+async function result(job: Job, ...remarks: (string | undefined)[]): Promise<ToolOutput> {
   const state = job.state();
   const output = job.takeOutput().trimEnd();
   const failed = state.kind === "exited" && state.code !== 0;
   const notes = [
     state.kind === "exited" ? `Exit code ${state.code}` : undefined,
     state.kind === "stopped" ? "Stopped, with its child processes." : undefined,
-    remark,
+    ...remarks,
     ...((await job.monitor?.review()) ?? []),
     ...job.explain({ output, state: failed ? "failed" : state.kind }),
   ];

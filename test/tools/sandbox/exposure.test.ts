@@ -76,7 +76,7 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")(
       await run(`echo ready; ${sleep.command}`, SERVER);
       await check({ id: 1, wait: 0.3 });
       save(join(root, "far/away/app/.env"), SECRET);
-      await run("true");
+      expect((await run("true")).text).toContain("background command 1 has been stopped");
       expect(sleep.count()).toBe(0);
     });
 
