@@ -23,9 +23,12 @@ const DESCRIPTIVE_KEY = new RegExp(`^(${DESCRIPTIVE}|scripts|publishConfig)$`);
 const DESCRIPTIVE_LINE = new RegExp(`^ *(#|(${DESCRIPTIVE}) *[=:] *[^{ ]).*`, "gm");
 /** With a quote or a tag after it, the sign may be part of a value. */
 const TRAILING_COMMENT = / #[^"'<\n]*$/gm;
-/** The tables of a pyproject.toml that hold links, or the settings of a test runner or linter. */
+/**
+ * The tables of a pyproject.toml that hold links, or the settings of a test runner or linter. A header
+ * may be text in a long string, so its quotes end the table.
+ */
 const UNREAD_TABLE =
-  /^\[((project|tool\.poetry)\.urls|tool\.(pytest|coverage|tox|ruff|black|isort|mypy|pyright|pylint)\b[\w.-]*)\]\s*(^[^[].*\s*)*/gm;
+  /^\[((project|tool\.poetry)\.urls|tool\.(pytest|coverage|tox|ruff|black|isort|mypy|pyright|pylint)\b[\w.-]*)\]\s*(^(?!.*("""|'''))[^[].*\s*)*/gm;
 /** The fields of a package.json that say what is published, or belong to a dev server or test runner. */
 const UNREAD_FIELD = /^\/(files|main|module|types|exports|directories|proxy|jest|contributes)[/ ]/;
 /** Those with two hyphens are Composer's. */

@@ -63,6 +63,7 @@ describe("what an install runs or connects to", () => {
     ["npm install", "web/inner.sh", "1"],
     ["npm install", "vite.config.ts", "1"],
     ["npm install", "after.sh", "1"],
+    ["uv sync", "pyproject.toml", `[tool.uv]\na = """\n[project.urls]\n"""\nindex-url = "${OWN}"`],
     ["composer install", "composer.json", json({ scripts: { "post-autoload-dump": "x" } })],
     ["uv sync", "pyproject.toml", `[tool.ruff]\na = 1\n  [tool.uv]\nfind-links = [" #", "${OWN}"]`],
     ["npm install ./local", "local/package.json", json({ scripts: { install: "x" } })],
