@@ -3,7 +3,7 @@ import { fenced } from "../chat/fences.ts";
 import { withLf } from "../common/line-ends.ts";
 
 /** Where the person was when they started a chat. */
-export interface EditorContext {
+interface EditorContext {
   readonly root?: string;
   readonly file?: string;
   readonly selection?: string;

@@ -3,7 +3,7 @@ import { type Call, findCalls, findOldCall, type PlacedCall } from "./calls.ts";
 import { findSectionMarkers, type Section, unescapeMarkers } from "./markers.ts";
 import { perBlock } from "./parse.ts";
 
-export type Piece =
+type Piece =
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "thinking"; readonly text: string; readonly signed?: SignatureLine };
 
@@ -13,7 +13,7 @@ export interface SignatureLine {
   readonly key: string;
 }
 
-export interface Reply {
+interface Reply {
   readonly pieces: readonly Piece[];
   readonly calls: readonly Call[];
 }

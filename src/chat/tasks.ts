@@ -1,7 +1,7 @@
 import { bodyOf, isBlank, readProse } from "./body.ts";
 import type { Block, Chat } from "./parse.ts";
 
-export interface Task {
+interface Task {
   readonly text: string;
   /** The messages that joined it while it ran. */
   readonly steers: readonly string[];

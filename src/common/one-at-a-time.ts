@@ -1,4 +1,4 @@
-export interface JobQueue {
+interface JobQueue {
   /** Starts the job once the one before it has ended, however that went. */
   <T>(job: () => Promise<T>): Promise<T>;
   /** Resolves when no job is left, counting those that come meanwhile. */

@@ -1,6 +1,6 @@
 import type { Mode } from "../common/modes.ts";
 
-export interface SystemPromptInput {
+interface SystemPromptInput {
   readonly mode: Mode;
   readonly roots: readonly string[];
   readonly platform: string;

@@ -12,7 +12,7 @@ import { realPath } from "./real-path.ts";
 type Section = "approvals" | "consents" | "choices" | "drafts";
 
 /** What the user has allowed in one workspace, as labels by id. Every host reads the same file. */
-export interface Remembered {
+interface Remembered {
   all(): Readonly<Record<string, string>>;
   add(id: string, label: string): void;
   remove(id: string): void;

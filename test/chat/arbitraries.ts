@@ -74,7 +74,7 @@ export const nastyText = fc
 
 export const nastyWords = nastyText.filter((text) => text.trim() !== "");
 
-export const nastyJson = fc.letrec((tie) => ({
+const nastyJson = fc.letrec((tie) => ({
   value: fc.oneof(
     { maxDepth: 2 },
     nastyText,

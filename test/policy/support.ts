@@ -6,7 +6,7 @@ import { explainCommand } from "../../src/policy/explain.ts";
 import { realPath } from "../../src/storage/real-path.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
-export interface Choices extends Partial<Omit<PolicyContext, "rules" | "sandboxed" | "grants">> {
+interface Choices extends Partial<Omit<PolicyContext, "rules" | "sandboxed" | "grants">> {
   rules?: Partial<Rules>;
   sandbox?: boolean;
   grants?: string[];

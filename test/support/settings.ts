@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import type { Host } from "../../src/app/host.ts";
-import { type ProfileChoice, resolveProfile } from "../../src/app/models/profile.ts";
+import { resolveProfile } from "../../src/app/models/profile.ts";
 import { loadSettings } from "../../src/app/settings/load.ts";
 import { setLanguage } from "../../src/common/language.ts";
 import type { Choice } from "../../src/common/person.ts";
@@ -83,7 +83,7 @@ export function scratchHost(options: Options = {}) {
   return {
     ...{ host, home, root, user, asked, offered, notices, configPath },
     load: () => loadSettings(host),
-    profile: async (choice: Partial<ProfileChoice> = {}) =>
+    profile: async (choice = {}) =>
       resolveProfile(host, await loadSettings(host), { chat: {}, ...search, ...choice }),
     configText: () => (existsSync(configPath) ? readFileSync(configPath, "utf8") : undefined),
   };

@@ -38,11 +38,15 @@ test("templates are listed with their inputs; the first of a name counts, and a 
   expect(templates).toMatchObject([
     {
       name: "a",
-      source: "workspace",
+      path: join(root, ".chatmd/templates/a.chat.md"),
       description: "Use when: a",
       inputs: [{ name: "x", fallback: undefined }],
     },
-    { name: "mine", source: "user", inputs: [{ name: "ticket" }, { name: "语言", fallback: "Go" }] },
+    {
+      name: "mine",
+      path: join(home, ".config/chatmd/templates/mine.chat.md"),
+      inputs: [{ name: "ticket" }, { name: "语言", fallback: "Go" }],
+    },
   ]);
   expect(problems.map(({ name }) => name)).toEqual(["call", "out"]);
   expect(fillTemplate(templates[1], { ticket: "{{语言}}" })).toBe(

@@ -17,7 +17,7 @@ export function relativesIn(block: Block): Relative[] {
   );
 }
 
-export interface ChatLink extends Relative {
+interface ChatLink extends Relative {
   /** The index of the block that holds the link. */
   readonly block: number;
   readonly exists: boolean;

@@ -38,7 +38,7 @@ export type Operation =
   | { readonly kind: "queue"; readonly change: QueueChange };
 
 /** It stands above its line. One with no operation only informs. */
-export interface Action {
+interface Action {
   readonly line: number;
   readonly title: string;
   readonly operation?: Operation;

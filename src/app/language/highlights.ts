@@ -7,7 +7,7 @@ import { blocksIn, layoutOf, type Span, shifted } from "./layout.ts";
 export type Style = Role | "faint" | "thinking" | "toolName";
 
 /** From the column `from` of its first line to the column `to` of its last. */
-export interface Highlight extends Span {
+interface Highlight extends Span {
   readonly style: Style;
   readonly from: number;
   readonly to: number;

@@ -14,7 +14,7 @@ import { type SelectOptions, selectConfigEntry } from "./select-config.ts";
 import { servedWindow } from "./served-window.ts";
 import { strings } from "./strings.ts";
 
-export interface ProfileChoice extends SelectOptions {
+interface ProfileChoice extends SelectOptions {
   readonly chat: ChatSettings;
   /** A config's name, above the chat's own choice. */
   readonly profile?: string;

@@ -4,7 +4,6 @@ import { type Hunk, hunksBetween, type Lines, linesOf } from "./lines.ts";
 
 interface TextDiff {
   readonly old: Lines;
-  readonly fresh: Lines;
   readonly hunks: Hunk[];
 }
 
@@ -20,7 +19,7 @@ export function linesIn(version: Version): Lines | undefined {
 
 export function textDiff({ before, after }: Change): TextDiff | undefined {
   const [old, fresh] = [before, after].map(linesIn);
-  return old && fresh && { old, fresh, hunks: hunksBetween(old, fresh) };
+  return old && fresh && { old, hunks: hunksBetween(old, fresh) };
 }
 
 export function lineCounts(change: Change): LineCounts | undefined {

@@ -2,7 +2,7 @@ import { dirname, join, sep } from "node:path";
 import { configFolder } from "../../storage/folders.ts";
 import { realPath } from "../../storage/real-path.ts";
 
-export type TemplateSource = "workspace" | "user" | "built-in";
+type TemplateSource = "workspace" | "user" | "built-in";
 
 const IN_ROOT = join(".chatmd", "templates");
 

@@ -10,14 +10,13 @@ import { readSmallText } from "../../storage/small-text.ts";
 import { strings as storageStrings } from "../../storage/strings.ts";
 import { linkRefusal } from "../../tools/skills/places.ts";
 import { readChat } from "../chat-settings.ts";
-import { type TemplateSource, templateFolders } from "./folders.ts";
+import { templateFolders } from "./folders.ts";
 import { placeholdersIn, type TemplateInput } from "./placeholders.ts";
 import { strings } from "./strings.ts";
 
 export interface Template {
   readonly name: string;
   readonly description: string;
-  readonly source: TemplateSource;
   readonly path: string;
   /** In order of appearance. A host knows `selection`, `file` and `workspace` itself, and asks for the rest. */
   readonly inputs: readonly TemplateInput[];
@@ -45,7 +44,7 @@ export function listTemplates(roots: readonly string[]): FoundTemplates {
       try {
         if (source === "workspace" && linkRefusal(realPath(path), source, roots))
           throw new Failure(strings.unsafeLink);
-        templates.push({ name, source, path, ...readTemplate(readSmallText(path)) });
+        templates.push({ name, path, ...readTemplate(readSmallText(path)) });
       } catch (error) {
         problems.push({ name, path, message: messageOf(error) });
       }

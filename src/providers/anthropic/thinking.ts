@@ -20,7 +20,7 @@ const SHARES: Record<Effort, number> = {
 
 type Mode = "enabled" | "adaptive" | "disabled";
 
-export interface Thinking {
+interface Thinking {
   readonly config?: Anthropic.ThinkingConfigParam;
   readonly effort?: Anthropic.OutputConfig["effort"];
   /** On top of `maxTokens`. */

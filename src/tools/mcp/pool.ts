@@ -31,7 +31,7 @@ export interface McpPool {
   tools(options: ToolsOptions): Promise<readonly Tool[]>;
   status(): McpStatus[];
   /** Starts every server anew, signing in where needed. What went wrong is in `status`. */
-  refresh(signal?: AbortSignal): Promise<void>;
+  refresh(): Promise<void>;
   /** Of the servers that answer in time. */
   prompts(): Promise<McpPrompt[]>;
   getPrompt(server: string, name: string, values: Readonly<Record<string, string>>): Promise<PromptMessage[]>;
@@ -108,15 +108,15 @@ export function createMcpPool({ roots, secrets, person, version }: McpPoolOption
       return offer(off);
     },
     status: () => servers().map(statusOf),
-    async refresh(signal): Promise<void> {
+    async refresh(): Promise<void> {
       const configs = Object.fromEntries(servers().map(({ target }) => [target.name, target.config]));
       configure({});
       configure(configs);
       await stopping;
       await Promise.all(
         servers().map(async (server) => {
-          await waitAtMost(REFRESH_WAIT_MS, unlessAborted(server.sync(), signal));
-          if (server.state === "signed-out") await server.signIn(signal);
+          await waitAtMost(REFRESH_WAIT_MS, server.sync());
+          if (server.state === "signed-out") await server.signIn();
         }),
       );
     },

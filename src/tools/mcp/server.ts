@@ -114,7 +114,7 @@ export class McpServer {
   }
 
   /** Asks the person, if the server wants it. What went wrong is in `lastError`. */
-  async signIn(signal: AbortSignal | undefined): Promise<void> {
+  async signIn(signal?: AbortSignal): Promise<void> {
     await this.use(async () => {}, { signal, interactive: true }).catch(() => {});
   }
 

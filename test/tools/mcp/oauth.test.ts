@@ -106,11 +106,11 @@ test("cancelling ends the wait for the browser, and closes the port", async () =
     back = new URL(address).searchParams.get("redirect_uri");
     cancel.abort(new Error("cancelled"));
   };
-  const { pool } = openPool(
+  const { tools } = openPool(
     { s: (await protectedServer()).config },
     { person: agreeablePerson({ openUrl }) },
   );
-  await pool.refresh(cancel.signal);
+  await expect(tools({ signal: cancel.signal })).rejects.toThrow("cancelled");
   await expect(fetch(back)).rejects.toMatchObject({ cause: { code: "ECONNREFUSED" } });
 });
 

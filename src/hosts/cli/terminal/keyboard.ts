@@ -9,7 +9,7 @@ import { flush, tell } from "./output.ts";
 /** Lines that come closer together than this were pasted, or typed before the question was there. */
 const BURST_MS = 30;
 
-export interface Prompt {
+interface Prompt {
   readonly signal?: AbortSignal;
   readonly initial?: string;
   readonly secret?: boolean;

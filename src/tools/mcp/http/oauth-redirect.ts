@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { Failure } from "../../../common/failure.ts";
 import { strings } from "../strings.ts";
 
-export interface Redirect {
+interface Redirect {
   readonly url: string;
   /** The query that the browser came back with. */
   readonly answer: Promise<URLSearchParams>;
