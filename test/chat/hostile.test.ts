@@ -52,11 +52,13 @@ test("any text can be read and asked about, and its conversation and queue hold 
 });
 
 test("making typed words a draft only inserts, and comes to an end", () => {
+  let claimed = 0;
   fc.assert(
     fc.property(anyChat, fc.option(fc.nat(20), { nil: undefined }), (text, typed) => {
       const writePosition = typed && text.length - typed;
       const edit = claimTyping(parseChat(text), writePosition);
       if (!edit) return;
+      claimed++;
       const after = parseChat(applyEdit(text, edit));
       expect([edit.to, splitQueue(after).queue.some(({ lane }) => lane === "draft")]).toEqual([
         edit.from,
@@ -67,6 +69,7 @@ test("making typed words a draft only inserts, and comes to an end", () => {
     }),
     SEEDED,
   );
+  expect(claimed).toBeGreaterThan(SEEDED.numRuns / 50);
 });
 
 const MEGABYTE = 1_000_000;

@@ -16,6 +16,7 @@ const noise = fc
 
 test("any text gets a decision", async () => {
   const { run } = machine();
+  let confined = 0;
   const property = fc.asyncProperty(
     noise,
     fc.constantFrom("linux", "win32"),
@@ -24,10 +25,13 @@ test("any text gets a decision", async () => {
       const { rule, reason, clearance } = await run(command, { platform, sandbox });
       expect(rule).toMatch(/^review:/);
       expect(reason).not.toMatch(/\p{Cc}/u);
-      if (sandbox && /:(normal|read-only)$/.test(rule)) expect(clearance.reach).toBe("sandbox");
+      if (!sandbox || !/:(normal|read-only)$/.test(rule)) return;
+      confined++;
+      expect(clearance.reach).toBe("sandbox");
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 1500 });
+  expect(confined).toBeGreaterThan(50);
 });
 
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;

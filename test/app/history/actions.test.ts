@@ -56,7 +56,7 @@ describe("the trash", () => {
     ["slimmed", () => setLimits({ retentionDays: 30 }, yes)],
     ["evicted", () => setLimits({ budgetMB: 0.001 }, yes)],
     ["deleted", (path) => deleteChat(path)],
-  ])("gives back a branch with its assets after its source was %s", async (_, act) => {
+  ])("gives back a branch with its assets after its source was %s", async (how, act) => {
     const { path, root, goOn } = await workedChat();
     const branch = await branchOf(path);
     const { id } = await deleteChat(branch);
@@ -65,8 +65,9 @@ describe("the trash", () => {
     expect(existsSync(join(dirname(path), "cmdassets"))).toBe(false);
     await undeleteChat(id);
     expect(await goOn(branch)).toMatch(/attached body.*Secret thought.*signature.*long line 49/);
-    for (const source of await deletedChats())
-      expect(await goOn(await undeleteChat(source.id))).toContain("long line 49");
+    const sources = await deletedChats();
+    expect(sources).toHaveLength(how === "deleted" ? 1 : 0);
+    for (const source of sources) expect(await goOn(await undeleteChat(source.id))).toContain("long line 49");
   });
 
   test("spares a branch, overwrites nothing, and is emptied only on a yes", async () => {

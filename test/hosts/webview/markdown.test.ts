@@ -99,11 +99,10 @@ describe("what is drawn", () => {
 
   test("highlighting keeps every character, whatever the language is called", () => {
     const language = fc.constantFrom("ts", "bash", "diff", "html", "yaml", "", "extend", "constructor");
-    const keepsText = (code: string, name: string) =>
-      highlightLines(code, name)
-        .flat()
-        .map(({ text }) => text)
-        .join("") === code;
+    const keepsText = (code: string, name: string) => {
+      const pieces = highlightLines(code, name).flat();
+      expect(pieces.map(({ text }) => text).join("")).toBe(code);
+    };
     fc.assert(fc.property(markdown, language, keepsText), seeded);
   });
 });

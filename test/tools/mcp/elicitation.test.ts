@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
+import { Failure } from "../../../src/common/failure.ts";
 import { answerElicitation } from "../../../src/tools/mcp/elicitation.ts";
 import { agreeablePerson } from "./support/people.ts";
 
@@ -43,7 +44,7 @@ test("no page is opened after a no, nor one that is not on the web", async () =>
   const refusing = agreeablePerson({ openUrl, confirm: async () => false });
   expect(await visit(refusing, "https://pay.example")).toEqual({ action: "decline" });
   for (const url of ["file:///tmp/x", "vscode://x/y", "http://pay.example"]) {
-    await expect(visit(agreeablePerson({ openUrl }), url)).rejects.toThrow();
+    await expect(visit(agreeablePerson({ openUrl }), url)).rejects.toThrow(Failure);
   }
   expect(openUrl).not.toHaveBeenCalled();
 });

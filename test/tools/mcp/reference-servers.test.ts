@@ -163,6 +163,6 @@ describe("server-filesystem", () => {
 
   test("works in the workspace when given none", async () => {
     const { text, root } = openPool({ fs: nodeServer(filesystem) });
-    await vi.waitUntil(async () => (await text("fs.list_allowed_directories")).includes(root), SLOWLY);
+    await expect.poll(() => text("fs.list_allowed_directories"), SLOWLY).toContain(root);
   });
 });
