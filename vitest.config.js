@@ -33,6 +33,7 @@ export default defineConfig({
           ...(process.platform === "win32" ? testsNeedingPosix() : []),
         ],
         testTimeout: 30_000,
+        expect: { requireAssertions: true },
       }),
       project("servers", ["test/{servers,crash}/**/*.test.ts"], {
         testTimeout: 120_000,
