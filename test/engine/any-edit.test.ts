@@ -6,6 +6,7 @@ import { editSeed, randomEdit, SEEDED } from "../chat/arbitraries.ts";
 import { engineProject } from "../support/engine.ts";
 import { calls, reply, says, thinks } from "../support/model-server.ts";
 import { checkAnthropic, checkChat, checkResponses } from "../support/model-server-rules.ts";
+import { ASKED, READ_A } from "./support.ts";
 
 const CHECKS = { anthropic: checkAnthropic, responses: checkResponses, deepseek: checkChat, text: checkChat };
 
@@ -44,4 +45,10 @@ test("whatever a person does to a chat, its request is valid for every protocol"
     { ...SEEDED, numRuns: SEEDED.numRuns / 5 },
   );
   expect(checked).toBeGreaterThan(600);
+});
+
+test("a result that a person has emptied still says something to the model", async () => {
+  const chat = `${ASKED}${READ_A}\n\n# %% tool_execute\n<tool_result>\n \n</tool_result>\n`;
+  const { messages } = await (await engineProject({ chat })).request();
+  expect(messages.at(-1)).toMatchObject({ role: "tool", content: "(no output)" });
 });

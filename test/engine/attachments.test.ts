@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
 import { dataFolder } from "../../src/storage/folders.ts";
 import { engineProject } from "../support/engine.ts";
-import { calls, says } from "../support/model-server.ts";
+import { calls, reply, says, thinks } from "../support/model-server.ts";
 import { npmServer, PROTOCOLS } from "../support/project.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 
@@ -145,6 +145,21 @@ test("a long result goes to the assets folder whole, and to the model within 50 
   const { content } = project.lastBody().messages.at(-1);
   expect(Buffer.byteLength(content)).toBeLessThanOrEqual(50_000);
   expect(content).toMatch(new RegExp(`^START[^\ufffd]*bytes are cut.*${target}[^\ufffd]*END$`));
+});
+
+test("with its assets and the data folder gone, a chat goes on", async () => {
+  const script = [reply(thinks("Hm"), calls("read_file", { path: "a.txt" })), says("Read."), says("Again.")];
+  const project = await engineProject({
+    chat: asks("Read"),
+    files: { "a.txt": "long line\n".repeat(100) },
+    script,
+    settings: { selectedConfig: "anthropic" },
+  });
+  await project.run();
+  expect(sent(project)).toMatch(/"signature".*long line/);
+  for (const folder of [join(project.root, "cmdassets"), dataFolder()]) rmSync(folder, { recursive: true });
+  expect(await project.run({ say: "Go on" })).toBe("done");
+  expect(sent(project)).toMatch(/^(?!.*("signature"|long line)).*\[Tool Result\].*Go on/);
 });
 
 test("AGENTS.md joins the system prompt, unless it is a link to a secret", async () => {

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
@@ -57,6 +57,13 @@ function dropSandbox() {
     }
   vi.stubEnv("PATH", bin);
 }
+
+// Otherwise a fault that breaks the sandbox would only skip its tests.
+test("the sandbox is found wherever bubblewrap can make its namespaces", ({ skip }) => {
+  const options = ["--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];
+  skip(spawnSync("bwrap", [...options, "true"]).status !== 0);
+  expect(hasSandbox).toBe(true);
+});
 
 describe.each([
   { machine: "with the sandbox", sandbox: true, skip: !hasSandbox },
