@@ -122,8 +122,20 @@ test("naming a file is consent to leave the workspace, but not to send a secret"
 test("a result's link is followed only into the assets folder", async () => {
   const outside = scratchFolder({ "r.txt": "confidential" });
   const result = (target) => `# %% tool_execute\n<tool_result>\n[Tool Result](${target})\n</tool_result>\n`;
-  const targets = ["s.txt", "cmdassets/../s.txt", "cmdassets/link.txt", "cmdassets/.env", "cmdassets/r.txt"];
-  const files = { "s.txt": "confidential", "cmdassets/.env": "confidential", "cmdassets/r.txt": "stored" };
+  const targets = [
+    "s.txt",
+    "cmdassets/../s.txt",
+    "cmdassets/link.txt",
+    "cmdassets/.env",
+    "cmdassets/id_rsa",
+    "cmdassets/r.txt",
+  ];
+  const files = {
+    "s.txt": "confidential",
+    "cmdassets/.env": "confidential",
+    "cmdassets/id_rsa": "confidential",
+    "cmdassets/r.txt": "stored",
+  };
   const project = await engineProject({ chat: asks("Hi") + targets.map(result).join(""), files });
   symlinkSync(join(outside, "r.txt"), join(project.root, "cmdassets/link.txt"));
   expect(JSON.stringify(await project.request())).toMatch(/^(?!.*confidential).*stored/);

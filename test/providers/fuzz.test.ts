@@ -125,7 +125,8 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
     const wire = wireOf(stepOf({ thinking: "Hm", text: "Hi", made: [{ arguments: { a: 1 } }], sizes: [1] }));
     for (const odd of [null, undefined, true, 5, "constructor", [], [null], { toString: 1 }])
       for (let pick = 0; pick < wire.match(/"\w+":/g).length; pick++) {
-        const { events, fault, stop, calls = [] } = read(protocol, [withOddValue(wire, pick, odd)]);
+        const damaged = withOddValue(wire, pick, odd);
+        const { events, fault, stop, calls = [] } = read(protocol, [damaged]);
         const texts = [...events, ...calls].flatMap((part) => [
           part.text ?? "",
           part.name ?? "",
@@ -133,7 +134,7 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
         ]);
         const counts = events.flatMap(({ usage = {} }) => Object.values(usage));
         const isSound = texts.every((text) => typeof text === "string") && counts.every(Number.isFinite);
-        if (!isSound || typeof (fault ?? stop) !== "string") expect.fail(withOddValue(wire, pick, odd));
+        expect([isSound, typeof (fault ?? stop)], damaged).toEqual([true, "string"]);
       }
   });
 

@@ -236,3 +236,10 @@ describe("a chat file that is replaced", () => {
     expect(await changedFiles({}, await branch())).toEqual([]);
   });
 });
+
+test("another chat is no changed file, whichever tool writes it", async () => {
+  const project = await reviewProject();
+  await project.turn("Go", writes("b.chat.md", "B"), opaque("echo C > c.chat.md; echo D > d.txt"));
+  expect([project.read("b.chat.md"), project.read("c.chat.md")]).toEqual(["B", "C\n"]);
+  expect(await shownOf(project)).toEqual(["d.txt"]);
+});
