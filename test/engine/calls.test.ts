@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { engineProject } from "../support/engine.ts";
@@ -95,6 +95,21 @@ describe("the gate", () => {
     expect(project.results()).toEqual([expect.stringContaining("not permitted")]);
     expect(existsSync(join(project.root, "a.txt"))).toBe(false);
   });
+
+  test.each([true, false])(
+    "a server starts in the workspace only if that is trusted: %s",
+    async (trusted) => {
+      const project = await engineProject({ chat: ASKED, script: [done], trusted });
+      const record = join(project.home, "cwd.txt");
+      const args = ["-e", "fs.writeFileSync(process.argv[1], process.cwd())", record];
+      project.configure({ mcpServers: { own: { command: process.execPath, args } } });
+      await project.run();
+      await vi.waitFor(
+        () => expect(readFileSync(record, "utf8")).toBe(trusted ? project.root : project.home),
+        10_000,
+      );
+    },
+  );
 
   test("a deny rule refuses the whole command line, and is named", async () => {
     const commands = ["git status && git clean -fd", "git status; git clean -fd"];

@@ -130,7 +130,7 @@ for (const { mode, skip, options } of MODES)
         { signal: cancel.signal, progress: (text) => (shown += text) },
       );
       await eventually(sleep.count).toBe(3);
-      expect(shown).toBe("started\n");
+      await eventually(() => shown).toBe("started\n");
       cancel.abort();
       expect(await result).toEqual({ text: expect.stringMatching(/^started\n.*Cancelled/s), isError: true });
       expect((await result).text).not.toContain("late");
