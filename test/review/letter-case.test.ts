@@ -54,7 +54,7 @@ test.each(["File", "Plain", "Ignored", "Chats", "Link"])(
       "Chats/a.chat.md": "",
     });
     symlinkSync("File", join(root, "Link"));
-    const [before, since] = [treeOf(root), await takeCheckpoint([root])];
+    const [before, since] = [treeOf(root), await takeCheckpoint([root], {})];
     renameSync(join(root, name), join(root, name.toLowerCase()));
     const { snapshot } = await takeCheckpoint([root], { since });
     const { steps, obstacles } = await planFiles(changesBetween(since.snapshot, snapshot), {});

@@ -16,10 +16,10 @@ test("a later checkpoint stores only the folders that differ, and reads back who
   const root = scratchFolder(Object.fromEntries(Array.from({ length: 99 }, (_, at) => [`d${at}/f`, "old"])));
   // A file that has just changed gets no stamp.
   await sleep(50);
-  const first = await takeCheckpoint([root]);
+  const first = await takeCheckpoint([root], {});
   writeFileSync(join(root, "d7/f"), "new");
   rmSync(join(root, "d8"), { recursive: true });
-  const second = await takeCheckpoint([root]);
+  const second = await takeCheckpoint([root], {});
   const changed = changesBetween(first.snapshot, readCheckpoint(second.hash).snapshot);
   expect(changed.map(({ path }) => relative(root, path)).sort()).toEqual([
     join("d7", "f"),
@@ -33,7 +33,7 @@ test("the built thread tells which folders have changed", async () => {
   scratchHome();
   const root = scratchFolder({ "same/f": "old", "changed/f": "old" });
   await sleep(50);
-  const { snapshot, hash } = await takeCheckpoint([root]);
+  const { snapshot, hash } = await takeCheckpoint([root], {});
   writeFileSync(join(root, "changed/f"), "new");
   const states = new Int8Array(new SharedArrayBuffer(3));
   const workerData = { file: objectPath(hash), states };

@@ -8,7 +8,7 @@ import { findChats } from "./find.ts";
 import type { ListedChat, Listing, ListQuery } from "./view.ts";
 
 /** The workspace's chats: the pinned ones first, then the newest. */
-export async function listChats(roots: readonly string[], query: ListQuery = {}): Promise<Listing> {
+export async function listChats(roots: readonly string[], query: ListQuery): Promise<Listing> {
   const { archived = false, filter = "", limit, unchecked } = query;
   const key = workspaceKey(roots);
   const all = unchecked ? readIndex(key) : await refreshIndex(key, findChats(roots));

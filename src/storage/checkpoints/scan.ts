@@ -58,7 +58,7 @@ interface Scan {
  */
 export async function takeCheckpoint(
   realRoots: readonly string[],
-  { since, signal }: { readonly since?: Checkpoint; readonly signal?: AbortSignal } = {},
+  { since, signal }: { readonly since?: Checkpoint; readonly signal?: AbortSignal },
 ): Promise<Checkpoint> {
   const pointer = join(checkpointsFolder(), "latest", workspaceKey(realRoots));
   const latest = readIfPresent(pointer)?.toString();

@@ -42,7 +42,7 @@ describe("the trash", () => {
   test("gives back a chat with its assets and snapshots", async () => {
     const { path, root, goOn } = await workedChat();
     const { id } = await deleteChat(path);
-    expect([(await listChats([root])).total, existsSync(dirname(path))]).toEqual([0, false]);
+    expect([(await listChats([root], {})).total, existsSync(dirname(path))]).toEqual([0, false]);
     for (const name of readdirSync(join(dataFolder(), "snapshots")))
       age(join(dataFolder(), "snapshots", name), 99);
     await upkeep();

@@ -85,7 +85,7 @@ test("after each kind of change to old chats, the list equals one that is made w
     utimesSync(path, 1000 + index, 1000 + index);
     return path;
   });
-  await listChats([root]);
+  await listChats([root], {});
   const makeOld = (path) => utimesSync(path, 1, 1);
   let branch: string;
   const changes = [
@@ -112,7 +112,7 @@ test("after each kind of change to old chats, the list equals one that is made w
   ];
   for (const change of changes) {
     await change();
-    const lists = async () => [await listChats([root]), await listChats([root], { archived: true })];
+    const lists = async () => [await listChats([root], {}), await listChats([root], { archived: true })];
     const indexed = await lists();
     rmSync(join(dataFolder(), "history"), { recursive: true });
     expect(indexed, `${change}`).toEqual(await lists());

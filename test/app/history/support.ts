@@ -25,7 +25,7 @@ export const finished = (text: string) => `${userBlock(text)}\n# %% assistant\nO
 export function workspace(files = {}) {
   scratchHome();
   const root = scratchFolder(files);
-  const list = async (query?) => (await listChats([root], query)).chats;
+  const list = async (query = {}) => (await listChats([root], query)).chats;
   const titles = async (query?) => (await list(query)).map(({ title }) => title);
   const search = (query: string, limit = 50) =>
     searchChats({ roots: [root], assetsPath: "cmdassets" }, query, limit);

@@ -43,7 +43,7 @@ test("a chat that is cut off at any byte is listed beside the others, opens and 
     const survived = readChatText(project.path);
     expect(whole.toString().startsWith(survived) && Buffer.byteLength(survived) > length - 4).toBe(true);
     if (length % 45 === 0 || isMidCharacter(length)) {
-      const { chats } = await listChats([project.root]);
+      const { chats } = await listChats([project.root], {});
       expect(chats.map(({ title, problem }) => problem ?? title).sort()).toEqual(["B", "C", "Ping"]);
     }
     project.server.add(says("Going on."));
