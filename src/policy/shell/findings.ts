@@ -1,6 +1,6 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import type { PolicyContext } from "../context.ts";
-import { type RepositoryKind, repositoryKind, tryListFolder, withDiskBudget } from "../disk.ts";
+import { exists, type RepositoryKind, repositoryKind, tryListFolder, withDiskBudget } from "../disk.ts";
 import type { Run } from "../effect.ts";
 import type { Finding } from "../finding.ts";
 import { grantFor } from "../grants.ts";
@@ -102,9 +102,13 @@ function ownFinding(part: Part, context: PartContext): Finding {
 }
 
 function searchedFolders({ searches = [] }: Part, context: PartContext): string[] {
-  return searches
-    .flatMap((word) => argumentFindings({ word, access: "list" }, context))
-    .flatMap(({ target }) => (target?.kind === "path" && isFolder(target.real, context) ? target.real : []));
+  return searches.flatMap((word) => {
+    const findings = word === "-" ? [] : argumentFindings({ word, access: "list" }, context);
+    const paths = findings.flatMap(({ target }) => (target?.kind === "path" ? target.real : []));
+    // What names no file may be a revision, a pattern for git or an option's value, and then narrows nothing.
+    const namesNothing = paths.length > 0 && !paths.some((path) => exists(path, context));
+    return [...paths.filter((path) => isFolder(path, context)), ...(namesNothing ? context.roots : [])];
+  });
 }
 
 function scansFiles(part: Part, context: PartContext): boolean {

@@ -82,7 +82,8 @@ export function git(args: readonly string[]): Behaviour {
     ),
     ...pathUses([folder], "list"),
   ];
-  const behaviour = { ...own, paths, repository: folder };
+  const searches = own.searches?.map((word) => within(folder, word));
+  const behaviour = { ...own, paths, searches, repository: folder };
   if (global.options.every(isHarmless)) return { ...behaviour, words: ["git", name, ...rest] };
   const settings = global.valuesOf("-c --config-env");
   if (settings.some((setting) => /^(alias\.|include)/i.test(setting))) return { ...behaviour, ...UNRESOLVED };
