@@ -22,7 +22,10 @@ test.each([
   ["- a\n    * b\n\n2. c\n> d\n", "• a\n    • b\n\n2. c\n│ d\n"],
   ["```sh\n# a\n\n- *b*\n```\n*c*\n", "{2:```sh}\n{36:# a}\n\n{36:- *b*}\n{2:```}\n{3:c}\n"],
   ["1. a\n   ````\n   ```\n   *b*\n   ````\n", "1. a\n{2:   ````}\n{36:   ```}\n{36:   *b*}\n{2:   ````}\n"],
-  ["2 * 3, a_b_c, \\*d\\*, *.ts, [e](f) <g>\n", "2 * 3, a_b_c, *d*, *.ts, [e](f) <g>\n"],
+  ["2 * 3, a_b_c, \\*d\\*, *.ts, [e](f) <g>\n", "2 * 3, a_b_c, \\*d\\*, *.ts, [e](f) <g>\n"],
+  ["**a** pkg/__init__.py, __main__\n", "{1:a} pkg/__init__.py, __main__\n"],
+  ["2*3*4, a**b**c, src/*/a/*.ts\n", "2*3*4, a**b**c, src/*/a/*.ts\n"],
+  ["C:\\a\\_b\\.git, \\\\host\\c\n", "C:\\a\\_b\\.git, \\\\host\\c\n"],
   ["\x1b[2J &#27; `\x9b` a\rb\n", "\\u001b[2J &#27; {36:\\u009b} a\\u000db\n"],
 ])("%j is shown as %j, whole or letter by letter", (text, expected) => {
   expect([shown(text), shown(...text)]).toEqual([expected, expected]);

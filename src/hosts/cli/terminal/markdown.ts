@@ -17,6 +17,8 @@ const UNDECIDED_START = /^[\s\d#>*+\-_.)]*(?:[`~]{1,2}|(?:```|~~~).*)?$/s;
 const UNDECIDED_END = /[*_~`\\\r]$/;
 /** Markup that was left as text, and that a later character could still close. */
 const UNCLOSED = /`|(?:\*|~~|(?<![\p{L}\p{N}_])_)(?!\s)/u;
+/** After this, a mark is more likely code than emphasis, as in `2*3*4` or a glob. So are those of `__init__`. */
+const INSIDE_NAME = /[\w/\\]$/;
 
 /** Returns what takes the next piece of a reply. It holds back only open markup, at most until its line ends. */
 export function markdownWriter(write: (styledText: string) => void): (piece: string) => void {
@@ -24,6 +26,7 @@ export function markdownWriter(write: (styledText: string) => void): (piece: str
   const markdown = markdownIt("zero")
     .enable(["heading", "list", "blockquote", "hr", "fence", "code"])
     .enable(["emphasis", "strikethrough", "backticks", "escape"])
+    .disable("text_join")
     .use(cjkFriendly);
   /** The earlier lines that decide what this one is: those of its block or list item, less the code. */
   let above: string[] = [];
@@ -71,11 +74,22 @@ function lineSpans(markdown: MarkdownIt, line: string, block: Token | undefined)
   const bullets = markers.replace(/#+\s*/, "").replace(/[-*+]/g, "•").replaceAll(">", "│");
   const spans: Span[] = [{ text: bullets, styles: [] }];
   const [inline] = markdown.parseInline(line.slice(start), {});
-  for (const { type, tag, nesting, content } of inline?.children ?? []) {
+  const opened: (Style | "text")[] = [];
+  let before = "";
+  const add = (text: string, ...own: Style[]): void => {
+    spans.push({ text, styles: [...styles, ...opened.filter((style) => style !== "text"), ...own] });
+    before += text;
+  };
+  for (const { type, tag, nesting, markup, content, info } of inline?.children ?? []) {
     const style = INLINE_STYLES[tag];
-    if (style && nesting > 0) styles.push(style);
-    else if (style) styles.pop();
-    else spans.push({ text: content, styles: type === "code_inline" ? [...styles, "code"] : [...styles] });
+    if (type === "code_inline") add(content, "code");
+    // The backslash may be that of a Windows path or a regular expression.
+    else if (!style) add(info === "escape" ? markup : content);
+    else if (nesting > 0) {
+      const isText = markup === "__" || INSIDE_NAME.test(before);
+      if (isText) add(markup);
+      opened.push(isText ? "text" : style);
+    } else if (opened.pop() === "text") add(markup);
   }
   return spans;
 }
