@@ -46,6 +46,11 @@ test("models, mcp, explain and permissions report what is set up", async () => {
   expect(await printed("permissions")).toMatch(/\[review\].*deny run:git clean/s);
 });
 
+test.each(["explain ls", "permissions"])("%s says that a misspelt setting has no effect", async (line) => {
+  const { chatmd } = await cliProject({ settings: { rule: { deny: ["run:ls"] } } });
+  expect((await chatmd(line.split(" "))).stderr).toContain("chatmd.rule is not a setting");
+});
+
 test("models --cached contacts nobody, even before the first list", async () => {
   const { chatmd } = await cliProject();
   const ids = async (...flags) =>

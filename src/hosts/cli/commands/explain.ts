@@ -5,7 +5,7 @@ import { type Command, EXIT, readArguments, type Usage, WrongUsage } from "../co
 import { PRESET_FLAG, printsJson, ROOT_FLAG } from "../flags.ts";
 import { terminalHost } from "../host.ts";
 import { strings } from "../strings.ts";
-import { printJson, printTable } from "../terminal/output.ts";
+import { printJson, printTable, tell } from "../terminal/output.ts";
 
 const OWN_FLAG = /^--(?:json|preset|root)(?:=|$)/;
 
@@ -31,7 +31,9 @@ export const command: Command = async (args) => {
   const line = positionals.join(" ");
   if (line.trim() === "") throw new WrongUsage(strings.needsCommand);
   const host = terminalHost(values.root);
-  const policy = policyFor(host, peekSettings(host), values.preset);
+  const settings = peekSettings(host);
+  for (const warning of settings.warnings) tell(warning, "warning");
+  const policy = policyFor(host, settings, values.preset);
   const explanation = await explainCommand(line, host.roots()[0] ?? process.cwd(), policy);
   if (values.json) printJson(explanation);
   else printTable(Object.entries(explanation));

@@ -26,7 +26,9 @@ export const command: Command = async (args) => {
   const { values, positionals } = readArguments(args, usage);
   const [action, which = ""] = positionals;
   const host = terminalHost(values.root);
-  const policy = policyFor(host, peekSettings(host));
+  const settings = peekSettings(host);
+  for (const warning of settings.warnings) tell(warning, "warning");
+  const policy = policyFor(host, settings);
   const approvals = remembered(host.roots(), "approvals");
   const given = Object.entries(approvals.all());
 
