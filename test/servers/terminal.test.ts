@@ -138,7 +138,7 @@ test("a conversation reviews and rewinds its own changes", async () => {
   await terminal.after(/\+new\s+›$/, "/rewind", "Enter");
   await terminal.after(/1\. Go\n.*:$/, "1", "Enter");
   await terminal.after(/\[y\/N\]$/, "y", "Enter");
-  await terminal.after(/takes this back\.\n›$/);
+  await terminal.after(/"\/rewind --undo" takes this back\.\n›$/);
   expect(existsSync(join(project.root, "a"))).toBe(false);
 });
 

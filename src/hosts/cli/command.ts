@@ -6,7 +6,9 @@ import { strings } from "./strings.ts";
 export const EXIT = { done: 0, failed: 1, usage: 2, cancelled: 130 } as const;
 
 /** Resolves to the exit code. */
-export type Command = (args: string[]) => Promise<number>;
+export type TypedIn = "shell" | "conversation";
+
+export type Command = (args: string[], typedIn?: TypedIn) => Promise<number>;
 
 /** Help is written in place, so that no option can lack it in either language. */
 export type Translation = readonly [en: string, zhCN: string];

@@ -169,7 +169,7 @@ async function runOnChat(name: "changes" | "rewind", talk: Conversation, typed: 
     ? import("./commands/changes.ts")
     : import("./commands/rewind.ts"));
   try {
-    await command([startedChat(talk), ...words]);
+    await command([startedChat(talk), ...words], "conversation");
   } catch (error) {
     if (!(error instanceof BadArgument)) throw error;
     tell(

@@ -12,7 +12,7 @@ export const reviewStrings = translated(
     overwrite: (path: string) => `take back the changes to ${path}, discarding your own edits`,
     goAhead: "Go ahead?",
     whichTurn: "Rewind to just before which message?",
-    howToUndo: (file: string) => `"chatmd rewind ${file} --undo" takes this back.`,
+    howToUndo: (command: string) => `"${command}" takes this back.`,
     kept: "Kept.",
   },
   {
@@ -26,7 +26,7 @@ export const reviewStrings = translated(
     overwrite: (path) => `还原 ${path}，丢弃你自己的修改`,
     goAhead: "继续吗？",
     whichTurn: "回退到哪条消息之前？",
-    howToUndo: (file) => `“chatmd rewind ${file} --undo”可以收回这次操作。`,
+    howToUndo: (command) => `“${command}”可以收回这次操作。`,
     kept: "已保留。",
   },
 );

@@ -12,7 +12,8 @@ import { isOrdinal } from "../flags.ts";
 import { localizedHost } from "../host.ts";
 import { expandPatterns } from "../patterns.ts";
 import { reviewStrings as strings } from "../review-strings.ts";
-import { print, printJson, printTable, shownPath, tell } from "../terminal/output.ts";
+import { print, printJson, printTable, tell } from "../terminal/output.ts";
+import { tellHowToUndo } from "../undo-hint.ts";
 
 const CONTEXT_LINES = 3;
 
@@ -47,7 +48,7 @@ export const usage = {
   },
 } as const satisfies Usage;
 
-export const command: Command = async (args) => {
+export const command: Command = async (args, typedIn) => {
   const { values, positionals } = readArguments(args, usage);
   const path = onlyFile(positionals.slice(0, 1));
   const named = expandPatterns(positionals.slice(1));
@@ -73,7 +74,7 @@ export const command: Command = async (args) => {
     if (mixed && !values.force) throw new Failure(strings.needsForce(mixed.shown));
     const outcome = await undo(host, path, selection);
     tell(outcomeLines(outcome).join("\n"));
-    tell(strings.howToUndo(shownPath(path)), "dim");
+    tellHowToUndo(path, typedIn);
     if (outcome.faults.length > 0) return EXIT.failed;
   }
   return EXIT.done;

@@ -19,8 +19,9 @@ import { isOrdinal } from "../flags.ts";
 import { localizedHost } from "../host.ts";
 import { reviewStrings as strings } from "../review-strings.ts";
 import { strings as cliStrings } from "../strings.ts";
-import { shownPath, tell } from "../terminal/output.ts";
+import { tell } from "../terminal/output.ts";
 import { listChoices } from "../terminal/person.ts";
+import { tellHowToUndo } from "../undo-hint.ts";
 
 export const usage = {
   operands: "FILE",
@@ -52,7 +53,7 @@ export const usage = {
   },
 } as const satisfies Usage;
 
-export const command: Command = async (args) => {
+export const command: Command = async (args, typedIn) => {
   const { values, positionals } = readArguments(args, usage);
   const path = onlyFile(positionals);
   const host = localizedHost();
@@ -82,7 +83,7 @@ export const command: Command = async (args) => {
     : rewind(host, path, { turn: Number(turn), scope }, decide));
   if (!outcome) return idle ? EXIT.done : EXIT.cancelled;
   tell(outcomeLines(outcome).join("\n"));
-  if (!values.undo) tell(strings.howToUndo(shownPath(path)), "dim");
+  if (!values.undo) tellHowToUndo(path, typedIn);
   return outcome.faults.length > 0 ? EXIT.failed : EXIT.done;
 };
 

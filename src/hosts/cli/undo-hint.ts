@@ -1,0 +1,9 @@
+import type { TypedIn } from "./command.ts";
+import { reviewStrings } from "./review-strings.ts";
+import { shownPath, tell } from "./terminal/output.ts";
+
+/** A shell's command, typed in a conversation, would go to the model. */
+export function tellHowToUndo(chatPath: string, typedIn: TypedIn = "shell"): void {
+  const rewind = typedIn === "conversation" ? "/rewind" : `chatmd rewind ${shownPath(chatPath)}`;
+  tell(reviewStrings.howToUndo(`${rewind} --undo`), "dim");
+}
