@@ -46,9 +46,9 @@ test("models, mcp, explain and permissions report what is set up", async () => {
   expect(await printed("permissions")).toMatch(/\[review\].*deny run:git clean/s);
 });
 
-test.each(["explain ls", "permissions"])("%s says that a misspelt setting has no effect", async (line) => {
-  const { chatmd } = await cliProject({ settings: { rule: { deny: ["run:ls"] } } });
-  expect((await chatmd(line.split(" "))).stderr).toContain("chatmd.rule is not a setting");
+test.each(["explain ls", "permissions"])("%s says that an unknown setting has no effect", async (line) => {
+  const { chatmd } = await cliProject({ settings: { permissions: { deny: ["run:ls"] } } });
+  expect((await chatmd(line.split(" "))).stderr).toContain("chatmd.permissions is not a setting");
 });
 
 test("models --cached contacts nobody, even before the first list", async () => {
