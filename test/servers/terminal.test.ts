@@ -77,6 +77,9 @@ test("a reply's Markdown is styled as it streams, and a pipe gets it as it is", 
   await terminal.after(/\nPlan\n• Run it now$/);
   expect(terminal.styledScreen()).toContain("\x1b[1mRun");
   expect((await project.chatmd(["Go"])).stdout).toBe(`${text}\n`);
+  // A run that is still going would write in its folder while that is being removed.
+  await terminal.after(/now$/, "C-c");
+  await terminal.after(/›$/);
 });
 
 test("login never shows the key", async () => {
