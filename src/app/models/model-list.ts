@@ -68,12 +68,8 @@ export function tryRefresh(
 }
 
 /** As `tryRefresh`, but only for a list that was never fetched. */
-export async function tryFirstRefresh(
-  host: Host,
-  config: NamedConfig,
-  signal?: AbortSignal,
-): Promise<string | undefined> {
-  return modelRecord(config).listed ? undefined : tryRefresh(host, config, signal);
+export async function tryFirstRefresh(host: Host, config: NamedConfig): Promise<string | undefined> {
+  return modelRecord(config).listed ? undefined : tryRefresh(host, config);
 }
 
 /** The listed models, or the provider's usual ones, and those that the user named. Excluded ones too. */

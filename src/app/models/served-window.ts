@@ -1,7 +1,7 @@
 import type { NamedConfig } from "../../config/named-config.ts";
 import type { Endpoint } from "../../config/profile.ts";
 import type { Host } from "../host.ts";
-import { modelRecord, tryFirstRefresh } from "./model-list.ts";
+import { modelRecord, tryRefresh } from "./model-list.ts";
 import type { SelectOptions } from "./select-config.ts";
 import { strings } from "./strings.ts";
 
@@ -20,8 +20,10 @@ export async function servedWindow(
   { offline, signal, notify }: SelectOptions,
 ): Promise<number | undefined> {
   if (offline) return undefined;
-  if (new URL(config.baseUrl).port === OLLAMA_PORT) await tryFirstRefresh(host, config, signal);
-  if (!modelRecord(config).listed?.some(({ server }) => server === "ollama")) return undefined;
+  const isOllama = (): boolean =>
+    (modelRecord(config).listed ?? []).some(({ server }) => server === "ollama");
+  if (new URL(config.baseUrl).port === OLLAMA_PORT && !isOllama()) await tryRefresh(host, config, signal);
+  if (!isOllama()) return undefined;
   const { loadInOllama } = await import("../../providers/models/ollama.ts");
   const tokens = await loadInOllama(endpoint, endpoint.model, signal);
   if (tokens !== undefined && tokens < SMALL_WINDOW) notify(strings.smallWindow(endpoint.model, tokens));
