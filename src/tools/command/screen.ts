@@ -27,8 +27,8 @@ interface ScreenedCommand {
 const SHORTEST_WAIT_MS = 30;
 /** So that looking takes a tenth of the time at most, however large the workspace. */
 const WAIT_PER_LOOK = 10;
-/** More forces a look, which in a large workspace takes as long as this much output does. */
-const MOST_HELD_CHARACTERS = 20_000_000;
+/** More output forces a look: about what comes in the time of one. What is held longer outlives V8's young generation. */
+const HELD_CHARACTERS = { perLookMs: 1_000_000, most: 20_000_000 };
 const WATCH_AFTER_MS = 100;
 
 export function createScreen(monitor: Monitor, command: ScreenedCommand): Screen {
@@ -38,7 +38,7 @@ export function createScreen(monitor: Monitor, command: ScreenedCommand): Screen
   let note: string | undefined;
   let held: string[] = [];
   let heldCharacters = 0;
-  let waitMs = SHORTEST_WAIT_MS;
+  let lookMs = 1;
   let timer: NodeJS.Timeout | undefined;
   let queued: Promise<void> | undefined;
   let unwatch: (() => void) | undefined;
@@ -58,7 +58,7 @@ export function createScreen(monitor: Monitor, command: ScreenedCommand): Screen
     heldCharacters = 0;
     const began = performance.now();
     const { secrets, replaced, created } = await monitor.look();
-    waitMs = Math.max(SHORTEST_WAIT_MS, WAIT_PER_LOOK * (performance.now() - began));
+    lookMs = performance.now() - began;
     const usersFile = replaced ?? (chatIsWaiting() ? undefined : created);
     if (usersFile !== undefined && state === "open")
       shut(
@@ -99,8 +99,8 @@ export function createScreen(monitor: Monitor, command: ScreenedCommand): Screen
       if (state !== "open") return;
       held.push(text);
       heldCharacters += text.length;
-      if (heldCharacters > MOST_HELD_CHARACTERS) void flush();
-      else timer ??= setTimeout(flush, waitMs);
+      if (heldCharacters > Math.min(HELD_CHARACTERS.perLookMs * lookMs, HELD_CHARACTERS.most)) void flush();
+      else timer ??= setTimeout(flush, Math.max(SHORTEST_WAIT_MS, WAIT_PER_LOOK * lookMs));
     },
     flush,
     end(): Promise<void> {
