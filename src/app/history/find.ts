@@ -22,7 +22,8 @@ const MATCHING = ["--files-with-matches", "--text"];
 export function findChats(roots: readonly string[]): Promise<string[]> {
   const flags = ["--files", CHATS];
   return union([
-    ripgrepFiles(ownChatsIn(roots), [...flags, ...IN_DATA_FOLDER, "--max-depth=2"]),
+    // Thousands of folders with one file each are walked faster by one thread than by several.
+    ripgrepFiles(ownChatsIn(roots), [...flags, ...IN_DATA_FOLDER, "--max-depth=2", "--threads=1"]),
     ...roots.map((root) => ripgrepFiles(root, [...flags, ...IN_WORKSPACE])),
   ]);
 }
