@@ -46,7 +46,7 @@ export async function resolveProfile(
     reasoningEffort: effortOf(settings, config, chat),
     toolProtocol: config.toolProtocol ?? "auto",
     contextWindow: served ? Math.min(served, config.contextWindow ?? Infinity) : stated,
-    dropsOverflow: served !== undefined,
+    ...(served && { dropsOverflow: true }),
     prices: config.prices ?? listed?.prices,
   };
 }

@@ -6,7 +6,7 @@ import type { Workspace } from "../workspace.ts";
 import type { Runner } from "./runner.ts";
 import { shellName } from "./shell.ts";
 
-export interface Commands {
+interface Commands {
   tools(workspace: Workspace): Tool[];
   /** Stops every command that still runs. */
   dispose(): Promise<void>;
