@@ -64,7 +64,7 @@ async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunO
         ? await answerCalls(run, steering, step.calls)
         : await askModel(run, window, step, breaks < MOST_BREAKS);
     // Before the save, which ends what one undo takes back.
-    if (outcome === "done") await run.completeNotes();
+    if (outcome === "done" || outcome === "cancelled") await run.completeNotes();
     live.saveSoon();
     if (live.lossCause === "edit") return "edited";
     if (outcome === "cancelled" || outcome === "edited") return outcome;

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { numbered, sh, writes } from "../review/support.ts";
-import { calls, says } from "../support/model-server.ts";
-import { eventually, useEditor } from "./support/fixture.ts";
+import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
+import { eventually, gate, useEditor } from "./support/fixture.ts";
 import { faultsIn } from "./support/pages.ts";
 import { usePanel } from "./support/panel.ts";
 
@@ -153,13 +153,32 @@ test("a chat that is deleted and made again takes over the files that wait for r
   await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "four.txt" }).waitFor();
 });
 
-test("a script's files reach its note, and one undo still takes back the last reply", async () => {
-  editor.write({ "five/make.sh": "touch five/made" });
-  editor.model.add(sh("sh five/make.sh"), says("All made."));
-  const chat = await editor.openChat("# %% user\nMake it\n");
-  await editor.press("Shift+Enter");
-  await editor.answered(chat, "All made.");
-  await eventually(() => editor.read(chat)).toContain('files=["five/made"]');
-  await editor.press("Control+Z");
-  await eventually(editor.text).not.toContain("All made.");
-});
+test.each(["finished", "cancelled"])(
+  "a script's files reach its note, and one undo still takes back the last reply, once %s",
+  async (end) => {
+    const saved = gate();
+    editor.write({ "five/make.sh": `touch five/${end}` });
+    editor.model.add(
+      sh("sh five/make.sh"),
+      reply(pause(saved.opened), says("All made."), end === "cancelled" ? hangs() : []),
+    );
+    const chat = await editor.openChat("# %% user\nMake it\n");
+    await editor.press("Shift+Enter");
+    // A save ends what one undo takes back, so that of the step before must not fall within this reply.
+    await eventually(() => editor.read(chat)).toContain("</tool_result>");
+    await eventually(() => editor.model.requests).toHaveLength(2);
+    await eventually(() => editor.inHost((vscode) => vscode.window.activeTextEditor.document.isDirty)).toBe(
+      false,
+    );
+    // This is answered after the run's save that is under way, and a round trip ends one that waited.
+    await editor.inHost((vscode) => vscode.window.activeTextEditor.document.save());
+    await editor.execute("noop");
+    saved.open();
+    await eventually(editor.text).toContain("All made.");
+    if (end === "cancelled") await editor.execute("chatmd.cancelStreaming");
+    await editor.answered(chat, "All made.");
+    await eventually(() => editor.read(chat)).toContain(`files=["five/${end}"]`);
+    await editor.press("Control+Z");
+    await eventually(editor.text).not.toContain("All made.");
+  },
+);
