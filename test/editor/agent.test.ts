@@ -107,8 +107,12 @@ describe("the editor's own state", () => {
   test("the model hears of the errors that its edit brings, and can list and show them", async () => {
     editor.write({ "data.json": '{\n  "old": nope,\n  "a": 1,\n  "b": 2\n}\n' });
     await editor.open("data.json");
+    // Its own error shows that the language server has started. Another file's would not.
     await eventually(() =>
-      editor.inHost((vscode) => vscode.languages.getDiagnostics().flatMap(([, found]) => found).length),
+      editor.inHost(
+        (vscode, path) => vscode.languages.getDiagnostics(vscode.Uri.file(path)).length,
+        editor.path("data.json"),
+      ),
     ).toBeGreaterThan(0);
     await editor.inHost((vscode) => vscode.commands.executeCommand("workbench.action.newGroupRight"));
     editor.model.add(
