@@ -14,14 +14,16 @@ const PLACES: Record<string, string> = {
   [`editorTextFocus && ${CHAT}`]: "In a chat",
   [`editorTextFocus && ${CHAT} && !editorReadonly && !suggestWidgetVisible && !chatmd.caretInList`]:
     "In a chat",
+  "editorTextFocus && chatmd.activeChatRuns": "In a running chat",
   [`!isMac && !editorTextFocus || !isMac && ${CHAT}`]: "Not in the text of other files, where it comments",
   [`editorTextFocus && !findWidgetVisible && ${APPROVAL}`]: "In an approval's tab",
   "chatmd.reviewing": "In a review's diff",
 };
 
-/** What a key does whose command is VS Code's own. */
+/** What a key does whose command is VS Code's own, or is not listed. */
 const BORROWED: Record<string, string> = {
   runCommands: "A new line, which after a last `# %% assistant` or `# %% tool_execute` also sends",
+  "chatmd.pasteDuringRun": "Paste",
   "workbench.action.files.saveWithoutFormatting": "Save without formatting",
   "workbench.action.closeActiveEditor": "Deny",
 };

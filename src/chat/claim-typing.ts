@@ -4,7 +4,7 @@ import { findCalls } from "./calls.ts";
 import type { Edit } from "./edit.ts";
 import { findBlockMarkers, mayBecomeMarker } from "./markers.ts";
 import { hasNote } from "./notes.ts";
-import { type Block, blockStart, type Chat } from "./parse.ts";
+import { type Block, blockStart, type Chat, parseChat } from "./parse.ts";
 import { isSlot, splitQueue } from "./queue.ts";
 import { DRAFT_OPENING } from "./queue-edits.ts";
 import { readReply } from "./reply.ts";
@@ -25,6 +25,18 @@ export function claimTyping(chat: Chat, writePosition?: number): Edit | undefine
   if (typed.trim() === "" || mayBecomeMarker(typed.trim())) return undefined;
   const from = blockStart(chat, index + 1) - typed.length;
   return { from, to: from, insert: withLineEnds(chat, DRAFT_OPENING) };
+}
+
+/**
+ * The edit that `plan` gives for the text as it was `sent`, if the person has typed on at its end since: those
+ * words become a draft. Otherwise, the edit for the present `text`.
+ */
+export function editAboveTyping(sent: string, text: string, plan: (text: string) => Edit): Edit {
+  const typed = text.startsWith(sent) ? text.slice(sent.length) : "";
+  if (typed.trim() === "" || !isPlainTyping(typed)) return plan(text);
+  const edit = plan(sent);
+  if (edit.to !== sent.length) return plan(text);
+  return { ...edit, insert: edit.insert + withLineEnds(parseChat(sent), DRAFT_OPENING) };
 }
 
 /** False for text that brings structure of its own, as what a checkout or a redo adds does. */

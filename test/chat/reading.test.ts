@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readChat, settingsOf } from "../../src/app/chat-settings.ts";
+import { editAboveTyping } from "../../src/chat/claim-typing.ts";
 import { applyEdit } from "../../src/chat/edit.ts";
 import { findLinks } from "../../src/chat/links.ts";
 import { isRunMarker, nextBlock } from "../../src/chat/next-block.ts";
@@ -243,6 +244,17 @@ test.each([
 ])("Shift+Enter in %j", (text, added, runs) => {
   const next = nextBlock(text);
   expect([applyEdit(text, next.edit), next.runs]).toEqual([text + added, runs]);
+});
+
+test.each([
+  ["Hi", "Hi\n\n# %% assistant\n"],
+  ["Hiand on", "Hi\n\n# %% assistant\n\n# %% user\n<!-- chatmd queued=draft -->\nand on"],
+  ["Hi ", "Hi \n\n# %% assistant\n"],
+  ["Oh, Hi you", "Oh, Hi you\n\n# %% assistant\n"],
+])("a message that was sent as Hi has become %j before its run begins", (now, expected) => {
+  const text = `# %% user\n${now}`;
+  const edit = editAboveTyping("# %% user\nHi", text, (it) => nextBlock(it).edit);
+  expect(applyEdit(text, edit)).toBe(`# %% user\n${expected}`);
 });
 
 test("only an assistant or tool_execute marker runs on Enter", () => {

@@ -15,6 +15,23 @@ async function halfwayThrough(text?: string) {
   return { file, finish: rest.open };
 }
 
+test("words typed right after Shift+Enter become a draft, and are not sent", async () => {
+  const typed = gate();
+  editor.model.add(reply(says("Go"), pause(typed.opened)));
+  const file = await editor.openChat("# %% user\nHello\n\n# %% assistant\nYes?");
+  // A window's first use of a command reaches it late, behind later keys. This one starts no run.
+  await editor.press("Shift+Enter");
+  await eventually(editor.text).toMatch(/# %% user\n$/);
+  await editor.type("Hi");
+  await editor.press("Shift+Enter");
+  await editor.page.keyboard.type("and then some more", { delay: 30 });
+  await eventually(editor.text).toMatch(/\nGo\n# %% user\n<!-- chatmd queued=draft -->\nand then some more$/);
+  typed.open();
+  await editor.idle();
+  expect(editor.read(file)).toContain("# %% user\nHi\n\n# %% assistant\nGo\n");
+  expect(editor.model.requests.map(({ body }) => body.messages.at(-1).content)).toEqual(["Hi"]);
+});
+
 describe("while a reply grows", () => {
   const words = Array.from({ length: 100 }, (_, index) => ` w${index}`);
   const slowly = words.flatMap((word) =>
@@ -51,6 +68,20 @@ describe("while a reply grows", () => {
     expect(editor.read(file)).toContain(`\nGo${words.join("")}\n<!-- chatmd`);
     await editor.type("!");
     await eventually(editor.text).toMatch(/-->\n\n# %% user\nAnd then 你好!$/);
+  });
+
+  test("lines that are pasted at its end become a draft", async () => {
+    const pasted = gate();
+    editor.model.add(reply(says("Go"), slowly, pause(pasted.opened)));
+    const file = await editor.openChat();
+    await editor.page.evaluate(() => navigator.clipboard.writeText("one\n  two"));
+    await editor.press("Shift+Enter");
+    await eventually(editor.text).toContain("Go");
+    await editor.press("Control+V");
+    await eventually(editor.text).toMatch(/<!-- chatmd queued=draft -->\none\n {2}two$/);
+    pasted.open();
+    await editor.idle();
+    expect(editor.read(file)).toContain(`\nGo${words.join("")}\n<!-- chatmd`);
   });
 
   test("typing inside it stops the run and keeps the edit", async () => {

@@ -4,7 +4,9 @@ import { extendMarkdownIt } from "./language/preview-hook.ts";
 import type { Session } from "./session.ts";
 
 /** Called by keys and buttons, and so not in the manifest's list. */
-const UNLISTED_COMMANDS = ["chatmd.enterTyped", "chatmd.press", "chatmd.showMenu"];
+const UNLISTED_COMMANDS = ["chatmd.enterTyped", "chatmd.pasteDuringRun", "chatmd.press", "chatmd.showMenu"];
+/** It is given the text as it is at the key press, since the person may type on while its code loads. */
+const SEND = "chatmd.insertNextBlock";
 
 let opened: Promise<Session> | undefined;
 
@@ -13,9 +15,10 @@ export function activate(context: vscode.ExtensionContext): { extendMarkdownIt: 
   const session = (): Promise<Session> =>
     (opened ??= import("./session.ts").then(({ openSession }) => openSession(context)));
   const register = (id: string): vscode.Disposable =>
-    vscode.commands.registerCommand(id, async (value) =>
-      (await session()).execute(id.slice("chatmd.".length), value),
-    );
+    vscode.commands.registerCommand(id, async (given) => {
+      const value = id === SEND ? vscode.window.activeTextEditor?.document.getText() : given;
+      return (await session()).execute(id.slice("chatmd.".length), value);
+    });
   const openForChat = ({ fileName }: vscode.TextDocument): void => {
     if (isChatPath(fileName)) setImmediate(session);
   };

@@ -40,8 +40,10 @@ export function startRun(session: Session, document: vscode.TextDocument, start:
   launch({ path, home: "editor" }, retry, async (control) => {
     await catchUp(document);
     caretToEnd(document);
+    // Before `prepare`: words typed while it loads would lie in the reply's block, with no run to claim them.
+    const engine = await session.engine();
     await prepare?.();
-    const outcome = await (await session.engine()).run(bufferFile(document), { ...options, ...control });
+    const outcome = await engine.run(bufferFile(document), { ...options, ...control });
     const isPlanning = (): boolean => chatSettings(document).mode === "plan";
     if (outcome === "done" && !options.compact && !isSecondOpinion && isPlanning())
       notify("info", strings.planIsReady(basename(path)), {

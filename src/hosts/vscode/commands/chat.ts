@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 import { contextChat } from "../../../app/context-chat.ts";
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
+import { editAboveTyping } from "../../../chat/claim-typing.ts";
+import type { Edit } from "../../../chat/edit.ts";
 import { blockMarker } from "../../../chat/markers.ts";
 import { isRunMarker, nextBlock } from "../../../chat/next-block.ts";
 import { parseJson } from "../../../common/json.ts";
@@ -20,14 +22,25 @@ import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
 import { chatFromTemplate } from "../templates.ts";
 
-export async function insertNextBlock(session: Session): Promise<void> {
+export async function insertNextBlock(session: Session, sent?: string): Promise<void> {
   const document = await requireChat();
-  const prepare = (): Promise<void> => editDocument(document, (text) => nextBlock(text).edit);
+  const plan = (text: string): Edit => nextBlock(text).edit;
   if (runOf(document)) return sendDuringRun(session, document);
   if (nextBlock(document.getText()).runs || isHeldElsewhere(realPath(document.fileName)))
-    return startRun(session, document, { prepare });
+    return send(session, document, plan, sent);
   caretToEnd(document);
-  await prepare();
+  await editDocument(document, plan);
+}
+
+/** The person may have typed on since the text was `sent`. */
+function send(
+  session: Session,
+  document: vscode.TextDocument,
+  plan: (text: string) => Edit,
+  sent: string = document.getText(),
+): void {
+  const prepare = (): Promise<void> => editDocument(document, (text) => editAboveTyping(sent, text, plan));
+  startRun(session, document, { prepare });
 }
 
 /** The first Shift+Enter opens a block below the run to type in, and the second sends it. */
@@ -47,7 +60,15 @@ export async function enterTyped(session: Session): Promise<void> {
   const line = editor?.selection.active.line;
   if (!editor || !line || !isRunMarker(editor.document.lineAt(line - 1).text)) return;
   const below = editor.document.getText(new vscode.Range(line, 0, editor.document.lineCount, 0));
-  if (below.trim() === "") startRun(session, await requireChat());
+  if (below.trim() === "")
+    send(session, await requireChat(), ({ length }) => ({ from: length, to: length, insert: "" }));
+}
+
+/** VS Code's own paste asks extensions first, and gives up if a reply grows meanwhile. */
+export async function pasteDuringRun(): Promise<void> {
+  const text = await vscode.env.clipboard.readText();
+  if (text) await vscode.commands.executeCommand("paste", { text });
+  else await vscode.commands.executeCommand("editor.action.clipboardPasteAction");
 }
 
 export async function resumeStreaming(session: Session, uri?: vscode.Uri): Promise<void> {
