@@ -7,10 +7,10 @@ import { isInside } from "../common/paths.ts";
 import type { Settings } from "../config/settings.ts";
 import type { PolicyContext } from "../policy/context.ts";
 import { ownChatsFolder } from "../storage/chat-folders.ts";
-import { userFolders } from "../storage/folders.ts";
 import { realPath } from "../storage/real-path.ts";
 import { remembered } from "../storage/workspace-record.ts";
 import { shellName } from "../tools/command/shell.ts";
+import { secretPlaces } from "../tools/secret-places.ts";
 import type { Workspace } from "../tools/workspace.ts";
 import type { Host } from "./host.ts";
 
@@ -23,7 +23,7 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     preset: preset ?? settings.preset,
     rules: settings.rules,
     roots: host.roots().map(realPath),
-    ...userFolders(),
+    ...secretPlaces(),
     tempFolders: [...systemTempFolders().map(realPath), ...(chat ? [chat.tempFolder] : [])],
     readableFolders: chat ? readableFolders(chat) : [],
     chatPath: chat?.chatPath,

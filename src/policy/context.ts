@@ -13,6 +13,8 @@ export interface Places {
   readonly readableFolders: readonly string[];
   /** The product's config and data: sensitive, except what is inside `readableFolders`. */
   readonly privateFolders: readonly string[];
+  /** Where the credential stores of home really lie, after variables and links. It reads the disk on first use. */
+  credentialStores?(): readonly string[];
   /** Where skills really lie, which links may make any folder. They are protected. */
   readonly skillPaths?: readonly string[];
   /** The running chat, which is protected. */

@@ -52,7 +52,7 @@ export const REGISTRY_SETTINGS: readonly string[] = [".npmrc", ".yarnrc.yml", ".
 /** Judges `path` as given: resolve its links first. */
 export function isSensitive(
   path: string,
-  places: Pick<Places, "home" | "privateFolders" | "readableFolders">,
+  places: Pick<Places, "home" | "privateFolders" | "readableFolders" | "credentialStores">,
 ): boolean {
   const names = normalizedNames(path);
   return (
@@ -60,6 +60,7 @@ export function isSensitive(
     names.some((name) => SENSITIVE_FOLDER_NAMES.includes(name)) ||
     isInsideEntry(places.home, SENSITIVE_HOME_PATHS, path) ||
     isInsideEntry(places.home, REGISTRY_SETTINGS, path) ||
+    (places.credentialStores?.() ?? []).some((store) => isInsideAnyCase(store, path)) ||
     // Another process's environment holds the keys that this one's was scrubbed of.
     (names[1] === "proc" && names.at(-1) === "environ") ||
     (places.privateFolders.some((folder) => isInsideAnyCase(folder, path)) &&

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { MOVED_BY } from "../../src/common/home-paths.ts";
 
 export function writeFiles(folder: string, files: Record<string, string | Buffer>) {
   for (const [name, content] of Object.entries(files)) {
@@ -26,11 +27,11 @@ export function homeVariables(home: string) {
 /** Points the home, config and data folders of this process at a scratch folder, for one test. */
 export function scratchHome(files: Record<string, string | Buffer> = {}) {
   const home = scratchFolder(files);
-  for (const [name, value] of Object.entries(homeVariables(home))) vi.stubEnv(name, value);
-  vi.stubEnv("XDG_CONFIG_HOME", join(home, ".config"));
   // These name the real home. npm hands its own settings to the tests that it runs.
   for (const name of Object.keys(process.env))
-    if (/^(npm_|XDG_CACHE_HOME$)/i.test(name)) vi.stubEnv(name, undefined);
+    if (/^npm_/i.test(name) || name in MOVED_BY) vi.stubEnv(name, undefined);
+  for (const [name, value] of Object.entries(homeVariables(home))) vi.stubEnv(name, value);
+  vi.stubEnv("XDG_CONFIG_HOME", join(home, ".config"));
   onTestFinished(() => void vi.unstubAllEnvs());
   return home;
 }

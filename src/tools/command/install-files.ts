@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { homePaths } from "../../common/home-paths.ts";
 import { foldersAbove, isInsideAny } from "../../common/paths.ts";
 import type { Install } from "../../policy/effect.ts";
 import { statsAt } from "../../storage/stats.ts";
@@ -52,10 +53,10 @@ const FAMILIES = [
   { programs: "mix swift", code: "mix.exs config/config.exs Package.swift" },
 ];
 
-/** Where the user or the machine names a mirror, from home. */
+/** Where the user names a mirror, from home. */
 const USERS_SETTINGS = [
   ...[".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".config/pnpm/rc", ".cargo/config.toml"],
-  ...[".config/uv/uv.toml", "/etc/uv/uv.toml", ".config/pip/pip.conf", ".config/composer/config.json"],
+  ...[".config/uv/uv.toml", ".config/pip/pip.conf", ".config/composer/config.json"],
 ];
 /** Lock files name these for packages from public registries too. */
 const CODE_HOSTS = ["github.com", "api.github.com", "codeload.github.com"];
@@ -165,7 +166,8 @@ function filesOf({ program, args, cwd }: Install, { roots, tempFolder }: Install
 }
 
 function usersHosts(): string[] {
-  const settings = USERS_SETTINGS.map((name) => textAt(resolved(resolve(homedir(), name))));
+  const paths = [...homePaths(USERS_SETTINGS, homedir(), process.env), "/etc/uv/uv.toml"];
+  const settings = paths.map((path) => textAt(resolved(path)));
   const variables = Object.entries(process.env).filter(([name]) => /registry|index|hosted_url/i.test(name));
   return hostsIn([...settings, ...variables.map(([, value]) => value)].join("\n"));
 }

@@ -1,72 +1,69 @@
-import { join } from "node:path";
-import { isInsideAny } from "../../common/paths.ts";
+import { isAbsolute, join, resolve } from "node:path";
+import { homePaths, movedPaths } from "../../common/home-paths.ts";
+import { isInside, isInsideAny } from "../../common/paths.ts";
 import { REGISTRY_SETTINGS } from "../../policy/sensitive.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { ensureFolder, resolved, resolvedOutside, smallFile, standIn } from "./files.ts";
 import type { Rule } from "./layout.ts";
 
 /**
- * By the programs that use them. `~` is home, `%` the system's cache folder, and `$NAME` a variable. Folders
- * that hold settings or programs on PATH, such as `~/.cargo` and `~/.gradle` as a whole, are left out.
+ * From home, by the programs that use them. Folders that hold settings or programs on PATH, such as `.cargo` and
+ * `.gradle` as a whole, are left out.
  */
 const CACHES: readonly (readonly [programs: string, folders: readonly string[]])[] = [
-  ["npm|npx", ["~/.npm", "$npm_config_cache", "%/node-gyp"]],
-  [
-    "pnpm|pnpx",
-    [
-      "%/pnpm",
-      "%/node/corepack",
-      process.platform === "darwin" ? "~/Library/pnpm/store" : "~/.local/share/pnpm/store",
-    ],
-  ],
-  ["yarn", ["%/yarn", "%/node/corepack", "~/.yarn/berry"]],
-  ["bunx?", ["~/.bun/install/cache"]],
-  ["deno", ["%/deno"]],
-  ["playwright", ["%/ms-playwright"]],
-  ["pip3?", ["%/pip", "$PIP_CACHE_DIR"]],
-  ["uvx?", ["~/.cache/uv", "$UV_CACHE_DIR"]],
-  ["poetry", ["%/pypoetry"]],
-  ["cargo", ["~/.cargo/registry", "~/.cargo/git"]],
-  ["go", ["%/go-build", "~/go/pkg", "$GOCACHE", "$GOMODCACHE"]],
-  ["golangci-lint", ["%/golangci-lint"]],
-  ["mvnw?", ["~/.m2/repository", "~/.m2/wrapper"]],
+  ["npm|npx", [".npm", ".cache/node-gyp"]],
+  ["pnpm|pnpx", [".cache/pnpm", ".cache/node/corepack", ".local/share/pnpm/store"]],
+  ["yarn", [".cache/yarn", ".cache/node/corepack", ".yarn/berry"]],
+  ["bunx?", [".bun/install/cache"]],
+  ["deno", [".cache/deno"]],
+  ["playwright", [".cache/ms-playwright"]],
+  ["pip3?", [".cache/pip"]],
+  ["uvx?", [".cache/uv"]],
+  ["poetry", [".cache/pypoetry"]],
+  ["cargo", [".cargo/registry", ".cargo/git"]],
+  ["go", [".cache/go-build", "go/pkg/mod", "go/pkg/sumdb"]],
+  ["golangci-lint", [".cache/golangci-lint"]],
+  ["mvnw?", [".m2/repository", ".m2/wrapper"]],
   [
     "gradlew?",
     ["caches", "wrapper", "daemon", "native", "notifications", "workers", ".tmp"].map(
-      (name) => `~/.gradle/${name}`,
+      (name) => `.gradle/${name}`,
     ),
   ],
-  ["dotnet", ["~/.nuget/packages", "~/.local/share/NuGet"]],
-  ["composer", ["%/composer"]],
-  ["dart|flutter", ["~/.pub-cache/hosted", "~/.pub-cache/hosted-hashes", "~/.pub-cache/_temp"]],
-  ["ccache", ["%/ccache"]],
+  ["dotnet", [".nuget/packages", ".local/share/NuGet"]],
+  ["composer", [".cache/composer"]],
+  ["dart|flutter", [".pub-cache/hosted", ".pub-cache/hosted-hashes", ".pub-cache/_temp"]],
+  ["ccache", [".cache/ccache"]],
 ];
 
 const PROGRAM_POSITION = String.raw`(^|[;&|(\n/]|\b(npx|exec|time) | -m |=\S{0,200} )\s{0,20}`;
 
 /** A command cannot make a missing cache itself, so one is made for the programs that it names. */
 export function cacheRules(command: string, roots: readonly string[], home: string): Rule[] {
-  const caches =
-    process.platform === "darwin"
-      ? join(home, "Library/Caches")
-      : process.env.XDG_CACHE_HOME || join(home, ".cache");
-  const expand = (entry: string): string =>
-    entry.startsWith("$")
-      ? (process.env[entry.slice(1)] ?? "")
-      : join(entry.startsWith("~") ? home : caches, entry.slice(1));
+  const isCache = (folder: string): boolean =>
+    isAbsolute(folder) && !isInsideAny(roots, folder) && !isInside(resolved(folder), home);
   return CACHES.flatMap(([programs, entries]) => {
-    const folders = entries
-      .map(expand)
-      .filter((folder) => folder.startsWith("/") && !isInsideAny(roots, folder));
-    if (new RegExp(`${PROGRAM_POSITION}(${programs})(\\s|$)`).test(command)) folders.forEach(ensureFolder);
-    return folders.filter(statsAt).map((folder) => ({ kind: "write", path: resolved(folder) }));
+    const isNamed = new RegExp(`${PROGRAM_POSITION}(${programs})(\\s|$)`).test(command);
+    return entries.flatMap((entry): Rule[] => {
+      const usual = [join(home, onThisSystem(entry))].filter(isCache);
+      const moved = movedPaths(entry, home, process.env).filter(isCache);
+      if (isNamed) (moved.length > 0 ? moved : usual).forEach(ensureFolder);
+      return [...usual, ...moved]
+        .filter(statsAt)
+        .map((folder) => ({ kind: "write", path: resolved(folder) }));
+    });
   });
+}
+
+function onThisSystem(entry: string): string {
+  if (process.platform !== "darwin" || entry === ".cache/uv") return entry;
+  return entry.replace(".cache/", "Library/Caches/").replace(".local/share/pnpm", "Library/pnpm");
 }
 
 /** An install needs the registry's address from these files, and its scripts must not get the credentials. */
 export function registryRules(roots: readonly string[], home: string): Rule[] {
-  return REGISTRY_SETTINGS.flatMap((name): Rule[] => {
-    const path = resolvedOutside(roots, join(home, name));
+  return homePaths(REGISTRY_SETTINGS, home, process.env).flatMap((place): Rule[] => {
+    const path = resolvedOutside(roots, resolve(place));
     const text = smallFile(path)?.toString();
     if (text === undefined) return [];
     const harmless = withoutCredentials(text);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { homePaths } from "../../common/home-paths.ts";
 import { globToRegex } from "../../policy/path-matching.ts";
 import {
   SENSITIVE_FOLDER_NAMES,
@@ -56,7 +57,8 @@ const BASE = `(version 1)
 export const seatbelt: Backend = (layout) => ["/usr/bin/sandbox-exec", "-p", profile(layout), "--"];
 
 export function seatbeltVariables({ rules, home }: Layout, temp: string): Record<string, string> {
-  const npmrc = rules.find(({ path }) => path === resolved(join(home, ".npmrc")));
+  const inUse = resolved(homePaths([".npmrc"], home, process.env).at(-1) ?? "");
+  const npmrc = rules.find(({ path }) => path === inUse);
   return {
     // The shared cache tells /usr/bin/git and its like what to run, outside the sandbox too.
     xcrun_db: join(temp, "xcrun_db"),

@@ -2,7 +2,8 @@ import { dirname, join } from "node:path";
 import { isInside, isInsideAny } from "../../common/paths.ts";
 import { isSensitive, SENSITIVE_HOME_PATHS } from "../../policy/sensitive.ts";
 import { statsAt } from "../../storage/stats.ts";
-import { resolved, smallFile } from "./files.ts";
+import { realStores } from "../secret-places.ts";
+import { smallFile } from "./files.ts";
 import { type Listing, survey } from "./survey.ts";
 
 interface Secrets {
@@ -28,9 +29,7 @@ export async function findSecrets(
   const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home, opened, skills))];
   const paths = [
     ...listings.flatMap((listing) => findingsIn(listing, roots, home).sensitive),
-    ...SENSITIVE_HOME_PATHS.map((path) => join(home, path))
-      .filter(statsAt)
-      .map(resolved),
+    ...realStores(SENSITIVE_HOME_PATHS, home),
   ];
   const unique = [...new Set(paths)].filter((path) => !KERNEL_PATH.test(path));
   const files = unique.filter((path) => statsAt(path)?.isDirectory() === false);

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
 import { isInsideAnyCase } from "../../policy/path-matching.ts";
 import { isSensitive } from "../../policy/sensitive.ts";
-import { configFolder, userFolders } from "../../storage/folders.ts";
+import { configFolder } from "../../storage/folders.ts";
 import { realPath } from "../../storage/real-path.ts";
+import { secretPlaces } from "../secret-places.ts";
 import type { SkillSource } from "./skill.ts";
 import { strings } from "./strings.ts";
 
@@ -38,12 +39,12 @@ export function skillPlaces(roots: readonly string[]): SkillPlace[] {
  * The user's own may lead anywhere but to a secret, or to a folder that holds the home or the product's data.
  */
 export function linkRefusal(real: string, source: SkillSource, roots: readonly string[]): string | undefined {
-  const { home, privateFolders } = userFolders();
   if (source === "workspace" && !isInsideAny(roots.map(realPath), real))
     return strings.leavesWorkspace(userSkillsFolder());
+  const places = secretPlaces();
   const readableFolders = [join(realPath(configFolder()), "skills")];
   const unsafe =
-    isSensitive(real, { home, privateFolders, readableFolders }) ||
-    [home, ...privateFolders].some((folder) => isInsideAnyCase(real, folder));
+    isSensitive(real, { ...places, readableFolders }) ||
+    [places.home, ...places.privateFolders].some((folder) => isInsideAnyCase(real, folder));
   return unsafe ? strings.unsafeLink : undefined;
 }

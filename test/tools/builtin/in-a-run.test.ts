@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
 import { engineProject } from "../../support/engine.ts";
 import { calls, reply, says } from "../../support/model-server.ts";
 
@@ -22,6 +24,25 @@ test.each([
   expect(project.read("README.md")).toBe(README);
   const roles = project.blocks().map(({ role }) => role);
   expect(roles).toEqual(["user", "assistant", "tool_execute", "assistant", "user"]);
+});
+
+test("no file tool gets at a credential store that a variable or a link puts in the project", async () => {
+  const files = {
+    "account.json": "KEY=hunter2",
+    "dotfiles/aws/credentials": "KEY=hunter2",
+    "a.txt": "KEY=plain",
+  };
+  const reads = Object.keys(files).map((path) => calls("read_file", { path }));
+  const project = await engineProject({
+    chat: "",
+    files,
+    script: [reply(...reads, calls("search_files", { query: "KEY=" })), says("Done.")],
+  });
+  vi.stubEnv("GOOGLE_APPLICATION_CREDENTIALS", join(project.root, "account.json"));
+  symlinkSync(join(project.root, "dotfiles/aws"), join(project.home, ".aws"), "junction");
+  await project.run({ say: "Look." });
+  expect(project.text().match(/KEY=plain/g)).toHaveLength(2);
+  expect(project.text()).not.toContain("hunter2");
 });
 
 test("no file tool gets at a sensitive file, or at one that a rule denies", async () => {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { writeFiles } from "../../support/scratch.ts";
 import { hasSandbox, project } from "../command/harness.ts";
 
@@ -51,6 +51,30 @@ describe.skipIf(!hasSandbox)("secrets in the sandbox", () => {
     const { run, root } = project({ "values/prod": SECRET });
     symlinkSync("values/prod", join(root, ".env"));
     expect((await run("cat .env values/prod")).text).not.toContain(SECRET);
+  });
+
+  test.for([
+    ["XDG_CONFIG_HOME", "~/moved", "moved/gh/hosts.yml"],
+    ["DOCKER_CONFIG", "~/moved", "moved/config.json"],
+    ["GNUPGHOME", "~/moved", "moved/private-keys-v1.d/a"],
+    ["KUBECONFIG", "/dev/null:~/moved/prod.yaml", "moved/prod.yaml"],
+    ["AWS_SHARED_CREDENTIALS_FILE", "~/moved/keys", "moved/keys"],
+    ["GOOGLE_APPLICATION_CREDENTIALS", "~/project/account.json", "project/account.json"],
+    ["NPM_CONFIG_USERCONFIG", "~/moved/npmrc", "moved/npmrc"],
+  ])("include the store that %s has moved", async ([variable, value, file]) => {
+    const { run, home } = project({}, { home: { [file]: `token=${SECRET}\n`, "moved.txt": "plain" } });
+    const command = `cat ~/${file} ~/moved.txt`;
+    expect((await run(command)).text).toContain(SECRET);
+    vi.stubEnv(variable, value.replace("~", home));
+    const { text } = await run(command);
+    expect(text).toContain("plain");
+    expect(text).not.toContain(SECRET);
+  });
+
+  test("do not include all of home when a variable names it", async () => {
+    const { run, home } = project({ "a.txt": "plain" }, { home: { "b.txt": " too" } });
+    vi.stubEnv("GNUPGHOME", home);
+    expect((await run("cat a.txt ~/b.txt")).text).toContain("plain too");
   });
 
   test("do not include a device that such a link leads to", async () => {

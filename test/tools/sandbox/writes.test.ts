@@ -55,7 +55,32 @@ describe.skipIf(!hasSandbox)("writes in the sandbox", () => {
     const { run, home } = project();
     await run("echo let go now");
     expect(existsSync(join(home, "go"))).toBe(false);
-    expect((await run("cd . && CGO_ENABLED=0 go version; touch ~/go/pkg/made")).isError).toBe(false);
+    expect((await run("cd . && CGO_ENABLED=0 go version; touch ~/go/pkg/mod/made")).isError).toBe(false);
+  });
+
+  test.for([
+    ["CARGO_HOME", "cargo", "registry", ".cargo"],
+    ["GOPATH", "go", "pkg/mod", "go"],
+    ["GRADLE_USER_HOME", "gradle", "caches", ".gradle"],
+    ["XDG_CACHE_HOME", "pip", "pip", ".cache"],
+    ["npm_config_cache", "npm", ".", ".npm"],
+  ])(
+    "reach the cache that %s has moved, and nothing beside it",
+    async ([variable, program, cache, usual]) => {
+      const { run, home } = project({}, { home: { "tools/x/README": "" } });
+      vi.stubEnv(variable, join(home, "tools/x"));
+      await run(`false && ${program} build; touch ~/tools/x/${cache}/made ~/tools/beside`);
+      expect(existsSync(join(home, "tools/x", cache, "made"))).toBe(true);
+      expect(existsSync(join(home, "tools/beside"))).toBe(false);
+      expect(existsSync(join(home, usual))).toBe(false);
+    },
+  );
+
+  test("do not reach home through a cache variable that names it", async () => {
+    const { run, home } = project();
+    vi.stubEnv("GOCACHE", home);
+    await run("touch ~/made");
+    expect(existsSync(join(home, "made"))).toBe(false);
   });
 
   test("leave protected paths and the running chat as they were", async () => {
