@@ -239,7 +239,7 @@ export class LiveChat {
     this.writePosition = positionAfter(this.writePosition, edit);
     this.log?.skip(edit);
     try {
-      this.bufferLog?.addQueue(queue, this.queue);
+      this.log?.addQueue(queue, this.queue, this.file.writesThrough);
     } catch {
       // The run's next write meets the same fault and reports it, as for the write below.
     }

@@ -34,9 +34,14 @@ export class UnsavedEditLog {
   }
 
   /** Adds the messages that now wait, if they have changed. */
-  addQueue(older: readonly Queued[], newer: readonly Queued[]): void {
+  addQueue(older: readonly Queued[], newer: readonly Queued[], onDisk = false): void {
     const [before, now] = [sentMessages(older), sentMessages(newer)];
     if (rawQueue(before) === rawQueue(now)) return;
+    if (onDisk) {
+      // The file is now the newer one, and an earlier entry would bring back a message that has left it.
+      if (this.journal.leftovers.queue) this.journal.add({ queue: { raw: "", replaces: [] } });
+      return;
+    }
     for (const { text } of [...before, ...now]) this.queuedTexts.add(text);
     this.journal.add({ queue: { raw: rawQueue(now), replaces: [...this.queuedTexts] } });
   }

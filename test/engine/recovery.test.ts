@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { LiveChat } from "../../src/agent/live-chat.ts";
 import { recoverChat, withUnsaved } from "../../src/app/history/unsaved.ts";
 import { admitEdit, queueEdit } from "../../src/chat/queue-edits.ts";
+import { runQueueCommand } from "../../src/hosts/cli/queue-commands.ts";
 import { stateFolder } from "../../src/storage/chat-folders.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
 import { Journal } from "../../src/storage/journal.ts";
@@ -42,6 +43,7 @@ describe("after a crash in an editor", () => {
     const { path } = await engineProject({ chat: start });
     const action = fc.constantFrom(
       ...["word", "word", "same", "reopen", "wait", "save", "autosave", "type", "send", "send", "admit"],
+      ...["close", "open"],
     );
     await fc.assert(
       fc.asyncProperty(fc.array(action, { maxLength: 20 }), fc.boolean(), async (actions, autoSave) => {
@@ -65,6 +67,8 @@ describe("after a crash in an editor", () => {
           else if (kind === "wait") await setImmediate();
           else if (kind === "save") await live.save();
           else if (kind === "autosave") await buffer.save();
+          else if (kind === "close") await buffer.closeTab();
+          else if (kind === "open") buffer.openTab();
           else buffer.edit(12, 0, "!");
         }
         const recovered = withUnsaved(path, readFileSync(path, "utf8"));
@@ -119,5 +123,61 @@ describe("after a crash in an editor", () => {
     expect(project.blocks().map(({ text }) => text)).toEqual(["Ping", "A.", "First", "B.", "Second", ""]);
     project.cancel();
     await run;
+  });
+
+  test.each([
+    ["its tab is closed", () => {}],
+    ["its tab is closed and opened again", (buffer) => buffer.openTab()],
+  ])("a message that is answered after %s does not wait again", async (_, act) => {
+    const sendAndClose = async () => {
+      for (const text of ["First", "Second"]) await project.queue({ kind: "add", text, lane: "later" });
+      await buffer.closeTab();
+    };
+    const script = [
+      reply(says("A."), pause(sendAndClose)),
+      reply(
+        pause(() => act(buffer)),
+        says("B."),
+        hangs(),
+      ),
+    ];
+    const project = await engineProject({ chat: ASKED, script, settings: { autoSaveAfterStreaming: false } });
+    const buffer = bufferOver(project.path);
+    const run = project.run({ file: buffer });
+    await soon(() => expect(buffer.text).toContain("B."));
+    rmSync(lockPath(project.path));
+    await recoverChat(diskChatFile(project.path), () => {});
+    expect(project.blocks().map(({ text }) => text)).toEqual(["Ping", "A.", "First", "B.", "Second", ""]);
+    project.cancel();
+    await run;
+  });
+
+  /** The file lacks the message, which only a dead run's journal has. */
+  async function withJournaledMessage(script) {
+    const project = await engineProject({ chat: ASKED, script, settings: { autoSaveAfterStreaming: false } });
+    const journal = new Journal(stateFolder(project.path));
+    journal.add({ queue: { raw: queued("First"), replaces: ["First"] } });
+    journal.close("keep");
+    return project;
+  }
+
+  test("a message that the next run answers does not wait again when that run dies too", async () => {
+    const project = await withJournaledMessage([says("A."), reply(says("B."), hangs())]);
+    const run = project.run();
+    await soon(() => expect(project.text()).toContain("B."));
+    rmSync(lockPath(project.path));
+    await recoverChat(diskChatFile(project.path), () => {});
+    expect(project.blocks().map(({ text }) => text)).toEqual(["Ping", "A.", "First", "B."]);
+    project.cancel();
+    await run;
+  });
+
+  test("a message that is dropped in the terminal stays dropped", async () => {
+    const project = await withJournaledMessage([says("A."), says("B.")]);
+    writeFileSync(project.path, ASKED + queued("First"));
+    const engine = { changeQueue: (_, change) => project.queue(change) };
+    await runQueueCommand(engine, project.path, "/drop", "1");
+    await project.run();
+    expect(project.blocks().map(({ text }) => text)).toEqual(["Ping", "A.", ""]);
   });
 });

@@ -57,12 +57,14 @@ export function bufferOver(path: string) {
   let version = 0;
   const change = (edit, own) => {
     buffer.text = applyEdit(buffer.text, edit);
+    if (buffer.writesThrough) writeFileSync(path, buffer.text);
     version++;
     listener(edit, own);
   };
   const buffer = {
     path,
     text: readFileSync(path, "utf8"),
+    writesThrough: false,
     open(onEdit) {
       listener = onEdit;
       return buffer.text;
@@ -77,6 +79,14 @@ export function bufferOver(path: string) {
     save: async () => writeFileSync(path, buffer.text),
     close() {
       listener = () => {};
+    },
+    /** Saves it. With no tab, each edit goes to the disk. */
+    closeTab() {
+      buffer.writesThrough = true;
+      return buffer.save();
+    },
+    openTab() {
+      buffer.writesThrough = false;
     },
     /** As a person would. */
     edit: (from: number, length: number, insert: string) =>

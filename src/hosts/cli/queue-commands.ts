@@ -4,6 +4,9 @@ import { type Queued, splitQueue } from "../../chat/queue.ts";
 import { nameIn, type QueueChange } from "../../chat/queue-edits.ts";
 import { Failure } from "../../common/failure.ts";
 import { diskChatFile, readChatText } from "../../storage/disk-file.ts";
+import { isLocked } from "../../storage/lock.ts";
+import { realPath } from "../../storage/real-path.ts";
+import { recoveredText } from "./recovered-text.ts";
 import { strings } from "./strings.ts";
 import { tell } from "./terminal/output.ts";
 
@@ -16,6 +19,8 @@ export async function runQueueCommand(
   name: string,
   argument: string,
 ): Promise<"running" | "paused" | undefined> {
+  // The journal of a run that died would undo the change.
+  if (!isLocked(realPath(path))) await recoveredText(path);
   const queued = (): readonly Queued[] => splitQueue(readChat(readChatText(path))).queue;
   const change = changeFor(name, argument, queued());
   const state = change && (await engine.changeQueue(diskChatFile(path), change));
