@@ -18,6 +18,8 @@ const LIST_TIMEOUT_MS = 20_000;
 interface ModelRecord {
   /** What the endpoint last listed. Absent before the first refresh. */
   readonly listed?: readonly ModelInfo[];
+  /** The window that Ollama last gave each model. A list names it only while that model is loaded. */
+  readonly served?: Readonly<Record<string, number>>;
   readonly typed?: readonly string[];
   readonly excluded?: readonly string[];
 }
@@ -39,6 +41,15 @@ export function updateModelRecord(config: RecordKey, change: ModelRecord): void 
 
 export function listedModel(config: RecordKey, id: string): ModelInfo | undefined {
   return modelRecord(config).listed?.find((model) => model.id === id);
+}
+
+export function isOllama({ listed = [] }: ModelRecord): boolean {
+  return listed.some(({ server }) => server === "ollama");
+}
+
+/** Undefined until a run has asked, and once another server answers at that address. */
+export function servedWindow(record: ModelRecord, id: string): number | undefined {
+  return record.served && isOllama(record) ? record.served[id] : undefined;
 }
 
 /** Asks the endpoint, and keeps its answer. */
@@ -74,12 +85,16 @@ export async function tryFirstRefresh(host: Host, config: NamedConfig): Promise<
 
 /** The listed models, or the provider's usual ones, and those that the user named. Excluded ones too. */
 export function knownModels(config: NamedConfig): ModelInfo[] {
-  const { listed, typed = [] } = modelRecord(config);
+  const record = modelRecord(config);
+  const { listed, typed = [] } = record;
   const usual = listed ? [] : [configuredModel(config), ...(providerAt(config.baseUrl)?.models ?? [])];
   const models = new Map(listed?.map((model) => [model.id, model]));
   for (const id of [...usual, config.model_name, ...typed])
     if (id && !models.has(id)) models.set(id, { id, thinking: { kind: "unknown" } });
-  return [...models.values()];
+  return [...models.values()].map((model) => {
+    const contextWindow = servedWindow(record, model.id);
+    return contextWindow ? { ...model, contextWindow } : model;
+  });
 }
 
 export function offeredModels(config: NamedConfig): ModelInfo[] {

@@ -9,9 +9,16 @@ import type { Settings } from "../../config/settings.ts";
 import type { ModelInfo } from "../../providers/models/model-info.ts";
 import type { Host } from "../host.ts";
 import { endpointOf, endpointWithoutSecrets } from "./endpoint.ts";
-import { chatModels, listedModel, offeredModels, tryRefresh } from "./model-list.ts";
+import {
+  chatModels,
+  listedModel,
+  modelRecord,
+  offeredModels,
+  servedWindow,
+  tryRefresh,
+} from "./model-list.ts";
 import { type SelectOptions, selectConfigEntry } from "./select-config.ts";
-import { servedWindow } from "./served-window.ts";
+import { learnServedWindow } from "./served-window.ts";
 import { strings } from "./strings.ts";
 
 interface ProfileChoice extends SelectOptions {
@@ -33,9 +40,8 @@ export async function resolveProfile(
   const chatsConfig = chat.selectedConfig ?? settings.selectedConfig ?? config.name;
   const named = profile === undefined || isSameName(profile, chatsConfig) ? chat.model : undefined;
   const model = named ?? (await defaultModel(host, config, choice));
+  await learnServedWindow(host, config, { ...endpoint, model }, choice);
   const listed = listedModel(config, model);
-  const served = await servedWindow(host, config, { ...endpoint, model }, choice);
-  const stated = config.contextWindow ?? listed?.contextWindow;
   return {
     ...endpoint,
     model,
@@ -45,10 +51,20 @@ export async function resolveProfile(
     maxThinkingTokens: chat.maxThinkingTokens ?? config.maxThinkingTokens ?? settings.maxThinkingTokens,
     reasoningEffort: effortOf(settings, config, chat),
     toolProtocol: config.toolProtocol ?? "auto",
-    contextWindow: served ? Math.min(served, config.contextWindow ?? Infinity) : stated,
-    ...(served && { dropsOverflow: true }),
+    ...windowOf(config, model, listed),
     prices: config.prices ?? listed?.prices,
   };
+}
+
+function windowOf(
+  config: NamedConfig,
+  model: string | undefined,
+  listed: ModelInfo | undefined,
+): Pick<Profile, "contextWindow" | "dropsOverflow"> {
+  const served = model && servedWindow(modelRecord(config), model);
+  return served
+    ? { contextWindow: Math.min(served, config.contextWindow ?? Infinity), dropsOverflow: true }
+    : { contextWindow: config.contextWindow ?? listed?.contextWindow };
 }
 
 function effortOf(settings: Settings, config: NamedConfig, chat: ChatSettings): Effort | undefined {
@@ -91,6 +107,6 @@ export function describeModel(settings: Settings, chat: ChatSettings): ModelDesc
   const config = readConfig(entry);
   const model = chat.model ?? expectedModel(config);
   const info = model === undefined ? undefined : listedModel(config, model);
-  const contextWindow = config.contextWindow ?? info?.contextWindow;
+  const { contextWindow } = windowOf(config, model, info);
   return { config: config.name, model, effort: effortOf(settings, config, chat), info, contextWindow };
 }

@@ -1,7 +1,7 @@
 import type { NamedConfig } from "../../config/named-config.ts";
 import type { Endpoint } from "../../config/profile.ts";
 import type { Host } from "../host.ts";
-import { modelRecord, tryRefresh } from "./model-list.ts";
+import { isOllama, modelRecord, tryRefresh, updateModelRecord } from "./model-list.ts";
 import type { SelectOptions } from "./select-config.ts";
 import { strings } from "./strings.ts";
 
@@ -11,21 +11,23 @@ const SMALL_WINDOW = 8192;
 
 /**
  * Ollama serves a smaller window than its list says, and drops what does not fit without an error. Knowing the
- * true one, a run compacts in time. Undefined for any other server.
+ * true one, a run compacts in time. It is kept for the gauge and the lint, which contact nobody.
  */
-export async function servedWindow(
+export async function learnServedWindow(
   host: Host,
   config: NamedConfig,
   endpoint: Endpoint & { readonly model: string },
   { offline, signal, notify }: SelectOptions,
-): Promise<number | undefined> {
-  if (offline) return undefined;
-  const isOllama = (): boolean =>
-    (modelRecord(config).listed ?? []).some(({ server }) => server === "ollama");
-  if (new URL(config.baseUrl).port === OLLAMA_PORT && !isOllama()) await tryRefresh(host, config, signal);
-  if (!isOllama()) return undefined;
+): Promise<void> {
+  if (offline) return;
+  if (new URL(config.baseUrl).port === OLLAMA_PORT && !isOllama(modelRecord(config)))
+    await tryRefresh(host, config, signal);
+  if (!isOllama(modelRecord(config))) return;
+  const { model } = endpoint;
   const { loadInOllama } = await import("../../providers/models/ollama.ts");
-  const tokens = await loadInOllama(endpoint, endpoint.model, signal);
-  if (tokens !== undefined && tokens < SMALL_WINDOW) notify(strings.smallWindow(endpoint.model, tokens));
-  return tokens;
+  const tokens = await loadInOllama(endpoint, model, signal);
+  if (tokens === undefined) return;
+  if (tokens < SMALL_WINDOW) notify(strings.smallWindow(model, tokens));
+  const { served } = modelRecord(config);
+  if (served?.[model] !== tokens) updateModelRecord(config, { served: { ...served, [model]: tokens } });
 }

@@ -1,8 +1,12 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { createLinter } from "../../../src/app/lint/lint.ts";
 import { describeModel } from "../../../src/app/models/profile.ts";
 import { modelList, NoModelFailure } from "../../../src/app/models/select-config.ts";
+import { setupOf } from "../../../src/app/transcript/setup.ts";
+import { parseChat } from "../../../src/chat/parse.ts";
 import { SettingsFailure } from "../../../src/common/failure.ts";
-import { httpError } from "../../support/model-server.ts";
+import { httpError, responds } from "../../support/model-server.ts";
 import { configs, envRef, modelServer, scratchHost } from "../../support/settings.ts";
 
 const remote = { type: "openai", base_url: "https://example.com/v1", apiKey: "key", model_name: "m" };
@@ -186,6 +190,48 @@ test("the list is kept, and supplies the limits and prices that the config lacks
   models.push({ ...models[0], id: "new" });
   expect([await ids("a"), await ids("a", true)]).toEqual([["m"], ["m", "new"]]);
 });
+
+test.each([
+  [undefined, 4096],
+  [32_768, 4096],
+  [2048, 2048],
+])(
+  "with Ollama and a contextWindow of %s, a run, the gauge and the lint use %i",
+  async (contextWindow, used) => {
+    let served: number | undefined;
+    let owner = "library";
+    const answers = () => ({
+      "/v1/models": { data: [{ id: "m", owned_by: owner }] },
+      "/api/show": { model_info: { "general.architecture": "q", "q.context_length": 131_072 } },
+      "/api/ps": { models: served ? [{ name: "m", context_length: served }] : [] },
+    });
+    const { url } = await modelServer([], {
+      models: ({ pathname }) => responds(200, answers()[pathname] ?? {}),
+    });
+    const { host, root, load, profile } = scratchHost({
+      file: configs({ a: { ...remote, base_url: url, contextWindow } }),
+    });
+    const chat = parseChat(`# %% user\n${"word ".repeat(10_000)}\n`);
+    const refresh = async () =>
+      (await modelList(host, await load(), "a", { refresh: true }))[0].contextWindow;
+    const shown = async () => [
+      setupOf(host, chat).contextWindow,
+      createLinter(join(root, "a.chat.md"), await load())(chat).map(({ code }) => code),
+    ];
+    expect(await refresh()).toBe(131_072);
+    served = 4096;
+    expect([(await profile()).contextWindow, await shown()]).toEqual([used, [used, ["too-large"]]]);
+
+    served = undefined;
+    expect([await refresh(), await shown()]).toEqual([4096, [used, ["too-large"]]]);
+    served = 65_536;
+    expect((await profile()).contextWindow).toBe(contextWindow ?? 65_536);
+    expect(setupOf(host, chat).contextWindow).toBe(contextWindow ?? 65_536);
+    owner = "another server";
+    await refresh();
+    expect(setupOf(host, chat).contextWindow).toBe(contextWindow);
+  },
+);
 
 test("a list that cannot be fetched is a failure that says why", async () => {
   const { url } = await modelServer([], { models: () => httpError(403, "No listing here.") });
