@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { titleOf } from "../../src/app/history/facts.ts";
 import { handOff } from "../../src/app/long-work/handoff.ts";
 import { parseChat } from "../../src/chat/parse.ts";
 import { showBlock } from "../../src/chat/show.ts";
@@ -208,6 +209,19 @@ describe("handoff", () => {
     project.server.add(calls("search_history", { query: "answer 123 " }), says("Found."));
     await project.run({ file: diskChatFile(third), say: "What was it?" });
     expect(project.lastBody().messages.at(-1).content).toMatch(/2 chat\(s\) back.*Answer 123/s);
+  });
+
+  test.each([
+    ["", "Continued: Question 0"],
+    ["title='The \"login\" bug #4'\n\n", 'Continued: The "login" bug #4'],
+  ])("a chat with the preamble %j gives its name to those that follow it", async (head, title) => {
+    const project = await engineProject({ chat: head + history(1, 10), script: [says("Going on.")] });
+    const titleAt = (path) => titleOf(parseChat(readFileSync(path, "utf8")));
+    const second = handOff([project.root], project.path, project.text());
+    expect(titleAt(second)).toBe(title);
+    await project.run({ file: diskChatFile(second), say: "go on" });
+    const third = handOff([project.root], second, readFileSync(second, "utf8"));
+    expect([second, third].map(titleAt)).toEqual([title, title]);
   });
 
   test("a chat cannot name a source outside the workspace and have it read unasked", async () => {

@@ -1,14 +1,18 @@
 import { formatTodos, todosOf } from "../../agent/todos.ts";
 import { summaryBlock } from "../../chat/blocks.ts";
 import { bodyOf, readProse } from "../../chat/body.ts";
+import { applyEdit } from "../../chat/edit.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import type { Block, Chat } from "../../chat/parse.ts";
+import { setPreambleValue } from "../../chat/preamble.ts";
 import { sentMessages, splitQueue } from "../../chat/queue.ts";
 import { readReply, replyText } from "../../chat/reply.ts";
 import { readResult, resultText } from "../../chat/results.ts";
 import { inContext, pairResults, turnsOf } from "../../chat/turns.ts";
 import { clip } from "../../common/clip.ts";
 import { readChat, settingsOf } from "../chat-settings.ts";
+import { titleOf } from "../history/facts.ts";
+import { strings } from "../history/strings.ts";
 import { createOwnChat } from "../own-chats.ts";
 import { withInheritedPreamble } from "./inherit.ts";
 
@@ -27,7 +31,14 @@ const ROOM = {
 export function handOff(roots: readonly string[], sourcePath: string, sourceText: string): string {
   const source = readChat(sourceText);
   const text = `${summaryBlock(handoffSummary(source), { from: sourcePath })}\n${blockMarker("user")}`;
-  return createOwnChat(roots, withInheritedPreamble(text, settingsOf(source)));
+  return createOwnChat(roots, withInheritedPreamble(withTitle(text, titleOf(source)), settingsOf(source)));
+}
+
+/** The first message of the new chat is often only "go on", which would be no name for it. */
+function withTitle(text: string, sourceTitle: string): string {
+  if (sourceTitle === "") return text;
+  const title = sourceTitle.startsWith(strings.continued) ? sourceTitle : strings.continued + sourceTitle;
+  return applyEdit(text, setPreambleValue(text, "title", title));
 }
 
 /** Made without a model, from what the file itself records. */
