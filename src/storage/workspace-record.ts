@@ -7,9 +7,10 @@ import { realPath } from "./real-path.ts";
 
 /**
  * `approvals` are lasting grants for effects; `consents` are confirmed values of workspace settings; `choices`
- * are the preset and the sidebar's chat; `drafts` are the sidebar's unsent messages.
+ * are the preset and the sidebar's chat; `drafts` are the sidebar's unsent messages; `started` has, for each
+ * folder of own chats that the terminal used from here with several roots, the latest such chat.
  */
-type Section = "approvals" | "consents" | "choices" | "drafts";
+type Section = "approvals" | "consents" | "choices" | "drafts" | "started";
 
 /** What the user has allowed in one workspace, as labels by id. Every host reads the same file. */
 interface Remembered {

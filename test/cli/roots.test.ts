@@ -60,6 +60,22 @@ test("-c goes on with the latest chat that was started here, in the roots that i
   ]);
 });
 
+test("list and search show each chat that was started here, whatever its roots", async () => {
+  const { chatmd, roots, api } = await twoRoots();
+  await chatmd(["word-a"]);
+  await chatmd(["word-b", ...roots]);
+  await chatmd(["word-c", ...roots]);
+  await chatmd(["word-d", "--root", api, "--root", scratchFolder()]);
+  const titles = async (...flags) => {
+    const { chats } = JSON.parse((await chatmd(["list", "--json", ...flags])).stdout);
+    const { hits } = JSON.parse((await chatmd(["search", "word", "--json", ...flags])).stdout);
+    return [chats, hits].map((found) => [...new Set(found.map(({ title }) => title.at(-1)))].join(""));
+  };
+  expect(await titles()).toEqual(["dcba", "dcba"]);
+  expect(await titles(...roots)).toEqual(["cb", "cb"]);
+  expect(await titles("--root", ".")).toEqual(["a", "a"]);
+});
+
 test("a root that is gone is named, and neither a copy nor a new chat of that name inherits it", async () => {
   const { chatmd, api, root, path, roots, text } = await twoRoots();
   await chatmd([...RUN, "-m", "a", ...roots]);

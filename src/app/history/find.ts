@@ -18,12 +18,19 @@ const IN_WORKSPACE = ["--hidden", "--no-require-git", "--glob=!.git"];
 const IN_DATA_FOLDER = ["--no-ignore", "--hidden"];
 const MATCHING = ["--files-with-matches", "--text"];
 
-/** The real paths of the chats in the workspace, and of those that the product started there. */
-export function findChats(roots: readonly string[]): Promise<string[]> {
+/** Where chats are looked for: a workspace's roots, and folders of the product's own chats. */
+interface Places {
+  readonly roots: readonly string[];
+  readonly own: readonly string[];
+}
+
+/** The real paths of the chats in the workspace, of those that the product started there, and in `moreOwn`. */
+export function findChats(roots: readonly string[], moreOwn: readonly string[] = []): Promise<string[]> {
   const flags = ["--files", CHATS];
+  // Thousands of folders with one file each are walked faster by one thread than by several.
+  const ownFlags = [...flags, ...IN_DATA_FOLDER, "--max-depth=2", "--threads=1"];
   return union([
-    // Thousands of folders with one file each are walked faster by one thread than by several.
-    ripgrepFiles(ownChatsIn(roots), [...flags, ...IN_DATA_FOLDER, "--max-depth=2", "--threads=1"]),
+    ...[ownChatsIn(roots), ...moreOwn].map((folder) => ripgrepFiles(folder, ownFlags)),
     ...roots.map((root) => ripgrepFiles(root, [...flags, ...IN_WORKSPACE])),
   ]);
 }
@@ -37,39 +44,40 @@ export function findOwnChats(word?: string): Promise<string[]> {
 /** The chats that match in any letter case, and those that may own a stored result that does. */
 export async function findMatchingChats(
   roots: readonly string[],
+  moreOwn: readonly string[],
   assetsPath: string,
   pattern: string,
 ): Promise<string[]> {
+  const own = [ownChatsIn(roots), ...moreOwn];
   const job = [...MATCHING, "--ignore-case", `--regexp=${pattern}`, STORED_TEXTS];
   // The assets folder is often ignored, and may lie outside.
   const folders = assetsPath.match(/[^\\/]+/g)?.map((name) => `--glob=${name.replace(/[!*?[\]{}]/g, "?")}/`);
-  const searched = [...roots, ownChatsIn(roots)];
-  const outside = [...roots, join(ownChatsIn(roots), "chat")]
+  const searched = [...roots, ...own];
+  const outside = [...roots, ...own.map((folder) => join(folder, "chat"))]
     .map((folder) => resolve(folder, assetsPath))
     .filter((folder) => !searched.some((root) => isInside(root, folder)));
   const found = await union([
-    searchAll(roots, [...job, CHATS, ...(folders ?? [])]),
+    searchAll({ roots, own }, [...job, CHATS, ...(folders ?? [])]),
     ...[...new Set(outside)].map((folder) => ripgrepFiles(folder, [...job, "--no-ignore", "--max-depth=1"])),
   ]);
   const results = found.filter((path) => !isChatPath(path));
-  return [...new Set([...found.filter(isChatPath), ...(await ownersOf(results, roots))])];
+  return [...new Set([...found.filter(isChatPath), ...(await ownersOf(results, { roots, own }))])];
 }
 
 /** The chats that may own these stored results: those in the same folder of the product's, else those that name one. */
-async function ownersOf(results: readonly string[], roots: readonly string[]): Promise<string[]> {
-  const own = realPath(ownChatsIn(roots)) + sep;
+async function ownersOf(results: readonly string[], places: Places): Promise<string[]> {
+  const folders = places.own.map((folder) => realPath(folder) + sep);
   const owners: string[] = [];
   const names: string[] = [];
   for (const path of results) {
-    const beside = path.startsWith(`${own}chat-`)
-      ? chatsIn(path.slice(0, path.indexOf(sep, own.length)))
-      : [];
+    const own = folders.find((folder) => path.startsWith(`${folder}chat-`));
+    const beside = own ? chatsIn(path.slice(0, path.indexOf(sep, own.length))) : [];
     if (beside.length > 0) owners.push(...beside);
     else names.push(basename(path));
   }
   if (names.length === 0) return owners;
   const naming = [...MATCHING, "--fixed-strings", "--file=-", CHATS];
-  return [...owners, ...(await searchAll(roots, naming, names.join("\n")))];
+  return [...owners, ...(await searchAll(places, naming, names.join("\n")))];
 }
 
 /** As ripgrep does, it follows no link, and passes over what it cannot read. */
@@ -84,9 +92,9 @@ function chatsIn(folder: string): string[] {
   }
 }
 
-function searchAll(roots: readonly string[], flags: readonly string[], input?: string): Promise<string[]> {
+function searchAll({ roots, own }: Places, flags: readonly string[], input?: string): Promise<string[]> {
   return union([
-    ripgrepFiles(ownChatsIn(roots), [...flags, ...IN_DATA_FOLDER], input),
+    ...own.map((folder) => ripgrepFiles(folder, [...flags, ...IN_DATA_FOLDER], input)),
     ...roots.map((root) => ripgrepFiles(root, [...flags, ...IN_WORKSPACE], input)),
   ]);
 }

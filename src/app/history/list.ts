@@ -7,11 +7,15 @@ import { type IndexedChat, readIndex, refreshIndex } from "./chat-index.ts";
 import { findChats } from "./find.ts";
 import type { ListedChat, Listing, ListQuery } from "./view.ts";
 
-/** The workspace's chats: the pinned ones first, then the newest. */
-export async function listChats(roots: readonly string[], query: ListQuery): Promise<Listing> {
+/** The workspace's chats, and those in the folders `moreOwn`: the pinned ones first, then the newest. */
+export async function listChats(
+  roots: readonly string[],
+  query: ListQuery,
+  moreOwn: readonly string[] = [],
+): Promise<Listing> {
   const { archived = false, filter = "", limit, unchecked } = query;
-  const key = workspaceKey(roots);
-  const all = unchecked ? readIndex(key) : await refreshIndex(key, findChats(roots));
+  const key = workspaceKey([...roots, ...moreOwn]);
+  const all = unchecked ? readIndex(key) : await refreshIndex(key, findChats(roots, moreOwn));
   const ownFolder = realPath(ownChatsFolder()) + sep;
   const folders = roots.map(realPath);
   const words = filter.toLowerCase().match(/\S+/g) ?? [];

@@ -24,6 +24,8 @@ const ESCAPABLE = /[^\p{L}\p{N}\P{ASCII}]|a(?=ttached)/giu;
 
 interface Searched {
   readonly roots: readonly string[];
+  /** Other folders of the product's own chats. */
+  readonly moreOwn?: readonly string[];
   readonly assetsPath: string;
 }
 
@@ -34,19 +36,15 @@ interface Patterns {
 }
 
 /** The turns that hold every word of the query, in any letter case. The newest chats come first. */
-export async function searchChats(
-  { roots, assetsPath }: Searched,
-  query: string,
-  limit: number,
-): Promise<Hit[]> {
+export async function searchChats(searched: Searched, query: string, limit: number): Promise<Hit[]> {
   const typed = query.match(/[^\s\p{Cc}]+/gu) ?? [];
   const words = typed.toSorted((a, b) => b.length - a.length);
   const patterns = { phrase: patternOf(typed), words: words.map((word) => patternOf([word])) };
   const hits: Hit[] = [];
-  for (const path of await candidates({ roots, assetsPath }, words)) {
+  for (const path of await candidates(searched, words)) {
     if (hits.length >= limit) break;
     await setImmediate();
-    hits.push(...hitsIn(path, assetsPath, patterns).slice(0, limit - hits.length));
+    hits.push(...hitsIn(path, searched.assetsPath, patterns).slice(0, limit - hits.length));
   }
   return hits;
 }
@@ -56,11 +54,14 @@ function patternOf(words: readonly string[]): RegExp {
 }
 
 /** Ripgrep tells which files may match. It reads them as stored, so only parsing tells which do. */
-async function candidates({ roots, assetsPath }: Searched, words: readonly string[]): Promise<string[]> {
+async function candidates(
+  { roots, moreOwn = [], assetsPath }: Searched,
+  words: readonly string[],
+): Promise<string[]> {
   let paths: string[] | undefined;
   for (const word of words) {
     if (paths && paths.length <= FEW_CHATS) break;
-    const holding = new Set(await findMatchingChats(roots, assetsPath, storedPattern(word)));
+    const holding = new Set(await findMatchingChats(roots, moreOwn, assetsPath, storedPattern(word)));
     paths = paths?.filter((path) => holding.has(path)) ?? [...holding];
   }
   const dated = (paths ?? []).map((path) => ({ path, changed: statsAt(path)?.mtimeMs ?? 0 }));

@@ -4,6 +4,7 @@ import { listChats } from "../../../app/history/list.ts";
 import { strings } from "../../../app/history/strings.ts";
 import type { ListedChat } from "../../../app/history/view.ts";
 import { clip } from "../../../common/clip.ts";
+import { foldersStartedHere } from "../chat-roots.ts";
 import { type Command, EXIT, readArguments, type Usage } from "../command.ts";
 import { LIST_FLAGS, limitOf, printsJson } from "../flags.ts";
 import { localizedHost } from "../host.ts";
@@ -28,7 +29,7 @@ export const command: Command = async (args) => {
   const { values } = readArguments(args, usage);
   const roots = localizedHost(values.root).roots();
   const query = { archived: values.archived, limit: limitOf(values.limit) };
-  const { chats, total } = await listChats(roots, query);
+  const { chats, total } = await listChats(roots, query, foldersStartedHere(values.root));
   if (values.json) printJson({ chats, total });
   else if (total === 0) tell(cliStrings.noChats(roots.join(", ")), "dim");
   else printTable([strings.columns.split("|"), ...chats.map(rowOf)]);

@@ -1,6 +1,7 @@
 import { searchChats } from "../../../app/history/search.ts";
 import { strings } from "../../../app/history/strings.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
+import { foldersStartedHere } from "../chat-roots.ts";
 import { type Command, EXIT, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { LIST_FLAGS, limitOf, printsJson } from "../flags.ts";
 import { terminalHost } from "../host.ts";
@@ -25,7 +26,8 @@ export const command: Command = async (args) => {
   const query = positionals.join(" ");
   if (query.trim() === "") throw new WrongUsage(strings.needsWords);
   const limit = limitOf(values.limit);
-  const hits = await searchChats({ roots: host.roots(), assetsPath }, query, limit);
+  const moreOwn = foldersStartedHere(values.root);
+  const hits = await searchChats({ roots: host.roots(), moreOwn, assetsPath }, query, limit);
   if (values.json) printJson({ hits });
   else for (const { path, line, excerpt } of hits) print(`${shownPath(path)}:${line}: ${excerpt.join("")}\n`);
   if (hits.length === 0) tell(strings.noHits, "dim");
