@@ -38,6 +38,8 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     sandboxed: async () => (await import("../tools/sandbox/backend.ts")).sandboxAvailable(host.roots()),
     hasGitHooks: async (folder) =>
       (await import("../tools/sandbox/git.ts")).hasGitHooks(folder, host.roots()),
+    gitRewrites: async (words, folder) =>
+      (await import("../tools/sandbox/git-rewrites.ts")).gitRewrites(words, folder, host.roots()),
     installChanges: async (installs, redirected) =>
       (await import("./review/install-changes.ts")).installChanges(installs, redirected, {
         roots: host.roots().map(realPath),

@@ -1,5 +1,5 @@
 import type { Preset } from "../common/modes.ts";
-import type { Install, InstallChange, Verdict } from "./effect.ts";
+import type { GitRewrites, Install, InstallChange, Verdict } from "./effect.ts";
 
 export type Rules = Readonly<Record<Verdict, readonly string[]>>;
 
@@ -37,6 +37,8 @@ export interface PolicyContext extends Places {
   sandboxed(): Promise<boolean>;
   /** Whether git would run hooks in this folder. */
   hasGitHooks(folder: string): Promise<boolean>;
+  /** What a git subcommand, given with its arguments, would write if it ran in this folder. */
+  gitRewrites?(words: readonly string[], folder: string): Promise<GitRewrites | undefined>;
   /** Where the agent has changed what these run or connect to. The line itself writes to the `redirected` files. */
   installChanges(installs: readonly Install[], redirected: readonly string[]): Promise<InstallChange[]>;
   /** Resolves links and letter case, even if the end does not exist. It may throw. */

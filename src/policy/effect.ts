@@ -73,6 +73,12 @@ export interface InstallChange {
   readonly digest?: string;
 }
 
+/** The files that a git command would write in a checkout. Paths are real. */
+export interface GitRewrites {
+  readonly checkout: string;
+  readonly paths: readonly string[];
+}
+
 /** A remembered approval. */
 export interface Grant {
   /** What is stored, and later handed back to the policy. */

@@ -35,9 +35,7 @@ export async function ruleBook(context: PolicyContext): Promise<RuleBook> {
     if (target.kind === "tool") return kind === "mcp" && matchesName(pattern, target.name);
     if (target.kind === "command") {
       const words = pattern.split(/\s+/);
-      return (
-        kind === "run" && (allows ? allowsCommand(words, target, row) : matchesLoosely(words, target.words))
-      );
+      return kind === "run" && (allows ? allowsCommand(words, target, row) : forbidsCommand(words, target));
     }
     const own = mayWrite(target.access) ? "write" : "read";
     if (!globs || (kind !== own && !(kind === "read" && target.access === "any" && !allows))) return false;
@@ -75,4 +73,12 @@ function allowsCommand(pattern: readonly string[], { words, wrappers }: CommandT
   if (matchesPrefix(pattern, words)) return true;
   const named = pattern.map(programName).includes(programName(words[0] ?? ""));
   return (row !== "dangerous" || named) && wrappers.some((wrapper) => matchesPrefix(pattern, wrapper));
+}
+
+/** Whoever forbids a force push means each of its spellings. */
+function forbidsCommand(pattern: readonly string[], { words }: CommandTarget): boolean {
+  const isForcePush =
+    matchesLoosely(["git", "push"], words) &&
+    words.some((word) => /^(-[a-eg-z]*f[a-z]*$|--force$|\+.)/.test(word));
+  return matchesLoosely(pattern, isForcePush ? words.toSpliced(1, 0, "-f", "--force") : words);
 }

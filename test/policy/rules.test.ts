@@ -68,7 +68,13 @@ describe("a deny rule for a command", () => {
   test("finds its options in any order and spelling", async () => {
     const { run } = machine();
     const choices = { preset: "full", rules: { deny: ["run:git push --force", "run:rm -rf"] } } as const;
-    for (const command of ["git push origin main --force", "rm -f -r a", "rm a -vfr"])
+    for (const command of [
+      "git push origin main --force",
+      "git push -uf",
+      "git push origin +main",
+      "rm -f -r a",
+      "rm a -vfr",
+    ])
       expect((await run(command, choices)).verdict, command).toBe("deny");
     for (const command of ["git push --force-with-lease", "rm -f a", "rm -- -rf"])
       expect((await run(command, choices)).verdict, command).toBe("allow");

@@ -28,11 +28,19 @@ export function npmServer(name: string, ...args: string[]) {
 }
 
 /** A scratch workspace with one chat, a scratch home with settings, and a scripted model. */
-export async function scratchProject({ chat, files = {}, script = [], settings = {}, server: options } = {}) {
+export async function scratchProject({
+  chat,
+  files = {},
+  script = [],
+  settings = {},
+  server: options,
+  inHome,
+} = {}) {
   const server = await startModelServer(script, options);
   onTestFinished(() => server.close());
   const home = scratchHome();
-  const root = scratchFolder(files);
+  const root = inHome ? join(home, inHome) : scratchFolder();
+  writeFiles(root, files);
   const path = join(root, "a.chat.md");
   const configure = (more) => {
     const all = { apiConfigs: configsFor(server.url), selectedConfig: "chat", ...settings, ...more };

@@ -7,6 +7,7 @@ import { shortName } from "../path-findings.ts";
 import { clearanceTexts, inlineCode, listed } from "../strings.ts";
 import { changedInstall } from "./changed-installs.ts";
 import { commandFindings } from "./findings.ts";
+import { gitFindings } from "./git-findings.ts";
 import { withoutUnsafeGrants } from "./grants.ts";
 import { installsIn } from "./installs.ts";
 import { isOnline, needOf } from "./sandbox-needs.ts";
@@ -23,10 +24,11 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
   const sandboxed = await context.sandboxed();
   const online = run.network || isOnline(parts);
   const changed = await changedInstall(run, parts, context);
+  const ofGit = sandboxed && !run.leaveSandbox ? await gitFindings(run, parts, context) : [];
   const decideAs = async (wanted: Run, stages?: readonly Stage[]): Promise<Decision> => {
     const confined = sandboxed && !wanted.leaveSandbox;
     const findings = commandFindings(wanted, parts, confined, context);
-    if (changed && confined) findings.push(changed.finding);
+    if (confined) findings.push(...ofGit, ...(changed ? [changed.finding] : []));
     // Not `confined`: the question about leaving the sandbox covers the line's normal commands too.
     const decision = await judge(await withoutUnsafeGrants(findings, parts, context), sandboxed, context);
     if (decision.verdict === "deny") return decision;

@@ -10,6 +10,9 @@ const usesHost = looseMatcher([
   "gh|glab|docker|docker-compose|podman|kubectl|helm|aws|gcloud|az",
 ]);
 
+/** They move or remove protected paths, and fail half done in the sandbox. */
+const movesCheckout = looseMatcher(["git worktree remove|move|prune"]);
+
 /** They are no installs, but need a registry. */
 const fetches = looseMatcher([
   "npx|bunx|pnpx create-*",
@@ -44,6 +47,7 @@ export function needOf(part: Part): "host" | "network" | undefined {
   if (isRemote(part)) return part.downloads ? "network" : "host";
   if (installsDependencies(part)) return "network";
   if (part.class === "read-only" || isSelfContained(words)) return undefined;
+  if (movesCheckout(words)) return "host";
   if (fetches(words)) return "network";
   if (!usesHost(words)) return undefined;
   return words[0] === "git" ? gitNeed(words) : "host";

@@ -106,9 +106,9 @@ async function startShell(
 }
 
 async function unconfinedLaunch(
-  { workspace }: ConfinementRequest,
+  request: ConfinementRequest,
   env: Record<string, string>,
 ): Promise<Confinement["launch"]> {
-  const excludes = await excludesFile([], workspace);
+  const excludes = await excludesFile([], request);
   return { prefix: [], env: { ...env, ...(excludes && excludesVariables(env, excludes)) } };
 }

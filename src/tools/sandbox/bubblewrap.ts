@@ -47,6 +47,7 @@ function mount(rule: Rule, pinned: readonly string[]): string[] {
       return pins.length === 0 ? bind : [...bind, ...pins.flatMap((folder) => ["--tmpfs", folder]), ...bind];
     }
     case "protect":
+      return ["--ro-bind-try", rule.standIn ?? path, path];
     case "show":
       return ["--ro-bind-try", path, path];
     case "hideFolder":

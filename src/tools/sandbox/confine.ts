@@ -81,13 +81,23 @@ export async function confine(
   const hiddenIn = (survey: readonly Listing[]): Promise<HiddenPaths> =>
     findHidden(survey, project, openings, workspace.skillPaths);
   const hidden = await hiddenIn(listings);
-  const plan = await planRules({ ...project, command, workspace, protectedPaths, hidden, openings, lifted });
+  const cwd = resolved(request.cwd);
+  const plan = await planRules({
+    ...project,
+    command,
+    cwd,
+    workspace,
+    protectedPaths,
+    hidden,
+    openings,
+    lifted,
+  });
   const baseline = { project, known: protectedPaths.map(({ identity }) => identity), lifted };
 
   const online = reach === "network";
   const loopback = online ? undefined : await joinLoopback(backend, roots, request.background === true);
   const network = online ? "host" : loopback ? "shared" : "none";
-  const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd: resolved(request.cwd), network };
+  const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd, network };
   const temp = tmpdirFor(tempFolder);
   return {
     launch: {

@@ -1,6 +1,8 @@
 import { basename } from "node:path";
+import { isInsideAny } from "../../common/paths.ts";
 import { statsAt } from "../../storage/stats.ts";
-import type { Layout } from "./layout.ts";
+import { type Layout, pathsOf } from "./layout.ts";
+import { checkoutOf } from "./repositories.ts";
 
 export interface Outcome {
   readonly output: string;
@@ -13,7 +15,7 @@ const MISSING = /no such file|\bENOENT\b|not found/i;
 const READ_ONLY =
   process.platform === "darwin"
     ? /operation not permitted|\bEPERM\b/i
-    : /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b/i;
+    : /read-only file system|\bEROFS\b|resource busy|\bEBUSY\b|(n't|not) writable/i;
 const OFFLINE =
   /network is unreachable|\bENETUNREACH\b|\bEAI_AGAIN\b|\bENOTFOUND\b|resolve (host|proxy)|failure in name resolution|name or service not known|nodename nor servname|no such host|UnknownHostException|dns error|fetch failed/i;
 const REFUSED = /connection refused|\bECONNREFUSED\b|(failed|couldn't|could not|unable) (to )?connect/i;
@@ -23,12 +25,19 @@ const UNAUTHORIZED =
   /\b(E401|E403|ENEEDAUTH|401 Unauthorized)\b|Permission denied \(publickey|could not read Username/;
 const UNSET = /environment variable|\benv(ironment)?\b.*\b(missing|not set|required|undefined)/i;
 const BRANCH_DELETED_ANYWAY = /could not write config file.*\n.*\nDeleted branch /;
+const GIT_HALF_DONE =
+  /^(error|warning|fatal): unable to (unlink|create file|rmdir) .*: (Read-only file|Device or resource busy|Operation not permitted)/m;
 const LOOPBACK = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1?\]/;
 
 /** Says what the sandbox has to do with a command's failure, and which argument gets past it. */
 export function failureNotes(command: string, layout: Layout, { output, state }: Outcome): string[] {
   if (state === "exited" && BRANCH_DELETED_ANYWAY.test(output))
     return ["Sandbox: The branch is deleted. Git's config is read-only, which does no harm here."];
+  // Git may exit with 0 all the same.
+  if (GIT_HALF_DONE.test(output))
+    return [
+      `Sandbox: Git could not write some files, so it may have stopped half way. Check git status and git stash list, and do not commit what it left behind. To finish or undo it, ${LEAVE}.`,
+    ];
   // A pipe or a list hides the exit code of all but its last part.
   if (state === "exited" && !/[|;\n]/.test(command)) return [];
   const notes = [
@@ -38,11 +47,19 @@ export function failureNotes(command: string, layout: Layout, { output, state }:
     tempNote(layout, output),
     READ_ONLY.test(output) &&
       `Only the workspace, $TMPDIR and package caches are writable. Git's config and hooks, editor and agent settings, this chat and secrets are read-only, and their folders cannot be moved. If this must write there, ${LEAVE}.`,
+    READ_ONLY.test(output) && outerProjectNote(layout),
     (SERVICE.test(output) || UNAUTHORIZED.test(output)) &&
       `The user's credentials and services (Docker, SSH agent, sudo) are out of reach. If this needs them, ${LEAVE}.`,
     networkNote(command, layout, output, state),
   ];
   return notes.flatMap((note) => (note ? [`Sandbox: ${note}`] : []));
+}
+
+/** A member of a cargo or npm workspace builds and installs at the top. */
+function outerProjectNote(layout: Layout): string | undefined {
+  const top = checkoutOf(layout.cwd);
+  if (!top || top === layout.home || isInsideAny(pathsOf(layout, "write"), top)) return undefined;
+  return `The repository's top, ${top}, is outside the workspace. A line that starts with cd to it may write there once allowed, or the user can open that folder.`;
 }
 
 function tempNote({ tempFolder }: Layout, output: string): string | undefined {

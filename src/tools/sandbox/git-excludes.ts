@@ -1,26 +1,48 @@
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
 import { globToRegex } from "../../policy/path-matching.ts";
-import { SENSITIVE_FOLDER_NAMES } from "../../policy/sensitive.ts";
+import { isSensitive, SENSITIVE_FOLDER_NAMES } from "../../policy/sensitive.ts";
+import { statsAt } from "../../storage/stats.ts";
+import { THINKING_MAP } from "../../storage/thinking-map.ts";
+import { secretPlaces } from "../secret-places.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved, resolvedOutside, smallFile, standIn } from "./files.ts";
 import { git } from "./git.ts";
+import { checkoutOf, gitFolderOf } from "./repositories.ts";
 
-/** An excludes file that keeps `git add -A` and `git stash -u` away from these files and the running chat. */
+const ENTERED_FOLDER = /(?:\bcd|-C) +["']?([^\s"';&|)]+)/g;
+const ASSET_NAMES = ["tool-result-*", "pasted-*", "task-*.chat.md", THINKING_MAP];
+
+/**
+ * An excludes file that keeps `git add -A` and `git stash -u` away from these files and the running chat. It
+ * replaces the user's own, and so repeats what that ignores where the command works.
+ */
 export async function excludesFile(
   hiddenFiles: readonly string[],
-  workspace: Workspace,
+  {
+    workspace,
+    command,
+    cwd,
+  }: { readonly workspace: Workspace; readonly command: string; readonly cwd: string },
 ): Promise<string | undefined> {
   const patterns = [...hiddenFiles.map(ignorePattern), ...chatPatterns(workspace)];
   if (patterns.length === 0) return undefined;
-  return standIn([await userExcludes(workspace.roots), ...new Set(patterns), ""].join("\n"));
+  const entered = [...command.matchAll(ENTERED_FOLDER)].map(([, name = ""]) => resolve(cwd, name));
+  return standIn(
+    [await userExcludes(workspace.roots, [cwd, ...entered]), ...new Set(patterns), ""].join("\n"),
+  );
 }
 
 /** The chat changes with every step, so once committed it would stand in the way of each checkout and rebase. */
-function chatPatterns({ chatPath, roots }: Workspace): string[] {
-  const inProject = isInsideAny(roots.map(resolved), chatPath);
-  return inProject ? [ignorePattern(chatPath), "*.chat.md.lock", "cmdassets/"] : [];
+function chatPatterns({ chatPath, assetsFolder, roots }: Workspace): string[] {
+  const inProject = (path: string): boolean => isInsideAny(roots.map(resolved), path);
+  // A folder of the user's choosing may hold files of the project too.
+  const assets = ASSET_NAMES.map((name) => `${ignorePattern(assetsFolder)}/${name}`);
+  return [
+    ...(inProject(chatPath) ? [ignorePattern(chatPath), "*.chat.md.lock", "cmdassets/"] : []),
+    ...(inProject(assetsFolder) ? assets : []),
+  ];
 }
 
 /** Makes git read `excludes` in place of the user's own file, without changing any config on disk. */
@@ -44,15 +66,34 @@ function ignorePattern(path: string): string {
   return `**/${tail.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`;
 }
 
+/** What git ignores in the roots and these `folders`, and in a repository that has yet to be made. */
+export async function userExcludes(
+  roots: readonly string[],
+  folders: readonly string[] = [],
+): Promise<string> {
+  const inRoots = [...roots, ...folders]
+    .map(resolved)
+    .filter((path) => isInsideAny(roots.map(resolved), path));
+  const checkouts = [...new Set(inRoots.flatMap((folder) => checkoutOf(folder) ?? []))];
+  const places = { ...secretPlaces(), readableFolders: [] };
+  const [global = "", ...local] = await Promise.all(
+    ["/", ...checkouts].map((folder) => excludesPath(folder, roots)),
+  );
+  // A command may have written a repository's config, and gets to read what this returns.
+  const isReadable = (path: string): boolean =>
+    isInsideAny([places.home, ...checkouts], path) && !isSensitive(path, places);
+  const paths = [resolvedOutside(roots, global), ...local.map(resolved).filter(isReadable)];
+  return [...new Set(paths)].map((path) => smallFile(path)?.toString() ?? "").join("\n");
+}
+
 const excludesSettings = new Map<string, Promise<Buffer>>();
 
-export async function userExcludes(roots: readonly string[]): Promise<string> {
+async function excludesPath(folder: string, roots: readonly string[]): Promise<string> {
   const home = homedir();
+  const key = [home, folder, statsAt(join(gitFolderOf(folder), "config"))?.ctimeMs].join();
   const setting =
-    excludesSettings.get(home) ?? git(["-C", "/", "config", "--path", "core.excludesFile"], roots, "");
-  excludesSettings.set(home, setting);
-  const path =
-    (await setting).toString().trim() ||
-    join(process.env.XDG_CONFIG_HOME || join(home, ".config"), "git/ignore");
-  return smallFile(resolvedOutside(roots, path))?.toString() ?? "";
+    excludesSettings.get(key) ?? git(["-C", folder, "config", "--path", "core.excludesFile"], roots, "");
+  excludesSettings.set(key, setting);
+  const usual = join(process.env.XDG_CONFIG_HOME || join(home, ".config"), "git/ignore");
+  return resolve(folder, (await setting).toString().trim() || usual);
 }

@@ -1,14 +1,16 @@
 import { foldersAbove } from "../../common/paths.ts";
 
-/** What a command may do with a real path and all that is under it. The rest of the disk is read-only. */
+/**
+ * What a command may do with a real path and all that is under it. The rest of the disk is read-only. A `standIn`
+ * is a file to be seen in its place, where the system can do that.
+ */
 export type Rule =
   | { readonly kind: "write"; readonly path: string }
   /** Read-only inside a writable folder. */
-  | { readonly kind: "protect"; readonly path: string }
+  | { readonly kind: "protect"; readonly path: string; readonly standIn?: string }
   /** Readable inside a hidden folder. */
   | { readonly kind: "show"; readonly path: string }
   | { readonly kind: "hideFolder"; readonly path: string }
-  /** `standIn` is a harmless file to be seen in its place, where the system can do that. */
   | { readonly kind: "hideFile"; readonly path: string; readonly standIn?: string };
 
 export interface Layout {

@@ -14,6 +14,7 @@ import { trustedPath } from "./programs.ts";
 import type { Project, ProtectedPath } from "./protected-paths.ts";
 import { checkoutOf } from "./repositories.ts";
 import { findSecrets } from "./secrets.ts";
+import { showAsStaged } from "./staged.ts";
 import type { Listing } from "./survey.ts";
 import { hideFromGit } from "./tracked-secrets.ts";
 
@@ -27,6 +28,7 @@ export interface HiddenPaths {
 
 interface PlanInput extends Project {
   readonly command: string;
+  readonly cwd: string;
   readonly workspace: Workspace;
   readonly protectedPaths: readonly ProtectedPath[];
   readonly hidden: HiddenPaths;
@@ -66,10 +68,12 @@ export async function findHidden(
 /** Every rule for one command. */
 export async function planRules(input: PlanInput): Promise<Plan> {
   const { command, workspace, roots, repositories, home, protectedPaths, hidden, openings, lifted } = input;
-  const excludes = await excludesFile(
-    hidden.inCheckouts.map(({ path }) => path),
-    workspace,
-  );
+  const { chatPath, parentPath = chatPath, skillPaths = [] } = workspace;
+  const hiddenFromGit = hidden.inCheckouts.map(({ path }) => path);
+  const [excludes, chatsAsStaged] = await Promise.all([
+    excludesFile(hiddenFromGit, input),
+    showAsStaged([chatPath, parentPath], roots),
+  ]);
   const standIns = hidden.elsewhere.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const writable = opened(openings, "write");
   const revealedToRead = opened(openings, "sensitive").filter((path) => !isInsideAny(writable, path));
@@ -78,7 +82,6 @@ export async function planRules(input: PlanInput): Promise<Plan> {
     writable.length > 0
       ? [...PROTECTED_HOME_PATHS.map((path) => join(home, path)), ...trustedPath(roots)]
       : [];
-  const { chatPath, parentPath = chatPath, skillPaths = [] } = workspace;
   const readOnly = [
     ...protectedPaths.map(({ path }) => path),
     ...startUp,
@@ -101,6 +104,7 @@ export async function planRules(input: PlanInput): Promise<Plan> {
       ...rulesFor("show", opened(openings, "read").filter(isInSystemTemp)),
       ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
       ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
+      ...chatsAsStaged,
       ...rulesFor("protect", readOnly),
       ...rulesFor("hideFolder", [...hidden.folders, ...(workspace.scratch?.hidden ?? [])]),
       ...hidden.inCheckouts,

@@ -1,9 +1,9 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { statsAt } from "../../storage/stats.ts";
 import { smallFile, standIn } from "./files.ts";
-import { git } from "./git.ts";
 import type { Rule } from "./layout.ts";
 import { checkoutOf, gitFolderOf } from "./repositories.ts";
+import { stagedContents } from "./staged.ts";
 
 /**
  * Hides sensitive files in a way that git takes for no change. What git has staged, `git show` gives away in
@@ -44,7 +44,8 @@ async function rulesIn(
   const staged = await stagedContents(checkout, files, roots);
   const rules = files.flatMap((path): Rule[] => {
     const content = staged.get(path);
-    if (!content) return [hidden(path)];
+    // A build copies a tracked test key into its output, and must be able to replace the copy.
+    if (!content) return [...staged.values()].some((key) => isCopyOf(key, path)) ? [] : [hidden(path)];
     if (sameLines(content, smallFile(path))) return [];
     return [
       { kind: "hideFile", path, standIn: standIn(content, ((statsAt(path)?.mode ?? 0) & 0o100) !== 0) },
@@ -54,24 +55,10 @@ async function rulesIn(
   return rules;
 }
 
-function sameLines(staged: Buffer, onDisk: Buffer | undefined): boolean {
-  return staged.toString("latin1").replaceAll("\r", "") === onDisk?.toString("latin1").replaceAll("\r", "");
+function isCopyOf(content: Buffer, path: string): boolean {
+  return content.length > 0 && statsAt(path)?.size === content.length && sameLines(content, smallFile(path));
 }
 
-async function stagedContents(
-  checkout: string,
-  files: readonly string[],
-  roots: readonly string[],
-): Promise<Map<string, Buffer>> {
-  const asked = files.filter((file) => !file.includes("\n"));
-  const names = asked.map((file) => `:0:${relative(checkout, file)}\n`).join("");
-  let answer = await git(["-C", checkout, "cat-file", "--batch"], roots, names);
-  const contents = new Map<string, Buffer>();
-  for (const file of asked) {
-    const start = answer.indexOf("\n") + 1;
-    const size = /^\w+ \w+ (\d+)\n/.exec(answer.toString("latin1", 0, start))?.[1];
-    if (size !== undefined) contents.set(file, answer.subarray(start, start + Number(size)));
-    answer = answer.subarray(size === undefined ? start : start + Number(size) + 1);
-  }
-  return contents;
+function sameLines(staged: Buffer, onDisk: Buffer | undefined): boolean {
+  return staged.toString("latin1").replaceAll("\r", "") === onDisk?.toString("latin1").replaceAll("\r", "");
 }

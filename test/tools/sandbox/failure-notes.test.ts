@@ -14,6 +14,7 @@ describe("a failure's note", () => {
     ["npm error code EAI_AGAIN", "network: true"],
     ["[Errno -3] Temporary failure in name resolution", "network: true"],
     ["Cannot connect to the Docker daemon at unix:///var/run/docker.sock.", "leave_sandbox: true"],
+    ["pyenv: cannot rehash: /home/me/.pyenv/shims isn't writable", "leave_sandbox: true"],
     ["npm error code E401", "leave_sandbox: true"],
     ["error: Environment variable not found: DATABASE_URL.", ".env are hidden"],
   ])("names the way past: %s", ([output, advice]) => {

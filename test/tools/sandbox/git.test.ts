@@ -41,6 +41,61 @@ describe.skipIf(!hasSandbox)("git in the sandbox", () => {
     expect(readFileSync(join(root, ".env"), "utf8")).toBe(SECRET);
   });
 
+  test.for([
+    ["the repository's config", "git config core.excludesFile ~/mine", "."],
+    ["a conditional include", "git config --global includeIf.gitdir:$PWD/.path ~/included", "."],
+    ["a nested repository's config", "git config core.excludesFile ~/mine", "nested"],
+  ])("ignores what the user's git does by %s", async ([, setUp, folder]) => {
+    const files = { [`${folder}/.env`]: SECRET, [`${folder}/private.md`]: "", [`${folder}/a.js`]: "" };
+    const home = { mine: "private.md\n", included: "[core]\nexcludesFile = ~/mine\n" };
+    const { run, host } = project(files, { home });
+    host(`cd ${folder} && git init -q && ${setUp}`);
+    expect(await run(`cd ${folder} && ${COMMIT}`)).toEqual(FINE);
+    expect(host(`git -C ${folder} ls-files`)).toBe("a.js\n");
+  });
+
+  test("gets no secret by a config that names it as the file of ignores", async () => {
+    const { run, host } = project({ ".env": SECRET }, { home: { ".ssh/id_rsa": SECRET } });
+    host("git init -q && git config core.excludesFile ~/.ssh/id_rsa");
+    const { text } = await run("cat $(git config core.excludesFile)");
+    expect(text).toContain("**/.env");
+    expect(text).not.toContain(SECRET);
+  });
+
+  test("leaves out the chat's assets in a folder of the user's choosing, but no other file there", async () => {
+    const { run, host, root, workspace } = project({ "assets/tool-result-1.txt": "", "assets/logo.svg": "" });
+    workspace.assetsFolder = join(root, "assets");
+    expect(await run(`git init -q && ${COMMIT}`)).toEqual(FINE);
+    expect(host("git ls-files")).toBe("assets/logo.svg\n");
+  });
+
+  test("lets a build replace its copy of a tracked test key, and hides any other", async () => {
+    const { run, host, root } = project({ "test.jks": "fixture" });
+    host(`git init -q && ${COMMIT}`);
+    writeFiles(root, { "target/test.jks": "fixture", "real.jks": SECRET });
+    expect(await run("cp test.jks target/ && rm -r target")).toEqual(FINE);
+    expect((await run("cat real.jks")).text).not.toContain(SECRET);
+  });
+
+  test("lets a build remove the sources that CMake fetched", async () => {
+    const { run, host } = project();
+    host("git init -q build/_deps/lib-src");
+    expect(await run("rm -rf build")).toEqual(FINE);
+  });
+
+  test("says that a switch by a script is half done, though git exits with 0", async () => {
+    const { run, host } = project({ ".vscode/settings.json": "1" });
+    host(`git init -q && ${COMMIT} && git switch -qc other && echo 2 > .vscode/settings.json && ${COMMIT}`);
+    expect((await run("git switch main")).text).toMatch(/Sandbox: .*half way.*do not commit/);
+  });
+
+  test("names the repository's top when a build in a folder of it fails to write there", async () => {
+    const { run, host, root, workspace } = project({ "part/a.js": "" });
+    host("git init -q");
+    workspace.roots = [join(root, "part")];
+    expect((await run("mkdir ../target")).text).toContain(`top, ${root}, is outside the workspace`);
+  });
+
   test("cannot uncover a secret by adding it", async () => {
     const { run, host } = project({ ".env": SECRET });
     host("git init -q");

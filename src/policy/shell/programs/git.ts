@@ -70,8 +70,13 @@ const HARMLESS_OPTION = /^(-C|-P|--no-pager|--no-optional-locks|--literal-pathsp
 const HARMLESS_SETTING =
   /^(color\.|advice\.|user\.(name|email)=|core\.quotepath=|core\.pager=(cat)?$|init\.defaultbranch=|commit\.gpgsign=false$)/i;
 
+/** Git's own options. The operands are the subcommand and its arguments. */
+export function readGitOptions(args: readonly string[]): Arguments {
+  return readArguments(args, "-C -c --git-dir --work-tree --namespace --config-env", true);
+}
+
 export function git(args: readonly string[]): Behaviour {
-  const global = readArguments(args, "-C -c --git-dir --work-tree --namespace --config-env", true);
+  const global = readGitOptions(args);
   const [name = "version", ...rest] = global.operands;
   if (!isKnown(name)) return UNRESOLVED;
   const folder = global.valuesOf("-C").reduce(within, ".");

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { statsAt } from "../../storage/stats.ts";
+import { git } from "./git.ts";
+
+/** What a repository can be asked. A list is empty when git does not know a revision; no `paths` means all. */
+export interface GitQueries {
+  isCommit(revision: string): Promise<boolean>;
+  /** The first that matches a pattern such as `origin/main`. */
+  remoteBranch(pattern: string): Promise<string | undefined>;
+  between(from: string, to: string, paths?: readonly string[]): Promise<string[]>;
+  inCommits(revisions: readonly string[]): Promise<string[]>;
+  /** Staged or not. */
+  edited(paths?: readonly string[]): Promise<string[]>;
+  untracked(paths?: readonly string[]): Promise<string[]>;
+}
+
+const NAMES = ["-z", "--name-only", "--no-renames"];
+/** Of `ls-files -v --debug`. `H` is a file that git has not been told to skip. */
+const INDEX_ENTRY = /^H ([^\0]+)\0.*\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+)/gm;
+
+/** None of these has git read a file of the working tree, which could run a filter outside the sandbox. */
+export function queriesIn(
+  checkout: string,
+  roots: readonly string[],
+  pathspec: (word: string) => string,
+): GitQueries {
+  const ask = async (
+    options: string[],
+    revisions: readonly string[],
+    paths: readonly string[] = [],
+  ): Promise<string> => {
+    const args = [...options, ...(revisions.length > 0 ? ["--end-of-options", ...revisions] : [])];
+    return `${await git(["-C", checkout, ...args, "--", ...paths.map(pathspec)], roots, "")}`;
+  };
+  const names = async (...query: Parameters<typeof ask>): Promise<string[]> =>
+    (await ask(...query)).split("\0").filter(Boolean);
+
+  async function unstaged(paths?: readonly string[]): Promise<string[]> {
+    const entries = (await ask(["ls-files", "-z", "-v", "--debug"], [], paths)).matchAll(INDEX_ENTRY);
+    return [...entries].flatMap(([, name = "", seconds, nanoseconds, size]) => {
+      const stats = statsAt(join(checkout, name));
+      const indexed = Number(seconds) * 1e3 + Number(nanoseconds) / 1e6;
+      const isSame = stats?.size === Number(size) && Math.abs(stats.mtimeMs - indexed) < 1;
+      return isSame || stats?.isDirectory() ? [] : name;
+    });
+  }
+
+  return {
+    isCommit: async (revision) => (await ask(["rev-list", "-1"], [revision])) !== "",
+    remoteBranch: async (pattern) =>
+      (
+        await ask(["for-each-ref", "--count=1", "--format=%(refname)", `refs/remotes/${pattern}`], [])
+      ).trim() || undefined,
+    between: (from, to, paths) => names(["diff-tree", "-r", ...NAMES], [from, to], paths),
+    inCommits: async (revisions) =>
+      revisions.length > 0
+        ? names(["log", "--no-walk", "--root", "--format=", "--no-show-signature", ...NAMES], revisions)
+        : [],
+    edited: async (paths) =>
+      (
+        await Promise.all([names(["diff-index", "--cached", ...NAMES], ["HEAD"], paths), unstaged(paths)])
+      ).flat(),
+    untracked: (paths) => names(["ls-files", "-z", "--others", "--exclude-standard"], [], paths),
+  };
+}
