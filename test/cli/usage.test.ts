@@ -60,3 +60,8 @@ test("the -h of a command that is explained is not a call for help", async () =>
   const { stdout } = await (await cliProject()).chatmd(["explain", "--json", "du", "-h"]);
   expect(JSON.parse(stdout)).toMatchObject({ verdict: "allow" });
 });
+
+test("the way to send a mistyped command as a message can be pasted", async () => {
+  const { stderr } = await (await cliProject()).chatmd(["chek", "my notes.md"]);
+  expect(stderr).toContain("chatmd -- chek 'my notes.md'");
+});

@@ -1,6 +1,7 @@
 import { nearestName } from "../../chat/lint/spelling.ts";
 import { SettingsFailure } from "../../common/failure.ts";
 import { currentLanguage } from "../../common/language.ts";
+import { shellWord } from "../../common/shell-word.ts";
 import { BadArgument, EXIT, type Option, type Translation, type Usage, type WrongUsage } from "./command.ts";
 import { COMMANDS, type CommandName, isCommand } from "./commands.ts";
 import { helpStrings as strings } from "./help-strings.ts";
@@ -29,7 +30,7 @@ export function refuseMistypedCommand(words: readonly string[]): void {
   const meant = nearestName(words[0] ?? "", names);
   if (!meant) return;
   tryChosenLanguage();
-  throw new SettingsFailure(strings.noCommand(words.join(" "), meant));
+  throw new SettingsFailure(strings.noCommand(words.map((word) => shellWord(word)).join(" "), meant));
 }
 
 /** That of talking is the overview. */
