@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -157,3 +158,31 @@ test("a file that a killed run moved in is kept by a rewind, which says where", 
   expect(treeOf(project.root)).not.toHaveProperty("a");
   expect(readFileSync(join(folder, project.root, "a"), "utf8")).toBe("only a");
 });
+
+test("a folder stands for the changes in it", async () => {
+  const script = [opaque("rm -r old; mkdir -p src/in src2; touch src/a src/in/b src2/c"), says("Done.")];
+  const project = await cliProject({ files: { "old/d": "" }, script, settings: { preset: "full" } });
+  await project.chatmd(["run", "a.chat.md", "-m", "Go"]);
+  const changes = (...args: string[]) => project.chatmd(["changes", "a.chat.md", ...args]);
+  const listed = async (...args: string[]) => (await changes(...args)).stdout.match(/\S+\/\S+/g);
+  expect(await listed("src/", "src/a", "old")).toEqual(["src/a", "src/in/b", "old/d"]);
+  expect(await listed(".")).toHaveLength(4);
+  const wrong = [changes("src", "--undo", "--hunk", "1"), changes("sr"), changes("", "--undo")];
+  expect((await Promise.all(wrong)).map(({ code }) => code)).toEqual([2, 1, 1]);
+  await changes("src", "--undo");
+  expect(Object.keys(treeOf(project.root))).toEqual(["src2", "src2/c"]);
+});
+
+test.each(["修复 bug.chat.md", "it's $HOME (1).chat.md", "./-a.chat.md"])(
+  "the hint to undo a rewind of %s can be pasted",
+  async (name) => {
+    const script = [writes("a", "a"), says("Done.")];
+    const project = await cliProject({ script, settings: { preset: "full" } });
+    await project.chatmd(["run", name, "-m", "Go"]);
+    const { stderr } = await project.chatmd(["rewind", name, "--turn", "1", "--yes"]);
+    const [, hint] = /"chatmd (.*)" takes this back/.exec(stderr);
+    const words = execFileSync("sh", ["-c", `printf '%s\\n' ${hint}`], { encoding: "utf8" });
+    await project.chatmd([...words.trimEnd().split("\n"), "--yes"]);
+    expect(project.read("a")).toBe("a");
+  },
+);

@@ -4,7 +4,7 @@ export const reviewStrings = translated(
   {
     needsTurn: "Give either --turn with a number from 1, or --undo.",
     onlyOne: (flags: string) => `Give only one of ${flags}.`,
-    hunkNeedsFile: "--hunk takes a number from 1, one PATH, and --keep or --undo.",
+    hunkNeedsFile: "--hunk takes a number from 1, one file, and --keep or --undo.",
     notChanged: (path: string) => `${path} is not among the chat's changes.`,
     needsYes: "Nothing was changed: there is no terminal to ask on. Add --yes.",
     needsForce: (path: string) => `${path} may hold edits of your own. Add --force to undo it all the same.`,
@@ -18,7 +18,7 @@ export const reviewStrings = translated(
   {
     needsTurn: "请给出 --turn 和一个从 1 起的数字，或者给出 --undo。",
     onlyOne: (flags) => `${flags} 只能选一个。`,
-    hunkNeedsFile: "--hunk 需要一个从 1 起的数字、一个 PATH，以及 --keep 或 --undo。",
+    hunkNeedsFile: "--hunk 需要一个从 1 起的数字、一个文件，以及 --keep 或 --undo。",
     notChanged: (path) => `${path} 不在这个对话的改动之列。`,
     needsYes: "没有可供询问的终端，因此未作任何改动。请加上 --yes。",
     needsForce: (path) => `${path} 可能含有你自己的修改。加上 --force 可照样撤销。`,

@@ -1,10 +1,11 @@
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { outcomeLines, sizeText, statusOf } from "../../../app/review/describe.ts";
 import { bytesOf, type Lines } from "../../../app/review/lines.ts";
 import { type ChangedFile, changedFiles, keep, undo } from "../../../app/review/review.ts";
 import { strings as shared } from "../../../app/review/strings.ts";
 import { lineCounts, textDiff } from "../../../app/review/text-diff.ts";
 import { Failure } from "../../../common/failure.ts";
+import { isInside } from "../../../common/paths.ts";
 import { readChatText } from "../../../storage/disk-file.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { type Command, EXIT, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
@@ -61,7 +62,8 @@ export const command: Command = async (args, typedIn) => {
   readChatText(path);
 
   const all = await changedFiles(host, path);
-  const files = named.length > 0 ? named.map((name) => fileNamed(all, name)) : all;
+  const files = named.length > 0 ? [...new Set(named.flatMap((name) => filesAt(all, name)))] : all;
+  if (isHunk && files.length > 1) throw new WrongUsage(strings.hunkNeedsFile);
   const selection = { files, hunk: isHunk ? Number(values.hunk) - 1 : undefined };
   if (values.json)
     printJson(files.map((file) => ({ path: file.path, status: statusOf(file), ...lineCounts(file) })));
@@ -80,13 +82,18 @@ export const command: Command = async (args, typedIn) => {
   return EXIT.done;
 };
 
-/** By a path from here, or as the list spells it. */
-function fileNamed(files: readonly ChangedFile[], name: string): ChangedFile {
-  const place = join(realPath(dirname(resolve(name))), basename(name));
-  const file =
-    files.find(({ path }) => relative(path, place) === "") ?? files.find(({ shown }) => shown === name);
-  if (!file) throw new Failure(strings.notChanged(name));
-  return file;
+/** A file, or those in a folder: by a path from here, as the list spells it, or through a link. */
+function filesAt(files: readonly ChangedFile[], name: string): ChangedFile[] {
+  const whole = resolve(name);
+  const within = (place: string): ChangedFile[] => files.filter(({ path }) => isInside(place, path));
+  const found = [
+    within(join(realPath(dirname(whole)), basename(whole))),
+    files.filter(({ shown }) => `${shown}/`.startsWith(name.replace(/\/?$/, "/"))),
+    within(realPath(whole)),
+  ].find((some) => some.length > 0);
+  // An empty name, as from an unset variable, must not stand for the current folder.
+  if (!found || name === "") throw new Failure(strings.notChanged(name));
+  return found;
 }
 
 function rowOf(file: ChangedFile): string[] {
