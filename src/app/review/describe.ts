@@ -1,3 +1,4 @@
+import { isInside } from "../../common/paths.ts";
 import { type Change, FILE_LIMIT_MB, isFileChange } from "../../storage/checkpoints/versions.ts";
 import type { FilePlan, Obstacle, Step } from "./plan.ts";
 import { strings } from "./strings.ts";
@@ -37,7 +38,9 @@ export function describeFiles(
   { steps, conflicts, obstacles }: FilePlan,
   displayPath: (path: string) => string,
 ): Pick<Proposal, "steps" | "unsure" | "conflicts" | "overwritable" | "obstacles"> {
-  const listed = steps.some(isFileChange) ? steps.filter(isFileChange) : steps;
+  const stays = ({ path, after }: Step): boolean =>
+    after.kind === "absent" && obstacles.some((obstacle) => isInside(path, obstacle.path));
+  const listed = steps.some(isFileChange) ? steps.filter(isFileChange) : steps.filter((step) => !stays(step));
   const text = (step: Step): string =>
     step.from
       ? strings.moveBack(displayPath(step.from), displayPath(step.path))

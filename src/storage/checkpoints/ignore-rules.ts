@@ -1,11 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { foldersAbove } from "../../common/paths.ts";
 import { statsAt } from "../stats.ts";
 import { isLarge } from "./versions.ts";
 
 /** A folder that is no repository has these too, and often no file to say so. */
 const ALWAYS = "node_modules/\n.venv/\n__pycache__/\n.DS_Store";
+/** Not `*`, since `python -m venv .` puts these among a project's own files. */
+const VENV = "/pyvenv.cfg\n/bin/\n/etc/\n/include/\n/lib/\n/lib64\n/share/\n/Include/\n/Lib/\n/Scripts/";
+const RULE_SOURCES = [".git", ".gitignore"];
 
 /** The ignore rules of one folder, and those that it inherits. */
 export interface Rules {
@@ -18,8 +22,9 @@ export interface Rules {
 /** The rules that a folder with these entries adds. */
 export function rulesText(folder: string, names: readonly string[]): string {
   const exclusions = names.includes(".git") ? [ALWAYS, textAt(join(folder, ".git/info/exclude"))] : [];
+  const environment = names.includes("pyvenv.cfg") ? [VENV] : names.includes("conda-meta") ? ["*"] : [];
   const own = names.includes(".gitignore") ? [textAt(join(folder, ".gitignore"))] : [];
-  return [...exclusions, ...own].join("\n");
+  return [...exclusions, ...environment, ...own].join("\n");
 }
 
 /** As in git, a repository inherits nothing from the one around it. */
@@ -27,6 +32,25 @@ export function rulesIn(folder: string, text: string, outer: Rules | undefined):
   if (text.startsWith(ALWAYS)) return { folder, text };
   if (!outer) return { folder, text: `${ALWAYS}\n${text}` };
   return text === "" ? outer : { folder, text, outer };
+}
+
+/** What a root inherits in its repository. Nothing if that ignores all of it, as one of dotfiles at home does. */
+export function rulesAbove(root: string): Rules | undefined {
+  const sourcesIn = (folder: string): string[] => RULE_SOURCES.filter((name) => statsAt(join(folder, name)));
+  const folders = [root, ...foldersAbove(root)];
+  const top = folders.findIndex((folder) => sourcesIn(folder).includes(".git"));
+  const rules = folders
+    .slice(1, top + 1)
+    .reduceRight<Rules | undefined>(
+      (outer, folder) => rulesIn(folder, rulesText(folder, sourcesIn(folder)), outer),
+      undefined,
+    );
+  return isIgnored(rules, join(root, "any-name"), false) ? undefined : rules;
+}
+
+/** Differs whenever the rules do. */
+export function rulesKey(rules: Rules | undefined): string {
+  return rules ? [rules.folder, rules.text, rulesKey(rules.outer)].join("\0") : "";
 }
 
 export function isIgnored(rules: Rules | undefined, path: string, isFolder: boolean): boolean {

@@ -7,7 +7,7 @@ import { readIfPresent, writePrivateFile } from "../private-files.ts";
 import { realPath } from "../real-path.ts";
 import { statsAt } from "../stats.ts";
 import { workspaceKey } from "../workspace-record.ts";
-import { isIgnored, type Rules, rulesIn, rulesText } from "./ignore-rules.ts";
+import { isIgnored, type Rules, rulesAbove, rulesIn, rulesKey, rulesText } from "./ignore-rules.ts";
 import { checkpointsFolder, putObject, unlessGone } from "./objects.ts";
 import {
   type Checkpoint,
@@ -31,6 +31,7 @@ const CHAT_PARTS = /\.chat\.md(?:\.lock)?$|^cmdassets$/i;
 interface Visit {
   readonly path: string;
   readonly inherited?: Rules;
+  readonly above?: Folder["above"];
   /** A rule above it has changed. */
   readonly rulesChanged?: boolean;
 }
@@ -44,7 +45,7 @@ interface ChangedFolder extends Omit<Folder, "listing"> {
 interface Scan {
   readonly began: number;
   readonly known: Snapshot;
-  /** Whatever `known` covers staysCovered covered, even if it is ignored by now. */
+  /** Whatever `known` covers stays covered, even if it is ignored by now. */
   readonly keepsCover: boolean;
   readonly leftOut: ReadonlySet<string>;
   readonly stamps: StampCheck;
@@ -93,7 +94,11 @@ async function findFolders(
   roots: readonly string[],
 ): Promise<Map<string, Folder | ChangedFolder>> {
   const found = new Map<string, Folder | ChangedFolder>();
-  const visits: Visit[] = roots.map((path) => ({ path }));
+  const visits: Visit[] = roots.map((path) => {
+    const inherited = rulesAbove(path);
+    const above = rulesKey(inherited);
+    return { path, inherited, above, rulesChanged: above !== scan.known[path]?.above };
+  });
   let [files, bytes] = [0, 0];
   for (const visit of visits) {
     const folder = knownIfUnchanged(scan, visit) ?? listFolder(scan, visit);
@@ -127,12 +132,14 @@ async function saveFiles(
 /** Adding, removing or renaming an entry moves its folder's change time, so this needs no listing. */
 function knownIfUnchanged({ known, stamps }: Scan, { path, rulesChanged }: Visit): Folder | undefined {
   const folder = known[path];
-  if (!folder?.stamp || rulesChanged || rulesText(path, folder.names) !== folder.rules) return undefined;
+  if (!folder?.stamp || rulesChanged) return undefined;
+  // Of all sources of rules, only `.git/info/exclude` can change without moving the stamp.
+  if (folder.rules !== "" && rulesText(path, folder.names) !== folder.rules) return undefined;
   const holds = stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
   return holds ? folder : undefined;
 }
 
-function listFolder(scan: Scan, { path, inherited }: Visit): ChangedFolder | undefined {
+function listFolder(scan: Scan, { path, inherited, above }: Visit): ChangedFolder | undefined {
   const own = statsAt(path);
   const all = own?.isDirectory() && namesIn(path);
   if (!own || !all) return undefined;
@@ -166,7 +173,16 @@ function listFolder(scan: Scan, { path, inherited }: Visit): ChangedFolder | und
   const stats = [own, ...watched.values()];
   const isStampable = followsRules && stats.every((each) => !each || isSettled(scan, each));
   const stamp = isStampable ? jointStamp(stats, (each) => each) : "";
-  return { mode: modeOf(own), stamp, names: [...watched.keys()], subfolders, rules: text, entries, toSave };
+  return {
+    mode: modeOf(own),
+    stamp,
+    names: [...watched.keys()],
+    subfolders,
+    rules: text,
+    above,
+    entries,
+    toSave,
+  };
 }
 
 /** A command that is still running may remove a folder at any moment. */

@@ -12,6 +12,8 @@ export interface Folder {
   readonly names: readonly string[];
   readonly subfolders: readonly string[];
   readonly rules: string;
+  /** Only of a root: the key of the rules that it inherits. */
+  readonly above?: string;
   /** The hash of its `Listing`, which is read only when something has changed. */
   readonly listing: string;
 }

@@ -1,0 +1,65 @@
+import { join, relative, sep } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { takeCheckpoint } from "../../src/storage/checkpoints/scan.ts";
+import { changesBetween } from "../../src/storage/checkpoints/snapshot.ts";
+import { isFileChange } from "../../src/storage/checkpoints/versions.ts";
+import { scratchFolder, scratchHome, writeFiles } from "../support/scratch.ts";
+import { opaque, reviewProject } from "./support.ts";
+
+const empty = (...names: string[]) => Object.fromEntries(names.map((name) => [name, ""]));
+
+async function covered(root: string) {
+  // A file that has just changed gets no stamp.
+  await sleep(30);
+  const changes = changesBetween({}, (await takeCheckpoint([root], {})).snapshot).filter(isFileChange);
+  return changes.map(({ path }) => relative(root, path).replaceAll(sep, "/")).sort();
+}
+
+const ALL = ["a.log", "a.ts", "dist/o.js"];
+const inRoot = empty(...ALL.map((name) => `top/pk/app/${name}`));
+
+test.each([
+  ["the top's rules", { "top/.gitignore": "dist/\n/pk/app/*.log" }, ["a.ts"]],
+  ["its exclusions", { "top/.git/info/exclude": "dist" }, ["a.log", "a.ts"]],
+  ["the nearer rule", { "top/.gitignore": "*.log\ndist", "top/pk/.gitignore": "!a.log" }, ["a.log", "a.ts"]],
+  ["nothing from above the top", { ".gitignore": "dist" }, ALL],
+  ["nothing as a repository itself", { "top/.gitignore": "dist", "top/pk/app/.git": "" }, ALL],
+  ...["*", "/*\n!/.zshrc", "pk/", "pk/app/**", "*\n!*/\n!*.md"].map((rules) => [
+    `nothing from ${JSON.stringify(rules)}`,
+    { "top/.gitignore": rules },
+    ALL,
+  ]),
+])("a root below a repository's top inherits %s", async (_, rules, expected) => {
+  scratchHome();
+  const folder = scratchFolder({ ...inRoot, "top/.git/HEAD": "", ...rules });
+  expect(await covered(join(folder, "top/pk/app"))).toEqual(expected);
+});
+
+test("rules above a root count only in a repository, and the next scan follows a change to them", async () => {
+  scratchHome();
+  const folder = scratchFolder({ ...inRoot, "top/.gitignore": "*.js" });
+  const root = join(folder, "top/pk/app");
+  expect(await covered(root)).toEqual(ALL);
+  writeFiles(folder, { "top/.git/HEAD": "" });
+  expect(await covered(root)).toEqual(["a.log", "a.ts"]);
+  writeFiles(folder, { "top/.gitignore": "*.log" });
+  expect(await covered(root)).toEqual(["a.ts", "dist/o.js"]);
+});
+
+test("a Python environment is left out under any name, but not a project's files beside it", async () => {
+  scratchHome();
+  const root = scratchFolder(empty("env/lib/a.py", "api/main.py", "lib/mine.py"));
+  expect(await covered(root)).toHaveLength(3);
+  writeFiles(root, empty("env/pyvenv.cfg", "env/bin/pip", "api/pyvenv.cfg", "api/Lib/site-packages/a.py"));
+  writeFiles(root, empty("py312/conda-meta/history", "py312/ssl/cert"));
+  expect(await covered(root)).toEqual(["api/main.py", "lib/mine.py"]);
+});
+
+test("a new environment is no change to review, and a rewind does not offer to delete it", async () => {
+  const project = await reviewProject();
+  await project.turn("Go", opaque("mkdir -p venv/lib; touch venv/pyvenv.cfg venv/lib/a.py"));
+  expect(await project.changes()).toEqual([]);
+  await project.rewind(1);
+  expect(project.proposal()).toContain("No file changes.\n\nCannot be put back:\n  venv/lib (ignored)");
+});
