@@ -1,7 +1,7 @@
 import { lstatSync, type Stats } from "node:fs";
 
 /** Of the entry itself, not of what a link leads to. Undefined when it cannot be had, whatever the reason. */
-export function statsAt(path: string): Stats | undefined {
+export function statsAt(path: string | Buffer): Stats | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false });
   } catch {

@@ -65,10 +65,10 @@ export function revert({ before, after }: Change, current: Version): Version | u
   if (before.kind !== "file" || after.kind !== "file" || current.kind !== "file") return undefined;
   const mode = current.mode === after.mode ? before.mode : current.mode;
   if (current.hash === after.hash) return { ...before, mode };
-  if (before.hash === after.hash) return { ...current, mode };
+  if (before.hash === after.hash) return { ...before, hash: current.hash, mode };
   const [base, one, other] = [after, before, current].map(linesIn);
   const merged = base && one && other && merge(base, one, other);
-  return merged && { kind: "file", hash: putObject(bytesOf(merged)), mode };
+  return merged && { ...before, hash: putObject(bytesOf(merged)), mode };
 }
 
 export function isReviewable({ before, after }: Change): boolean {

@@ -1,3 +1,4 @@
+import { onDisk } from "../../storage/checkpoints/raw-names.ts";
 import type { Change, Version } from "../../storage/checkpoints/versions.ts";
 import { statsAt } from "../../storage/stats.ts";
 
@@ -15,7 +16,7 @@ export interface Period {
 
 /** Whether the file was last written after `since`, at a time when none of these calls ran. */
 export function isWrittenOutside(path: string, since: number, periods: readonly Period[]): boolean {
-  const stats = statsAt(path);
+  const stats = statsAt(onDisk(path));
   if (!stats || stats.isDirectory() || stats.ctimeMs <= since) return false;
   const isCovered = (time: number): boolean =>
     periods.some(({ began, ended = Infinity }) => !isBefore(time, began) && time <= ended + LATE_MS);
@@ -25,7 +26,7 @@ export function isWrittenOutside(path: string, since: number, periods: readonly 
 
 /** The change's `after`, if that file existed before a call `began`. A copy that keeps its times looks the same. */
 export function movedInVersion({ path, before, after }: Change, began: number): Version | undefined {
-  const stats = statsAt(path);
+  const stats = statsAt(onDisk(path));
   if (!stats || after.kind !== "file") return undefined;
   if (before.kind === "file" && before.hash === after.hash) return undefined;
   // A disk that keeps no time of birth gives 0. A file that was edited in place has an old one anyway.

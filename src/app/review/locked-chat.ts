@@ -5,11 +5,11 @@ import { type Ledger, readLedger, writeLedger } from "../../storage/checkpoints/
 import { diskChatFile } from "../../storage/disk-file.ts";
 import { lockChat } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { displayPath } from "../../tools/builtin/paths.ts";
 import { recoverChat } from "../history/unsaved.ts";
 import type { Host } from "../host.ts";
 import type { Editing } from "./editor-files.ts";
 import { recoverSpan } from "./open-span.ts";
+import { shownPath } from "./shown-path.ts";
 import { fingerprints, renumberSpans } from "./user-turns.ts";
 
 export type ReviewHost = Editing & Pick<Host, "chatFile">;
@@ -55,7 +55,7 @@ export async function withLockedChat<T>(
       live,
       ledger,
       text: () => textOfChat(live.chat) + live.queue.map(({ raw }) => raw).join(""),
-      displayPath: (place) => displayPath(ledger.roots, place),
+      displayPath: (place) => shownPath(ledger.roots, place),
       writeLedger: (next) => writeLedger(state, next),
     });
     await live.save();

@@ -8,12 +8,12 @@ import { pruneCheckpoints } from "../../storage/checkpoints/prune.ts";
 import { type Change, unsavedVersion, type Version } from "../../storage/checkpoints/versions.ts";
 import { lockPath } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { displayPath } from "../../tools/builtin/paths.ts";
 import type { ToolOutput } from "../../tools/tool.ts";
 import type { RunContext } from "../run-context.ts";
 import { type NoteFiles, noteOfNextResult } from "./audit-note.ts";
 import { addToPending } from "./changes.ts";
 import { closeSpan, isLeftOut, recoverSpan } from "./open-span.ts";
+import { shownPath } from "./shown-path.ts";
 import { strings } from "./strings.ts";
 import { totals } from "./text-diff.ts";
 import { type Call, type CallKind, Tracker } from "./tracker.ts";
@@ -102,7 +102,7 @@ export class Recorder {
     if (steps.some(({ call }) => call.ended && this.tracker.isOpen(call))) await this.flush();
     for (const { call, noteFiles } of steps) {
       const paths = [...call.changed].filter((path) => !isLeftOut(this.leftOut, path));
-      const files = paths.map((path) => displayPath(this.roots, path)).sort();
+      const files = paths.map((path) => shownPath(this.roots, path)).sort();
       if (files.length === 0 || live.lossCause) continue;
       // The note is only a record, so a chat that was edited or cannot be written goes without.
       await live.change((chat) => noteFiles(chat, files)).catch(() => {});

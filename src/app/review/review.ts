@@ -13,13 +13,13 @@ import {
 } from "../../storage/checkpoints/versions.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { displayPath } from "../../tools/builtin/paths.ts";
 import { addToPending, isReviewable, pathsOf, rebase } from "./changes.ts";
 import { type Outcome, reasonText } from "./describe.ts";
 import { unsavedVersionAt } from "./editor-files.ts";
 import { applyHunks, bytesOf, type Hunk, type Lines } from "./lines.ts";
 import { type LockedChat, type ReviewHost, withLockedChat } from "./locked-chat.ts";
 import { noticeEdit } from "./notice.ts";
+import { shownPath } from "./shown-path.ts";
 import { strings } from "./strings.ts";
 import { textDiff } from "./text-diff.ts";
 import { applyUndoably } from "./undo-stack.ts";
@@ -46,7 +46,7 @@ export async function changedFiles(host: ReviewHost, path: string): Promise<Chan
   const ledger = readLedger(state);
   return (await currentChanges(host, ledger))
     .filter(isFileChange)
-    .map((change) => ({ ...change, shown: displayPath(ledger.roots, change.path) }))
+    .map((change) => ({ ...change, shown: shownPath(ledger.roots, change.path) }))
     .sort((a, b) => (a.shown < b.shown ? -1 : 1));
 }
 
@@ -75,7 +75,7 @@ export function undo(host: ReviewHost, path: string, selection: Selection): Prom
     const changes = chosen.map((change): Change => {
       const part = splitHunks(change, selection.hunk);
       if (part) place = ` (only the change at line ${part.hunk.at + 1})`;
-      const after = part ? withLines(change.after, applyHunks(part.old, part.others)) : change.before;
+      const after = part ? withoutHunk(change, applyHunks(part.old, part.others)) : change.before;
       return { path: change.path, before: change.after, after, unsaved: change.unsaved };
     });
     const turn =
@@ -150,4 +150,12 @@ function splitHunks(
 
 function withLines(version: Version, lines: Lines): Version {
   return version.kind === "file" ? { ...version, hash: putObject(bytesOf(lines)) } : version;
+}
+
+/** The mode stays as it is, while only `before` can tell which hard links are to follow. */
+function withoutHunk({ before, after }: Change, lines: Lines): Version {
+  return withLines(
+    before.kind === "file" && "mode" in after ? { ...before, mode: after.mode } : after,
+    lines,
+  );
 }

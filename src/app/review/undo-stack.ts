@@ -6,6 +6,7 @@ import { sha256 } from "../../common/hash.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
 import type { RunChange, Timeline, Undo } from "../../storage/checkpoints/ledger.ts";
 import { getObject, putObject, unlessGone } from "../../storage/checkpoints/objects.ts";
+import { readable } from "../../storage/checkpoints/raw-names.ts";
 import { applyChanges } from "../../storage/checkpoints/restore.ts";
 import type { Change, Version } from "../../storage/checkpoints/versions.ts";
 import { dataFolder } from "../../storage/folders.ts";
@@ -131,7 +132,7 @@ function copyToRecovered(versions: readonly (readonly [path: string, Version])[]
   for (const [path, version] of versions) {
     const bytes = version.kind === "file" && unlessGone(() => getObject(version.hash));
     if (!bytes) continue;
-    writePrivateFile(join(folder, path.replace(":", "")), bytes);
+    writePrivateFile(join(folder, readable(path).replace(":", "")), bytes);
     hasCopied = true;
   }
   return hasCopied ? folder : undefined;

@@ -3,6 +3,7 @@ import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { foldersAbove } from "../../common/paths.ts";
 import { statsAt } from "../stats.ts";
+import { onDisk } from "./raw-names.ts";
 import { isLarge } from "./versions.ts";
 
 /** A folder that is no repository has these too, and often no file to say so. */
@@ -27,9 +28,14 @@ export function rulesText(folder: string, names: readonly string[]): string {
   return [...exclusions, ...environment, ...own].join("\n");
 }
 
+/** Whether a folder with these rules holds a `.git`. */
+export function startsRepository(text: string): boolean {
+  return text.startsWith(ALWAYS);
+}
+
 /** As in git, a repository inherits nothing from the one around it. */
 export function rulesIn(folder: string, text: string, outer: Rules | undefined): Rules {
-  if (text.startsWith(ALWAYS)) return { folder, text };
+  if (startsRepository(text)) return { folder, text };
   if (!outer) return { folder, text: `${ALWAYS}\n${text}` };
   return text === "" ? outer : { folder, text, outer };
 }
@@ -62,9 +68,9 @@ export function isIgnored(rules: Rules | undefined, path: string, isFolder: bool
 }
 
 function textAt(path: string): string {
-  const stats = statsAt(path);
+  const stats = statsAt(onDisk(path));
   try {
-    return stats?.isFile() && !isLarge(stats) ? readFileSync(path, "utf8") : "";
+    return stats?.isFile() && !isLarge(stats) ? readFileSync(onDisk(path), "utf8") : "";
   } catch {
     return "";
   }

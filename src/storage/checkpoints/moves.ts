@@ -1,5 +1,6 @@
 import { foldersAbove } from "../../common/paths.ts";
 import { statsAt } from "../stats.ts";
+import { onDisk } from "./raw-names.ts";
 import { type Change, identityOf, idOf } from "./versions.ts";
 
 /** What was skipped under its old name is the only copy, and must not pass for something that a call made. */
@@ -15,7 +16,7 @@ export function skippedMoves<T extends Change>(changes: readonly T[]): Map<strin
   const lost = new Map(changes.filter(({ before }) => idOf(before)).map((it) => [idOf(it.before), it]));
   const moves = new Map<string, T>();
   for (const { path } of lost.size > 0 ? changes : []) {
-    const origin = lost.get(identityOf(statsAt(path)));
+    const origin = lost.get(identityOf(statsAt(onDisk(path))));
     if (origin && origin.path !== path) moves.set(path, origin);
   }
   return moves;

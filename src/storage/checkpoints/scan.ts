@@ -1,4 +1,4 @@
-import { accessSync, constants, readdirSync, type Stats } from "node:fs";
+import { accessSync, constants, type Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { setImmediate as yieldToHost } from "node:timers/promises";
 import { codeOf, Failure } from "../../common/failure.ts";
@@ -9,6 +9,7 @@ import { statsAt } from "../stats.ts";
 import { workspaceKey } from "../workspace-record.ts";
 import { isIgnored, type Rules, rulesAbove, rulesIn, rulesKey, rulesText } from "./ignore-rules.ts";
 import { checkpointsFolder, putObject, unlessGone } from "./objects.ts";
+import { onDisk, rawNamesIn } from "./raw-names.ts";
 import {
   type Checkpoint,
   type Folder,
@@ -140,7 +141,7 @@ function knownIfUnchanged({ known, stamps }: Scan, { path, rulesChanged }: Visit
 }
 
 function listFolder(scan: Scan, { path, inherited, above }: Visit): ChangedFolder | undefined {
-  const own = statsAt(path);
+  const own = statsAt(onDisk(path));
   const all = own?.isDirectory() && namesIn(path);
   if (!own || !all) return undefined;
   const text = rulesText(path, all);
@@ -154,7 +155,7 @@ function listFolder(scan: Scan, { path, inherited, above }: Visit): ChangedFolde
   for (const name of all) {
     const child = join(path, name);
     if (CHAT_PARTS.test(name) || scan.leftOut.has(child)) continue;
-    const stats = statsAt(child);
+    const stats = statsAt(onDisk(child));
     const isFolder = stats?.isDirectory() === true;
     const before = old.get(name);
     const ignored = name !== ".git" && isIgnored(rules, child, isFolder);
@@ -188,7 +189,7 @@ function listFolder(scan: Scan, { path, inherited, above }: Visit): ChangedFolde
 /** A command that is still running may remove a folder at any moment. */
 function namesIn(folder: string): string[] | undefined {
   try {
-    return readdirSync(folder);
+    return rawNamesIn(folder);
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;
@@ -197,7 +198,7 @@ function namesIn(folder: string): string[] | undefined {
 
 function mayList(folder: string): boolean {
   try {
-    accessSync(folder, constants.R_OK | constants.X_OK);
+    accessSync(onDisk(folder), constants.R_OK | constants.X_OK);
     return true;
   } catch {
     return false;

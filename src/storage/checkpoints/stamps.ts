@@ -20,7 +20,7 @@ export function jointStamp<T>(entries: readonly T[], statusOf: (entry: T) => Sta
   return hash("sha1", Buffer.from(numbers.buffer), "base64");
 }
 
-/** Whether a folder and its entries still have the stamp that is on record. */
+/** Whether a folder and its entries still have the stamp on record. Never with a name that is not UTF-8. */
 export function hasStamp(path: string, { names, stamp }: Folder): boolean {
   const options = { throwIfNoEntry: false };
   try {

@@ -1,18 +1,26 @@
-import { readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { codeOf } from "../../common/failure.ts";
-import { realPath } from "../real-path.ts";
 import { statsAt } from "../stats.ts";
 import { putObject } from "./objects.ts";
+import { isReal, onDisk, rawNamesIn } from "./raw-names.ts";
 
 export const FILE_LIMIT_MB = 20;
 
 export type SkipReason = "ignored" | "large" | "unreadable" | "repository";
 
+export interface FileVersion {
+  readonly kind: "file";
+  readonly hash: string;
+  readonly mode: number;
+  /** The identity of a file that had other hard links. It is no part of what is compared. */
+  readonly linked?: string;
+}
+
 /** What lies at a path. A link's object holds its target. Of what is skipped, only a change or a move can be seen. */
 export type Version =
   | { readonly kind: "absent" }
-  | { readonly kind: "file"; readonly hash: string; readonly mode: number }
+  | FileVersion
   | { readonly kind: "link"; readonly hash: string }
   | { readonly kind: "folder"; readonly mode: number }
   | { readonly kind: "skipped"; readonly why: SkipReason; readonly stamp: string; readonly id?: string };
@@ -31,7 +39,9 @@ export interface Change {
 export const ABSENT: Version = { kind: "absent" };
 
 export function isSame(one: Version, other: Version): boolean {
-  return Object.entries(one).every(([key, value]) => other[key as keyof Version] === value);
+  return Object.entries(one).every(
+    ([key, value]) => key === "linked" || other[key as keyof Version] === value,
+  );
 }
 
 /** People think in files: a folder comes and goes with what it holds. */
@@ -68,23 +78,23 @@ export function isLarge({ size }: Stats): boolean {
 
 /** Saves what lies at exactly this path: not behind a link, nor under a name in another letter case. */
 export function versionAt(path: string): Version {
-  const stats = statsAt(path);
+  const stats = statsAt(onDisk(path));
   return stats && isSpelledExactly(path, stats) ? saveVersion(path, stats) : ABSENT;
 }
 
 function isSpelledExactly(path: string, stats: Stats): boolean {
-  if (!stats.isSymbolicLink()) return realPath(path) === path;
+  if (!stats.isSymbolicLink()) return isReal(path);
   const [folder, name] = [dirname(path), basename(path)];
   // Resolving a link gives its target's name. Where letter case does not count, only its folder knows its own.
   const hasOtherCase = [name.toLowerCase(), name.toUpperCase()].some(
-    (it) => it !== name && statsAt(join(folder, it)),
+    (it) => it !== name && statsAt(onDisk(join(folder, it))),
   );
-  return realPath(folder) === folder && (!hasOtherCase || readdirSync(folder).includes(name));
+  return isReal(folder) && (!hasOtherCase || rawNamesIn(folder).includes(name));
 }
 
 /** An editor's unsaved text, as the file would be once it is saved. */
 export function unsavedVersion(path: string, bytes: Uint8Array): Version {
-  const stats = statsAt(path);
+  const stats = statsAt(onDisk(path));
   return { kind: "file", hash: putObject(Buffer.from(bytes)), mode: stats ? modeOf(stats) : 0o644 };
 }
 
@@ -94,10 +104,11 @@ export function saveVersion(path: string, stats: Stats): Version {
   if (isLarge(stats)) return skipped("large", stats);
   let bytes: Buffer;
   try {
-    bytes = stats.isFile() ? readFileSync(path) : readlinkSync(path, "buffer");
+    bytes = stats.isFile() ? readFileSync(onDisk(path)) : readlinkSync(onDisk(path), "buffer");
   } catch (error) {
     return codeOf(error) === "ENOENT" ? ABSENT : skipped("unreadable", stats);
   }
   const hash = putObject(bytes);
-  return stats.isFile() ? { kind: "file", hash, mode: modeOf(stats) } : { kind: "link", hash };
+  if (!stats.isFile()) return { kind: "link", hash };
+  return { kind: "file", hash, mode: modeOf(stats), linked: stats.nlink > 1 ? identityOf(stats) : undefined };
 }
