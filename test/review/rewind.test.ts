@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -7,13 +6,8 @@ import { lockChat } from "../../src/storage/lock.ts";
 import { calls, httpError, pause, reply, says } from "../support/model-server-script.ts";
 import { npmServer } from "../support/project.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
-import { numbered, opaque, reviewProject, sh, treeOf, writes } from "./support.ts";
+import { git, numbered, opaque, reviewProject, sh, treeOf, writes } from "./support.ts";
 
-const git = (cwd: string, ...args: string[]) =>
-  execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], {
-    cwd,
-    stdio: "pipe",
-  });
 const edit = (path: string, from: string, to: string) =>
   writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
 

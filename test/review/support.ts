@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { proposalText } from "../../src/app/review/describe.ts";
@@ -7,6 +8,11 @@ import { undoRewind } from "../../src/app/review/undo-stack.ts";
 import { engineProject } from "../support/engine.ts";
 import { calls, says } from "../support/model-server-script.ts";
 
+export const git = (cwd: string, ...args: string[]) =>
+  execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], {
+    cwd,
+    stdio: "pipe",
+  });
 export const sh = (command: string, more = {}) => calls("run_command", { command, ...more });
 /** The policy cannot see which files this touches, so only a look at the roots finds them. */
 export const opaque = (script: string, more = {}) =>

@@ -15,6 +15,7 @@ import { changesBetween, correctedChanges, readCheckpoint } from "../../storage/
 import type { Version } from "../../storage/checkpoints/versions.ts";
 import { addToPending, joinConsecutive } from "./changes.ts";
 import { isWrittenOutside, movedInVersion } from "./file-times.ts";
+import { earliestHeads } from "./heads.ts";
 import { renumberSpans } from "./user-turns.ts";
 
 /** What a crash kept a run from recording. */
@@ -44,6 +45,7 @@ export function closeSpan(state: string, remainder: Remainder = { changes: [] })
     turn: start.turns.length / 2,
     changes,
     flaw: hasFailed ? "failed" : remainder.flaw,
+    heads: earliestHeads(entries.filter((entry) => "heads" in entry)),
   } as const;
   const ledger = renumberSpans(readLedger(state), start.turns);
   // A crash may have come between the two writes below.

@@ -7,6 +7,7 @@ import type { Span, Timeline } from "../../storage/checkpoints/ledger.ts";
 import type { Change } from "../../storage/checkpoints/versions.ts";
 import { addToPending, pathsOf } from "./changes.ts";
 import { type Decide, describeFiles, type Outcome } from "./describe.ts";
+import { switchWarnings } from "./heads.ts";
 import { onlyReads } from "./lazy-checkpoints.ts";
 import { type ReviewHost, withLockedChat } from "./locked-chat.ts";
 import { noticeEdit } from "./notice.ts";
@@ -38,7 +39,10 @@ export function rewind(
       title: strings.rewindTo(turn, readProse(message).split("\n", 1)[0]?.slice(0, 60) ?? ""),
       ...describeFiles(plan, displayPath),
       chat: cuts ? strings.chatIsCut(later) : undefined,
-      caveats: scope === "chat" ? [strings.filesStay] : caveats(turns, turn, ledger.spans),
+      caveats:
+        scope === "chat"
+          ? [strings.filesStay]
+          : [...switchWarnings(spans, ledger.roots), ...caveats(turns, turn, ledger.spans)],
     });
     if (answer === "stop") return undefined;
     const changes = [...plan.steps, ...(answer === "overwrite" ? plan.conflicts : [])];
@@ -73,7 +77,9 @@ function rewound(
   const done = pathsOf(made);
   const isLeft = ({ path }: Change): boolean => tried.has(path) && !done.has(path);
   const kept = spans.map((span) =>
-    span.turn < turn ? span : { ...span, flaw: undefined, changes: span.changes.filter(isLeft) },
+    span.turn < turn
+      ? span
+      : { ...span, flaw: undefined, heads: undefined, changes: span.changes.filter(isLeft) },
   );
   const wasChanged = pathsOf(spans.flatMap(({ changes }) => changes));
   const stillChanged = pathsOf(kept.flatMap(({ changes }) => changes));

@@ -48,6 +48,10 @@ export const strings = translated(
     turnsUncovered: (turns: string) => `What turn ${turns} changed is not all on record, and may stay.`,
     turnsCrashed: (turns: string) =>
       `The run of turn ${turns} was cut off, so a file that you deleted since may count as its doing.`,
+    branch: (name: string) => `branch ${name}`,
+    commit: (hash: string) => `commit ${hash}`,
+    switched: (then: string, now: string, command: string) =>
+      `Git was on ${then} then, and is on ${now} now. A rewind does not switch back, so what it puts back shows as changes on ${now}. To return to ${then}, first run "${command}", and then rewind.`,
     neverCovered: "Ignored folders, other chats, commits and anything outside the workspace are not rewound.",
     rewound: (count: number) => (count > 0 ? `Done: ${files(count)} put back.` : "Done."),
     rescued: (path: string) => `The text that the chat held is in ${path}.`,
@@ -100,6 +104,10 @@ export const strings = translated(
     noCheckpoints: "这个对话没有检查点，无法回退文件。",
     turnsUncovered: (turns) => `第 ${turns} 轮的改动没有完整记录，可能会保留下来。`,
     turnsCrashed: (turns) => `第 ${turns} 轮的运行曾意外中断，你此后删除的文件可能被算作它的改动。`,
+    branch: (name) => `分支 ${name}`,
+    commit: (hash) => `提交 ${hash}`,
+    switched: (then, now, command) =>
+      `Git 当时位于${then}，现在位于${now}。回退不会切换回去，还原的内容将显示为${now} 上的改动。若要回到${then}，请先运行“${command}”，再回退。`,
     neverCovered: "被忽略的文件夹、其他对话、提交以及工作区之外的内容不会回退。",
     rewound: (count) => (count > 0 ? `已完成：还原了 ${count} 个文件。` : "已完成。"),
     rescued: (path) => `对话此前的内容保存在 ${path}。`,

@@ -18,6 +18,7 @@ import {
 import { realPath } from "../../storage/real-path.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { isWrittenOutside, movedInVersion, type Period } from "./file-times.ts";
+import { checkoutsOf, headsOf } from "./heads.ts";
 
 /** A file tool writes what it names. The others may write anywhere, and a bridged one through the editor. */
 export type CallKind = "tool" | "command" | "background" | "bridged";
@@ -46,6 +47,8 @@ export class Tracker {
   private checkpoint: Checkpoint | null | undefined;
   private checkpointVersion: (path: string) => Version | undefined = () => undefined;
   private scanBegan = 0;
+  /** The checkouts whose head this span has on record. */
+  private readonly checkouts = new Set<string>();
 
   constructor(
     private readonly roots: readonly string[],
@@ -92,6 +95,7 @@ export class Tracker {
   /** A new span needs what a crash recovery compares with, and gives a failed scan another try. */
   restart(): void {
     if (this.checkpoint === null && this.calls.size === 0) this.checkpoint = undefined;
+    this.checkouts.clear();
     for (const call of this.calls) this.logStart(call);
   }
 
@@ -114,6 +118,10 @@ export class Tracker {
   private logStart({ scans, named }: Call): void {
     if (scans && this.checkpoint !== undefined) this.log({ checkpoint: this.checkpoint?.hash ?? null });
     for (const path of named) this.log({ path, before: this.known.get(path) ?? versionAt(path) });
+    const found = checkoutsOf([...this.roots, ...named], (scans && this.checkpoint?.snapshot) || {});
+    const fresh = found.filter((top) => !this.checkouts.has(top));
+    for (const top of fresh) this.checkouts.add(top);
+    if (fresh.length > 0) this.log({ heads: headsOf(fresh) });
   }
 
   private async scan(signal?: AbortSignal): Promise<void> {

@@ -9,6 +9,9 @@ const FORMAT = 1;
 const MOST_SPANS = 200;
 const MOST_UNDOS = 100;
 
+/** What git has checked out, by the top of each checkout: `refs/heads/NAME`, or the hash of a commit. */
+export type Heads = Readonly<Record<string, string>>;
+
 /** What one run changed in one user turn. */
 export interface Span {
   readonly id: string;
@@ -18,6 +21,8 @@ export interface Span {
   readonly changes: readonly RunChange[];
   /** `crashed`: its end was seen only later. `failed`: it lacks what commands did. */
   readonly flaw?: "crashed" | "failed";
+  /** From before its first call in each checkout. */
+  readonly heads?: Heads;
 }
 
 export interface RunChange extends Change {
@@ -68,6 +73,7 @@ export interface SpanStart {
 export type OpenSpanEntry =
   | { readonly start: SpanStart }
   | { readonly path: string; readonly before: Version }
+  | { readonly heads: Heads }
   /** The hash of a snapshot, or null if none could be taken. */
   | { readonly checkpoint: string | null }
   /** `idle`: with these, all that its calls have done so far is on record. */
