@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
+import { uptime } from "node:os";
 import { join } from "node:path";
 import { dataFolder } from "./folders.ts";
 import { isAlive } from "./lock.ts";
@@ -15,7 +16,14 @@ export function newCommandRecord(): string {
 export function abandonedCommandRecords(): string[] {
   const folder = recordsFolder();
   const names = existsSync(folder) ? readdirSync(folder) : [];
-  return names.filter((name) => !isAlive(Number.parseInt(name, 10))).map((name) => join(folder, name));
+  return names.filter(isAbandoned).map((name) => join(folder, name));
+}
+
+/** After a restart of the machine or of a container, another process may have the host's id. */
+function isAbandoned(name: string): boolean {
+  const [pid = 0, made = 0] = name.split("-").map(Number);
+  const seconds = pid === process.pid ? process.uptime() : uptime();
+  return !isAlive(pid) || made < Date.now() - seconds * 1000;
 }
 
 function recordsFolder(): string {

@@ -1,13 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { abandonedCommandRecords } from "../../../src/storage/command-records.ts";
 import { dataFolder } from "../../../src/storage/folders.ts";
 import { engineProject } from "../../support/engine.ts";
 import { says } from "../../support/model-server.ts";
-import { writeFiles } from "../../support/scratch.ts";
+import { scratchHome, writeFiles } from "../../support/scratch.ts";
 import { eventually, hasSandbox, project } from "../command/harness.ts";
 
 const records = () =>
@@ -74,6 +75,22 @@ describe.skipIf(!hasSandbox)("a command whose host has ended", () => {
     await run({ say: "Hello." });
     expect(warnings()).toEqual([expect.stringContaining(".mcp.json is new")]);
     expect(has(".mcp.json")).toBe(true);
+  });
+
+  test("is known by its record's age when another process has the host's id", () => {
+    scratchHome();
+    const [old, recent] = [0, Date.now()].map((time) =>
+      [process.pid, process.ppid].map((pid) => `${pid}-${time}-1.json`),
+    );
+    writeFiles(
+      join(dataFolder(), "commands"),
+      Object.fromEntries([...old, ...recent].map((name) => [name, ""])),
+    );
+    expect(
+      abandonedCommandRecords()
+        .map((path) => basename(path))
+        .sort(),
+    ).toEqual(old.sort());
   });
 
   test("leaves no record when it ended in order", async () => {
