@@ -28,11 +28,9 @@ export function readIndex(name: string): IndexedChat[] {
 /** The chats at these paths, of which only the new and changed ones are read. */
 export async function refreshIndex(name: string, finding: Promise<string[]>): Promise<IndexedChat[]> {
   const indexed = readIndex(name);
-  // Checked while the search for files goes on in its own process.
-  const current = indexed.filter(({ path, version }) => versionOf(statsAt(path)) === version);
-  const known = new Map(current.map((chat) => [chat.path, chat]));
+  const [paths, known] = await Promise.all([finding, unchanged(indexed)]);
   const chats: IndexedChat[] = [];
-  for (const path of await finding) {
+  for (const path of paths) {
     const chat = known.get(path) ?? (await indexChat(path));
     if (chat) chats.push(chat);
   }
@@ -41,6 +39,17 @@ export async function refreshIndex(name: string, finding: Promise<string[]>): Pr
   const isSame = readable.length === indexed.length && readable.every(({ path }) => known.has(path));
   if (!isSame) writeIndex(name, readable);
   return chats;
+}
+
+async function unchanged(indexed: readonly IndexedChat[]): Promise<Map<string, IndexedChat>> {
+  const known = new Map<string, IndexedChat>();
+  let count = 0;
+  for (const chat of indexed) {
+    // The search for files goes on in its own process, but stalls when nobody reads its pipe.
+    if (count++ % 500 === 0) await setImmediate();
+    if (versionOf(statsAt(chat.path)) === chat.version) known.set(chat.path, chat);
+  }
+  return known;
 }
 
 async function indexChat(path: string): Promise<IndexedChat | undefined> {
