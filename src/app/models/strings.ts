@@ -1,9 +1,10 @@
 import { translated } from "../../common/language.ts";
+import { shellWord } from "../../common/shell-word.ts";
 export const strings = translated(
   {
     noKey: (host: string) => `there is no API key for ${host}.`,
     enterKeyInEditor: "Enter one with the command Edit API Config.",
-    enterKeyInTerminal: (name: string) => `Run: chatmd login ${name}`,
+    enterKeyInTerminal: (name: string) => `Run: chatmd login ${shellWord(name)}`,
     noModelName: "no model is named. Set model_name to one of those that chatmd models lists.",
     noAnswer: (host: string) => `${host} did not answer in time. Check the address and your network.`,
     smallWindow: (model: string, tokens: number) =>
@@ -25,7 +26,7 @@ export const strings = translated(
   {
     noKey: (host) => `没有用于 ${host} 的 API 密钥。`,
     enterKeyInEditor: "请通过“编辑 API 配置”命令输入。",
-    enterKeyInTerminal: (name) => `请运行：chatmd login ${name}`,
+    enterKeyInTerminal: (name) => `请运行：chatmd login ${shellWord(name)}`,
     noModelName: "未指定模型。请从 chatmd models 列出的模型中选一个填入 model_name。",
     noAnswer: (host) => `${host} 未及时响应，请检查地址和网络。`,
     smallWindow: (model, tokens) =>

@@ -22,8 +22,8 @@ export const usage = {
   operands: "FILE [PATH...]",
   summary: ["Review what a chat changed, and keep or undo it", "审阅对话所做的改动，保留或撤销"],
   details: [
-    'Lists the files that you have neither kept nor undone. "chatmd rewind FILE --undo" takes an undo back.',
-    "列出你尚未保留或撤销的文件。“chatmd rewind FILE --undo”可以收回一次撤销。",
+    'Lists the files that you have neither kept nor undone. A PATH may be a folder. "chatmd rewind FILE --undo" takes an undo back.',
+    "列出你尚未保留或撤销的文件。PATH 可以是文件夹。“chatmd rewind FILE --undo”可以收回一次撤销。",
   ],
   options: {
     diff: {
