@@ -23,7 +23,7 @@ export function policyFor(host: Host, settings: Settings, preset?: Preset, chat?
     preset: preset ?? settings.preset,
     rules: settings.rules,
     roots: host.roots().map(realPath),
-    ...secretPlaces(),
+    ...secretPlaces(host.roots()),
     tempFolders: [...systemTempFolders().map(realPath), ...(chat ? [chat.tempFolder] : [])],
     readableFolders: chat ? readableFolders(chat) : [],
     chatPath: chat?.chatPath,

@@ -36,6 +36,16 @@ test("run creates the chat, uses a real MCP server, and prints only the reply on
   ]);
 });
 
+test.skipIf(process.platform === "win32")(
+  "a command has the bundled ripgrep on a machine with none",
+  async () => {
+    const script = [calls("run_command", { command: "rg -c needle a.txt" }), says("Found.")];
+    const project = await cliProject({ files: { "a.txt": "needle\n" }, script });
+    await project.chatmd([...RUN, "-m", "Look", "--preset", "autopilot"], { env: { PATH: "/usr/bin:/bin" } });
+    expect(project.results()).toEqual(["1\n[Exit code 0]"]);
+  },
+);
+
 test("a model repairs a failing test in a real repository, and commits", async () => {
   const files = {
     "sum.js": "exports.sum = (a, b) => a - b;\n",

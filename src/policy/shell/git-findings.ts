@@ -5,7 +5,6 @@ import type { Run } from "../effect.ts";
 import type { Finding, Why } from "../finding.ts";
 import { isProtected } from "../protected.ts";
 import { argumentFindings } from "./argument-findings.ts";
-import { withGrantForLine } from "./grants.ts";
 import { absolutePath } from "./paths.ts";
 import { readGitOptions } from "./programs/git.ts";
 import type { Part } from "./scope.ts";
@@ -24,7 +23,12 @@ export async function gitFindings(
   const writing = (word: string, why: Why): Finding[] =>
     argumentFindings({ word, access: "write" }, context)
       .filter(({ row }) => row === "protected" || row === "dangerous")
-      .map((finding) => withGrantForLine({ ...finding, why }, run));
+      // What the same line writes there next time is up to the commits, which the model can make.
+      .map((finding) => ({
+        ...finding,
+        why,
+        grant: finding.row === "protected" ? undefined : finding.grant,
+      }));
   const findings: Finding[] = [];
   for (const { repository, class: row, words, cwd } of parts) {
     if (repository === undefined || row === "read-only") continue;
@@ -37,7 +41,7 @@ export async function gitFindings(
     findings.push(
       ...inRoots
         .filter((path) => isProtected(path, context))
-        .flatMap((path) => writing(path, "gitProtected")),
+        .flatMap((path) => writing(path, path.endsWith("/.git/config") ? "gitTracking" : "gitProtected")),
       ...(inRoots.length < paths.length ? writing(rewrites.checkout, "gitOutside") : []),
     );
   }

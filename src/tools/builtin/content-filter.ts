@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace.ts";
 export function contentFilter(workspace: Workspace): (path: string) => Promise<boolean> {
   const { assetsFolder, tempFolder, skillPaths = [] } = workspace;
   const readableFolders = [assetsFolder, tempFolder, ...skillPaths].map(realPath);
-  const places = { ...secretPlaces(), readableFolders };
+  const places = { ...secretPlaces(workspace.roots), readableFolders };
   return async (path) =>
     !isSensitive(path, places) &&
     !isSensitive(realPath(path), places) &&

@@ -29,7 +29,7 @@ export function createCommands(): Commands {
 }
 
 const SANDBOX_TERMS =
-  " The sandbox writes only in the workspace and $TMPDIR, and is offline except for installs.";
+  " The sandbox writes only in the workspace and $TMPDIR, hides .env, and is offline except for installs.";
 
 function option<T>(
   schema: v.GenericSchema<T>,

@@ -27,6 +27,8 @@ export interface CommandProcess {
 const LINGER_MS = 1200;
 /** What a shell reports for a command that was killed. */
 const KILLED = 137;
+/** Among the shell's arguments, the line's text would make `pkill -f server.js` end the shell itself. */
+const RUN_COMMAND = 'chatmd_line=$CHATMD_COMMAND; unset CHATMD_COMMAND; eval " $chatmd_line"';
 
 export async function startProcess(
   launch: Launch,
@@ -78,10 +80,9 @@ function superviseOnPosix({ command, roots, env, prefix, record = "" }: Launch):
       ...prefix,
       shell,
       "-c",
-      "--",
-      command,
+      RUN_COMMAND,
     ],
-    env: { PATH: [...trustedPath(roots), "/usr/bin", "/bin"].join(delimiter) },
+    env: { PATH: [...trustedPath(roots), "/usr/bin", "/bin"].join(delimiter), CHATMD_COMMAND: command },
   };
 }
 

@@ -3,6 +3,7 @@ import { statsAt } from "../../storage/stats.ts";
 import { type ConfinementRequest, warmUp } from "../sandbox/confine.ts";
 import { type CallContext, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
+import { habitNotes, inSeconds } from "./habits.ts";
 import { type Job, startJob } from "./job.ts";
 
 interface RunRequest extends ConfinementRequest {
@@ -27,8 +28,8 @@ const DEFAULT_SECONDS = 120;
 const MOST_SECONDS = 3600;
 const START_SECONDS = 2;
 const MOST_START_SECONDS = 30;
-const SERVER_IS_UP = /\b(listening|ready|serving)\b|\b(localhost|127\.0\.0\.1|0\.0\.0\.0):\d/i;
-const AMPERSAND = /[^&|>]&(\s|\)|$)/;
+const SERVER_IS_UP =
+  /\b(listening|ready|serving|(running|started) (on|at)|port \d+)\b|\b(localhost|127\.0\.0\.1|0\.0\.0\.0):\d/i;
 
 /** `workspace` is that of the first command. */
 export function createRunner(workspace: Workspace): Runner {
@@ -65,16 +66,17 @@ export function createRunner(workspace: Workspace): Runner {
     if (waiting.delete(chat)) void catchUpAll();
 
     if (job.state().kind !== "running") {
-      const leftovers = AMPERSAND.test(request.command) && process.platform !== "win32";
-      const note =
-        "What & left running was stopped. To keep it running, drop the & and pass background: true.";
-      const output = await result(job, leftovers ? note : undefined, ...stopNotices(chat));
+      const unseen = job.monitor ? idsOf(chat, "running") : [];
+      const output = await result(job, (text) => [
+        ...habitNotes(request.command, text, unseen),
+        ...stopNotices(chat),
+      ]);
       return job.state().kind === "stopped" ? { ...output, isError: true } : output;
     }
     if (request.background && !context.signal.aborted) {
       background.set(++lastId, { job, chat });
       const remark = `Running in the background with id ${lastId}. Use check_command to read or stop it.`;
-      const output = await result(job, remark);
+      const output = await result(job, () => [remark]);
       job.monitor?.toBackground();
       return { ...output, backgroundEnd: job.ended };
     }
@@ -82,7 +84,7 @@ export function createRunner(workspace: Workspace): Runner {
     const why = context.signal.aborted
       ? "Cancelled before it finished."
       : `Timed out after ${seconds} s. Pass a longer timeout, or background: true for a server or watcher.`;
-    return { ...(await result(job, why)), isError: true };
+    return { ...(await result(job, () => [why])), isError: true };
   }
 
   async function catchUpAll(): Promise<void> {
@@ -91,9 +93,15 @@ export function createRunner(workspace: Workspace): Runner {
 
   /** Only the sandbox stops a background job unasked. Unsaid, that would look like a fault of the next client. */
   function stopNotices(chat: string): string[] {
-    return [...background]
-      .filter(([, entry]) => entry.chat === chat && entry.job.state().kind === "stopped")
-      .map(([id]) => `Sandbox: background command ${id} has been stopped. check_command says why.`);
+    return idsOf(chat, "stopped").map(
+      (id) => `Sandbox: background command ${id} has been stopped. check_command says why.`,
+    );
+  }
+
+  function idsOf(chat: string, state: "running" | "stopped"): number[] {
+    return [...background].flatMap(([id, entry]) =>
+      entry.chat === chat && entry.job.state().kind === state ? id : [],
+    );
   }
 
   async function check(
@@ -109,7 +117,7 @@ export function createRunner(workspace: Workspace): Runner {
     }
     await job.watch(context, clamp(wait, 0, MOST_SECONDS));
     if (stop) await job.stop();
-    if (job.state().kind === "running") return result(job, "Still running.");
+    if (job.state().kind === "running") return result(job, () => ["Still running."]);
     background.delete(id);
     return result(job);
   }
@@ -125,17 +133,17 @@ export function createRunner(workspace: Workspace): Runner {
 }
 
 function clamp(seconds: number | undefined, fallback: number, most: number): number {
-  return seconds !== undefined && seconds > 0 ? Math.min(seconds, most) : fallback;
+  return seconds !== undefined && seconds > 0 ? Math.min(inSeconds(seconds), most) : fallback;
 }
 
-async function result(job: Job, ...remarks: (string | undefined)[]): Promise<ToolOutput> {
+async function result(job: Job, remarksOn?: (output: string) => string[]): Promise<ToolOutput> {
   const state = job.state();
   const output = job.takeOutput().trimEnd();
   const failed = state.kind === "exited" && state.code !== 0;
   const notes = [
     state.kind === "exited" ? `Exit code ${state.code}` : undefined,
     state.kind === "stopped" ? "Stopped, with its child processes." : undefined,
-    ...remarks,
+    ...(remarksOn?.(output) ?? []),
     ...((await job.monitor?.review()) ?? []),
     ...job.explain({ output, state: failed ? "failed" : state.kind }),
   ];

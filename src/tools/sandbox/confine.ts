@@ -115,7 +115,7 @@ export async function confine(
         TMPDIR: temp.path,
       },
     },
-    startMonitor: () => startMonitor({ listings, baseline, hidden, findHidden: hiddenIn }),
+    startMonitor: () => startMonitor({ listings, command, baseline, hidden, findHidden: hiddenIn }),
     explain: (outcome) => failureNotes(command, layout, outcome),
     release(): void {
       loopback?.release();

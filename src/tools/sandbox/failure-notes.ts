@@ -26,7 +26,8 @@ const UNAUTHORIZED =
 const UNSET = /environment variable|\benv(ironment)?\b.*\b(missing|not set|required|undefined)/i;
 const BRANCH_DELETED_ANYWAY = /could not write config file.*\n.*\nDeleted branch /;
 const GIT_HALF_DONE =
-  /^(error|warning|fatal): unable to (unlink|create file|rmdir) .*: (Read-only file|Device or resource busy|Operation not permitted)/m;
+  /(error|warning|fatal): unable to (unlink|create file|rmdir) .*: (Read-only file|Device or resource busy|Operation not permitted)/;
+const CONFIG_NOT_WRITTEN = /could not (write|lock) config file \S*\.git\//;
 const LOOPBACK = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1?\]/;
 
 /** Says what the sandbox has to do with a command's failure, and which argument gets past it. */
@@ -36,8 +37,11 @@ export function failureNotes(command: string, layout: Layout, { output, state }:
   // Git may exit with 0 all the same.
   if (GIT_HALF_DONE.test(output))
     return [
-      `Sandbox: Git could not write some files, so it may have stopped half way. Check git status and git stash list, and do not commit what it left behind. To finish or undo it, ${LEAVE}.`,
+      `Sandbox: Git could not write some files, so it may have stopped half way. Check git status and git stash list before you go on, tell the user if edits are missing, and do not commit what it left behind. To finish or undo it, ${LEAVE}.`,
     ];
+  // Nor does an install fail when husky cannot set up its hooks.
+  if (state === "exited" && CONFIG_NOT_WRITTEN.test(output))
+    return [`Sandbox: Git's config is read-only, so a setting was not made. If it is needed, ${LEAVE}.`];
   // A pipe or a list hides the exit code of all but its last part.
   if (state === "exited" && !/[|;\n]/.test(command)) return [];
   const notes = [
@@ -109,7 +113,7 @@ function networkNote(
   if (refused)
     return network === "shared"
       ? "Here, localhost has only the servers started with background: true and without network. For any other, pass network: true."
-      : "This command had a localhost of its own. To reach a server on the user's machine, start it and call it with network: true.";
+      : "This command had a localhost of its own. Start the server with background: true first. For one that the user runs, pass network: true.";
   if (state !== "running" || !(local || /\b(listening|port)\b/i.test(output))) return undefined;
   return network === "shared"
     ? "Later commands reach this server on localhost, but the user's browser does not. For that, restart it with network: true."

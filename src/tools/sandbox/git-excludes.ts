@@ -75,7 +75,7 @@ export async function userExcludes(
     .map(resolved)
     .filter((path) => isInsideAny(roots.map(resolved), path));
   const checkouts = [...new Set(inRoots.flatMap((folder) => checkoutOf(folder) ?? []))];
-  const places = { ...secretPlaces(), readableFolders: [] };
+  const places = { ...secretPlaces(roots), readableFolders: [] };
   const [global = "", ...local] = await Promise.all(
     ["/", ...checkouts].map((folder) => excludesPath(folder, roots)),
   );

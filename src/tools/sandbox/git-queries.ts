@@ -1,6 +1,9 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { statsAt } from "../../storage/stats.ts";
+import { smallFile } from "./files.ts";
 import { git } from "./git.ts";
+import { gitFolderOf } from "./repositories.ts";
 
 /** What a repository can be asked. A list is empty when git does not know a revision; no `paths` means all. */
 export interface GitQueries {
@@ -12,6 +15,10 @@ export interface GitQueries {
   /** Staged or not. */
   edited(paths?: readonly string[]): Promise<string[]>;
   untracked(paths?: readonly string[]): Promise<string[]>;
+  /** The commits that a stopped rebase, cherry-pick or revert has left. */
+  stillToApply(): string[];
+  stashesByItself(): Promise<boolean>;
+  hasHook(name: string): Promise<boolean>;
 }
 
 const NAMES = ["-z", "--name-only", "--no-renames"];
@@ -24,14 +31,20 @@ export function queriesIn(
   roots: readonly string[],
   pathspec: (word: string) => string,
 ): GitQueries {
-  const ask = async (
+  const output = async (args: readonly string[]): Promise<string> =>
+    `${await git(["-C", checkout, ...args], roots, "")}`;
+  const answer = async (...args: string[]): Promise<string> => (await output(args)).trim();
+  const ask = (
     options: string[],
     revisions: readonly string[],
     paths: readonly string[] = [],
-  ): Promise<string> => {
-    const args = [...options, ...(revisions.length > 0 ? ["--end-of-options", ...revisions] : [])];
-    return `${await git(["-C", checkout, ...args, "--", ...paths.map(pathspec)], roots, "")}`;
-  };
+  ): Promise<string> =>
+    output([
+      ...options,
+      ...(revisions.length > 0 ? ["--end-of-options", ...revisions] : []),
+      "--",
+      ...paths.map(pathspec),
+    ]);
   const names = async (...query: Parameters<typeof ask>): Promise<string[]> =>
     (await ask(...query)).split("\0").filter(Boolean);
 
@@ -48,9 +61,8 @@ export function queriesIn(
   return {
     isCommit: async (revision) => (await ask(["rev-list", "-1"], [revision])) !== "",
     remoteBranch: async (pattern) =>
-      (
-        await ask(["for-each-ref", "--count=1", "--format=%(refname)", `refs/remotes/${pattern}`], [])
-      ).trim() || undefined,
+      (await answer("for-each-ref", "--count=1", "--format=%(refname)", `refs/remotes/${pattern}`)) ||
+      undefined,
     between: (from, to, paths) => names(["diff-tree", "-r", ...NAMES], [from, to], paths),
     inCommits: async (revisions) =>
       revisions.length > 0
@@ -61,5 +73,17 @@ export function queriesIn(
         await Promise.all([names(["diff-index", "--cached", ...NAMES], ["HEAD"], paths), unstaged(paths)])
       ).flat(),
     untracked: (paths) => names(["ls-files", "-z", "--others", "--exclude-standard"], [], paths),
+    stillToApply: () =>
+      ["rebase-merge/git-rebase-todo", "sequencer/todo"].flatMap(
+        (name) =>
+          `${smallFile(join(gitFolderOf(checkout), name)) ?? ""}`.match(/(?<=^[a-z]+ )[0-9a-f]{4,64}\b/gm) ??
+          [],
+      ),
+    stashesByItself: async () =>
+      (await answer("config", "--bool", "--get-regexp", "^(rebase|merge)[.]autostash$")).includes(" true"),
+    async hasHook(name): Promise<boolean> {
+      const path = await answer("rev-parse", "--git-path", `hooks/${name}`);
+      return path !== "" && existsSync(resolve(checkout, path));
+    },
   };
 }

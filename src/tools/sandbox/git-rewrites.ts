@@ -8,34 +8,67 @@ import { resolved } from "./files.ts";
 import { type GitQueries, queriesIn } from "./git-queries.ts";
 import { checkoutOf, repositoryFolder } from "./repositories.ts";
 
-/** The files that a subcommand may write, from the top of its checkout. Too many is better than too few. */
-type Forecast = (git: GitQueries, given: Arguments) => Promise<string[]>[];
+interface Subcommand {
+  /** Its options that take a value. */
+  readonly valued?: string;
+  /** The files that it may write, from the top of its checkout. Too many is better than too few. */
+  forecast(git: GitQueries, given: Given): Promise<string[]>[];
+}
+
+interface Given extends Arguments {
+  /** Its operands all stand after `--`. */
+  readonly onlyPaths: boolean;
+}
 
 const CREATES = "-b -B -c -C --create --force-create";
-const VALUED = `${CREATES} -m --message -s --source --strategy -X --onto -x --exec --orphan`;
+const STRATEGY = "--strategy -X --strategy-option";
 const CONFIG = ".git/config";
 
-const FORECASTS = byName<Forecast>({
-  "checkout switch": (git, given) => [checkOut(git, given)],
-  restore: (git, { operands, has, valuesOf }) =>
-    has("-S --staged") && !has("-W --worktree")
-      ? []
-      : [git.edited(operands), git.between("HEAD", valuesOf("-s --source")[0] ?? "HEAD", operands)],
-  reset: (git, { operands: [target = "HEAD"], has }) =>
-    has("--hard --merge --keep") ? [git.edited(), git.between("HEAD", target)] : [],
-  pull: (git, given) => [git.inCommits(["HEAD..@{upstream}"]), ...setsEditsAside(git, given)],
-  merge: (git, given) => [
-    ...operandsOr("@{upstream}", given).map((other) => git.inCommits([`HEAD..${other}`])),
-    ...setsEditsAside(git, given),
-  ],
-  rebase: (git, given) => {
-    const start = given.has("--continue --skip --abort") ? "ORIG_HEAD" : "@{upstream}";
-    const others = [...operandsOr(start, given), ...given.valuesOf("--onto")];
-    return [...others.map((other) => git.inCommits([`HEAD...${other}`])), ...setsEditsAside(git, given)];
+const SUBCOMMANDS = byName<Subcommand>({
+  "checkout switch": { valued: `${CREATES} --orphan`, forecast: (git, given) => [checkOut(git, given)] },
+  restore: {
+    valued: "-s --source",
+    forecast: (git, { operands, has, valuesOf }) =>
+      has("-S --staged") && !has("-W --worktree")
+        ? []
+        : [git.edited(operands), git.between("HEAD", valuesOf("-s --source")[0] ?? "HEAD", operands)],
   },
-  "cherry-pick revert": (git, given) => [git.inCommits(given.operands), ...setsEditsAside(git, given)],
-  stash,
-  branch: (git, given) => [tracking(git, given.operands[1], given)],
+  reset: {
+    forecast: (git, { operands: [target = "HEAD"], has }) =>
+      has("--hard --merge --keep") ? [git.edited(), git.between("HEAD", target)] : [],
+  },
+  pull: { forecast: (git, given) => [git.inCommits(["HEAD..@{upstream}"]), setAside(git, given)] },
+  merge: {
+    valued: `-m --message -F --file -s ${STRATEGY}`,
+    forecast: (git, given) => [
+      ...operandsOr("@{upstream}", given).map((other) => git.inCommits([`HEAD..${other}`])),
+      setAside(git, given),
+    ],
+  },
+  rebase: {
+    valued: `--onto -x --exec -s ${STRATEGY}`,
+    forecast: (git, given) => [rebase(git, given), setAside(git, given)],
+  },
+  "cherry-pick revert": {
+    valued: `-m --mainline ${STRATEGY}`,
+    forecast: (git, given) => [
+      git.inCommits(given.has("--continue --skip") ? git.stillToApply() : given.operands),
+      ...given
+        .valuesOf("-m --mainline")
+        .flatMap((parent) => given.operands.map((merge) => git.between(`${merge}^${parent}`, merge))),
+      setAside(git, given),
+    ],
+  },
+  stash: { valued: "-m --message", forecast: stash },
+  branch: { forecast: (git, given) => [tracking(git, given.operands[1], given)] },
+  // lint-staged and pre-commit take all edits out of the tree, and put them back.
+  commit: {
+    valued: "-m --message -F --file -C -c",
+    forecast: (git, { has }) =>
+      has("-n --no-verify")
+        ? []
+        : [git.hasHook("pre-commit").then((isHooked) => (isHooked ? git.edited() : []))],
+  },
 });
 
 /** As the repository stands now. Undefined where git rewrites nothing, or cannot write to its own folder. */
@@ -44,22 +77,26 @@ export async function gitRewrites(
   folder: string,
   roots: readonly string[],
 ): Promise<GitRewrites | undefined> {
-  const forecast = FORECASTS.get(name);
+  const subcommand = SUBCOMMANDS.get(name);
   const here = resolved(folder);
   const checkout = checkoutOf(here);
-  if (!forecast || !checkout || !repositoryFolder(here, resolved(homedir()))) return undefined;
+  if (!subcommand || !checkout || !repositoryFolder(here, resolved(homedir()))) return undefined;
   const pathspec = (word: string): string =>
     word.startsWith(":") || !isInside(checkout, resolve(here, word)) ? checkout : resolve(here, word);
-  const given = readArguments(
+  const read = readArguments(
     args.map((arg) => (arg === "-" ? "@{-1}" : arg)),
-    VALUED,
+    subcommand.valued,
   );
-  const names = new Set((await Promise.all(forecast(queriesIn(checkout, roots, pathspec), given))).flat());
+  const given = { ...read, onlyPaths: args.at(-1 - read.operands.length) === "--" };
+  const names = new Set(
+    (await Promise.all(subcommand.forecast(queriesIn(checkout, roots, pathspec), given))).flat(),
+  );
   // To the policy, git's config lies where git runs.
   return { checkout, paths: [...names].map((name) => join(name === CONFIG ? here : checkout, name)) };
 }
 
-async function checkOut(git: GitQueries, given: Arguments): Promise<string[]> {
+async function checkOut(git: GitQueries, given: Given): Promise<string[]> {
+  if (given.onlyPaths) return git.edited(given.operands);
   const [first = "HEAD", ...paths] = given.operands;
   if (await git.isCommit(first)) {
     const discards = paths.length > 0 || given.has("-f --force --discard-changes");
@@ -89,8 +126,18 @@ function stash(git: GitQueries, { operands, has }: Arguments): Promise<string[]>
   return [git.edited(paths), ...(has("-u --include-untracked -a --all") ? [git.untracked(paths)] : [])];
 }
 
-function setsEditsAside(git: GitQueries, { has }: Arguments): Promise<string[]>[] {
-  return has("--autostash --abort --skip") ? [git.edited()] : [];
+async function rebase(git: GitQueries, given: Arguments): Promise<string[]> {
+  if (given.has("--continue --skip")) return git.inCommits(git.stillToApply());
+  if (given.has("--abort")) return git.between("HEAD", "ORIG_HEAD");
+  const others = [...operandsOr("@{upstream}", given), ...given.valuesOf("--onto")];
+  return (await Promise.all(others.map((other) => git.inCommits([`HEAD...${other}`])))).flat();
+}
+
+/** The edits that git stashes by itself, or throws away. */
+async function setAside(git: GitQueries, { has }: Arguments): Promise<string[]> {
+  return has("--autostash --abort --skip") || (!has("--continue") && (await git.stashesByItself()))
+    ? git.edited()
+    : [];
 }
 
 function operandsOr(fallback: string, { operands }: Arguments): readonly string[] {

@@ -6,6 +6,7 @@ import type { CommandRecord } from "./abandoned.ts";
 import { type Exposure, type Phase, trackExposure } from "./exposure.ts";
 import { attempt } from "./files.ts";
 import { type Baseline, type Handled, handleNewProtected } from "./new-protected.ts";
+import { watchOtherChats } from "./other-chats.ts";
 import type { HiddenPaths } from "./plan.ts";
 import { isInstalled, type ProtectedPath } from "./protected-paths.ts";
 import { type Listing, SENSITIVE_NAME, surveyRoots } from "./survey.ts";
@@ -29,6 +30,7 @@ export interface Monitor {
 interface Start {
   /** The survey of the roots from just before the command. */
   readonly listings: readonly Listing[];
+  readonly command: string;
   readonly baseline: Baseline;
   readonly hidden: HiddenPaths;
   findHidden(listings: readonly Listing[]): Promise<HiddenPaths>;
@@ -38,9 +40,10 @@ const MOST_NOTES = 4;
 /** The nearest to the roots. The system allows only so many, and the editor needs its share. */
 const WATCHED_FOLDERS = 300;
 
-export function startMonitor({ listings: before, baseline, hidden, findHidden }: Start): Monitor {
+export function startMonitor({ listings: before, command, baseline, hidden, findHidden }: Start): Monitor {
   const { roots } = baseline.project;
   const exposureOf = trackExposure(hidden, before);
+  const keepRewrittenChats = watchOtherChats(before, command);
   const record = newCommandRecord();
   const began = Date.now();
   let phase: Phase = "foreground";
@@ -74,9 +77,9 @@ export function startMonitor({ listings: before, baseline, hidden, findHidden }:
     async review(): Promise<string[]> {
       const notes = (await handleNewProtected(latest, baseline, isCommands)).map(noteOn);
       if (notes.length > 0) save();
-      return notes.length > MOST_NOTES
-        ? [...notes.slice(0, MOST_NOTES), `Sandbox: ${notes.length - MOST_NOTES} more like these.`]
-        : notes;
+      const more =
+        notes.length > MOST_NOTES ? [`Sandbox: ${notes.length - MOST_NOTES} more like these.`] : [];
+      return [...notes.slice(0, MOST_NOTES), ...more, ...keepRewrittenChats()];
     },
     toBackground(): void {
       phase = "background";

@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { homePaths, movedPaths } from "../../common/home-paths.ts";
 import { isInside, isInsideAny } from "../../common/paths.ts";
 import { REGISTRY_SETTINGS } from "../../policy/sensitive.ts";
@@ -62,15 +62,20 @@ function onThisSystem(entry: string): string {
 
 /** An install needs the registry's address from these files, and its scripts must not get the credentials. */
 export function registryRules(roots: readonly string[], home: string): Rule[] {
-  return homePaths(REGISTRY_SETTINGS, home, process.env).flatMap((place): Rule[] => {
-    const path = resolvedOutside(roots, resolve(place));
-    const text = smallFile(path)?.toString();
-    if (text === undefined) return [];
-    const harmless = withoutCredentials(text);
-    return [
-      harmless === text ? { kind: "show", path } : { kind: "hideFile", path, standIn: standIn(harmless) },
-    ];
-  });
+  // To git, a stand-in for a project's own file would be an edit.
+  const isUsers = (place: string): boolean =>
+    isAbsolute(place) && (isInsideAny(roots, home) || !isInsideAny(roots, place));
+  return homePaths(REGISTRY_SETTINGS, home, process.env)
+    .filter(isUsers)
+    .flatMap((place): Rule[] => {
+      const path = resolvedOutside(roots, place);
+      const text = smallFile(path)?.toString();
+      if (text === undefined) return [];
+      const harmless = withoutCredentials(text);
+      return [
+        harmless === text ? { kind: "show", path } : { kind: "hideFile", path, standIn: standIn(harmless) },
+      ];
+    });
 }
 
 function withoutCredentials(settings: string): string {

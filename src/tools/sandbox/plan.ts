@@ -13,8 +13,8 @@ import { cacheRules, registryRules } from "./packages.ts";
 import { trustedPath } from "./programs.ts";
 import type { Project, ProtectedPath } from "./protected-paths.ts";
 import { checkoutOf } from "./repositories.ts";
+import { chatStandIns } from "./running-chats.ts";
 import { findSecrets } from "./secrets.ts";
-import { showAsStaged } from "./staged.ts";
 import type { Listing } from "./survey.ts";
 import { hideFromGit } from "./tracked-secrets.ts";
 
@@ -70,9 +70,9 @@ export async function planRules(input: PlanInput): Promise<Plan> {
   const { command, workspace, roots, repositories, home, protectedPaths, hidden, openings, lifted } = input;
   const { chatPath, parentPath = chatPath, skillPaths = [] } = workspace;
   const hiddenFromGit = hidden.inCheckouts.map(({ path }) => path);
-  const [excludes, chatsAsStaged] = await Promise.all([
+  const [excludes, chats] = await Promise.all([
     excludesFile(hiddenFromGit, input),
-    showAsStaged([chatPath, parentPath], roots),
+    chatStandIns([chatPath, parentPath], command, roots),
   ]);
   const standIns = hidden.elsewhere.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const writable = opened(openings, "write");
@@ -104,7 +104,7 @@ export async function planRules(input: PlanInput): Promise<Plan> {
       ...rulesFor("show", opened(openings, "read").filter(isInSystemTemp)),
       ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
       ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
-      ...chatsAsStaged,
+      ...chats,
       ...rulesFor("protect", readOnly),
       ...rulesFor("hideFolder", [...hidden.folders, ...(workspace.scratch?.hidden ?? [])]),
       ...hidden.inCheckouts,

@@ -29,7 +29,7 @@ export async function findSecrets(
   const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home, opened, skills))];
   const paths = [
     ...listings.flatMap((listing) => findingsIn(listing, roots, home).sensitive),
-    ...realStores(SENSITIVE_HOME_PATHS, home),
+    ...realStores(SENSITIVE_HOME_PATHS, home, roots),
   ];
   const unique = [...new Set(paths)].filter((path) => !KERNEL_PATH.test(path));
   const files = unique.filter((path) => statsAt(path)?.isDirectory() === false);

@@ -18,6 +18,7 @@ export interface Listing {
   /** Files that may be sensitive. */
   readonly maybeSensitive: readonly string[];
   readonly links: readonly Link[];
+  readonly chats: readonly string[];
   /** Entries such as `.git` and `.vscode`, which a protected path starts with. */
   readonly protectedNames: readonly string[];
   /** The user's own, but not readable as it stands. A command could change that. */
@@ -40,6 +41,7 @@ interface SurveyLimits {
 
 export const SENSITIVE_NAME = new RegExp(`^(${SENSITIVE_NAMES.map(globToRegex).join("|")})$`, "i");
 const PROTECTED_NAMES = new Set(PROTECTED_PATHS.map((path) => path.split("/")[0]));
+const CHAT_NAME = /\.chat\.md$/i;
 const FOLDERS_PER_TURN = 1000;
 const OWNER_CAN_LIST = 0o500;
 
@@ -88,6 +90,7 @@ function list(folder: Folder, stat: Stats): Listing {
   const maybeSensitive: string[] = [];
   const links: Link[] = [];
   const protectedNames: string[] = [];
+  const chats: string[] = [];
   for (const entry of entriesOf(folder.path) ?? []) {
     const { name } = entry;
     if (PROTECTED_NAMES.has(name.toLowerCase()) || name.endsWith(".code-workspace"))
@@ -99,7 +102,8 @@ function list(folder: Folder, stat: Stats): Listing {
       const path = join(folder.path, name);
       links.push({ path, target: resolved(path) });
     } else if (inSensitiveFolder || SENSITIVE_NAME.test(name)) maybeSensitive.push(join(folder.path, name));
+    else if (CHAT_NAME.test(name) && entry.isFile()) chats.push(join(folder.path, name));
   }
   folder.children = children;
-  return { path: folder.path, maybeSensitive, links, protectedNames, locked };
+  return { path: folder.path, maybeSensitive, links, chats, protectedNames, locked };
 }

@@ -3,7 +3,7 @@ import { statsAt } from "../../storage/stats.ts";
 import { smallFile, standIn } from "./files.ts";
 import type { Rule } from "./layout.ts";
 import { checkoutOf, gitFolderOf } from "./repositories.ts";
-import { stagedContents } from "./staged.ts";
+import { stagedContents } from "./staged-contents.ts";
 
 /**
  * Hides sensitive files in a way that git takes for no change. What git has staged, `git show` gives away in

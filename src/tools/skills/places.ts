@@ -41,7 +41,7 @@ export function skillPlaces(roots: readonly string[]): SkillPlace[] {
 export function linkRefusal(real: string, source: SkillSource, roots: readonly string[]): string | undefined {
   if (source === "workspace" && !isInsideAny(roots.map(realPath), real))
     return strings.leavesWorkspace(userSkillsFolder());
-  const places = secretPlaces();
+  const places = secretPlaces(roots);
   const readableFolders = [join(realPath(configFolder()), "skills")];
   const unsafe =
     isSensitive(real, { ...places, readableFolders }) ||

@@ -32,7 +32,8 @@ async function runInRepository(command: string, { folder, guarded, setUp = ":" }
     },
   });
   const top = join(project.home, "top");
-  const host = (line: string) => execFileSync("sh", ["-ec", line], { cwd: top, encoding: "utf8" });
+  const host = (line: string) =>
+    execFileSync("sh", ["-ec", line], { cwd: top, encoding: "utf8", stdio: "pipe" });
   writeFiles(project.home, { ".gitconfig": GIT_CONFIG });
   writeFiles(top, { "app/a.txt": "a\n", [guarded]: "first\n" });
   host(`${history(guarded)}\n${setUp.replaceAll("GUARDED", guarded)}`);
@@ -41,6 +42,7 @@ async function runInRepository(command: string, { folder, guarded, setUp = ":" }
   return { asked, top, host, status, result: project.results()[0], chat: project.text() };
 }
 
+const CONFLICT = "echo mine >> app/a.txt && git commit -qam Conflicting";
 const EDIT = "echo edit >> GUARDED";
 
 describe.skipIf(!hasSandbox).each([
@@ -54,6 +56,12 @@ describe.skipIf(!hasSandbox).each([
     ["git merge theirs"],
     ["git rebase theirs"],
     ["git cherry-pick main..theirs"],
+    ["git cherry-pick -x -s theirs"],
+    ["git checkout -m theirs"],
+    ["git rebase HEAD~1", "git merge -q --no-edit theirs"],
+    ["git revert --no-edit -m 1 HEAD", "git merge -q --no-edit theirs"],
+    ["git commit -qam Solved && git cherry-pick --continue", `${CONFLICT} && ! git cherry-pick plain theirs`],
+    ["git checkout -- :/GUARDED", EDIT],
     ["git revert --no-edit HEAD", "git switch -q theirs"],
     ["git stash", EDIT],
     ["git stash push -m 'for later'", `${EDIT} && git add GUARDED`],
@@ -63,7 +71,7 @@ describe.skipIf(!hasSandbox).each([
   ])("asks first, and then leaves nothing half done: %s", async ([command, setUp]) => {
     const { asked, status, result } = await runInRepository(command, { ...layout, setUp });
     expect(asked.map(({ rule }) => rule)).toEqual([layout.rule]);
-    expect(asked[0].reason).toContain("that git would change");
+    expect(asked[0].reason).toContain("that git or its hooks would change");
     expect(result).toMatch(/\[Exit code 0\]$/);
     expect(status()).toBe("");
   });
@@ -78,10 +86,29 @@ describe.skipIf(!hasSandbox).each([
     ["git stash", `${EDIT} && git update-index --skip-worktree GUARDED`],
     ["git restore --staged :/", `${EDIT} && git add GUARDED`],
     ["git switch -c fix --no-track origin/main"],
+    [
+      "git commit -qam Solved && git rebase --continue",
+      `git switch -q theirs && ${CONFLICT} && ! git rebase theirs plain`,
+    ],
+    ["git commit -q --allow-empty -m Unhooked", EDIT],
   ])("asks nothing where it stays as it is: %s", async ([command, setUp]) => {
     const { asked, result } = await runInRepository(command, { ...layout, setUp });
     expect(asked).toEqual([]);
     expect(result).toMatch(/\[Exit code 0\]$/);
+  });
+
+  test.for([
+    ["git rebase plain", "git config rebase.autoStash true"],
+    [
+      "git commit -q --allow-empty -m Hooked",
+      "echo 'git stash && git stash pop' > .git/hooks/pre-commit && chmod +x .git/hooks/pre-commit",
+    ],
+  ])("asks before the user's edits are set aside, and they all come back: %s", async ([command, setting]) => {
+    const setUp = `${setting} && ${EDIT} && echo edit >> app/mine.txt`;
+    const { asked, status, result } = await runInRepository(command, { ...layout, setUp });
+    expect(asked.map(({ rule }) => rule)).toEqual([layout.rule]);
+    expect(result).toMatch(/\[Exit code 0\]$/);
+    expect(status().trimEnd().split("\n").sort()).toEqual([` M ${layout.guarded}`, " M app/mine.txt"].sort());
   });
 
   test.for(["git checkout remote-only", "git switch -c remote-only origin/remote-only"])(
@@ -102,7 +129,8 @@ describe.skipIf(!hasSandbox)("git", () => {
     const setUp = `git switch -q plain && mkdir .vscode && echo {} > .vscode/tasks.json
       git add .vscode && git commit -qm Tasks && git switch -q main`;
     const { asked, status, top } = await runInRepository("git merge plain", { ...layout, setUp });
-    expect(asked).toHaveLength(1);
+    // The model could later point the branch at other content.
+    expect(asked.map(({ grant }) => grant)).toEqual([undefined]);
     expect(existsSync(join(top, ".vscode/tasks.json"))).toBe(true);
     expect(status()).toBe("");
   });

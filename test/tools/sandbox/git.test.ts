@@ -89,6 +89,12 @@ describe.skipIf(!hasSandbox)("git in the sandbox", () => {
     expect((await run("git switch main")).text).toMatch(/Sandbox: .*half way.*do not commit/);
   });
 
+  test("says that a setting was not made, though the install that tried goes on", async () => {
+    const { run, host } = project({ "prepare.sh": "git config core.hooksPath .husky/_; true" });
+    host("git init -q");
+    expect((await run("sh prepare.sh")).text).toMatch(/Exit code 0.*a setting was not made.*leave_sandbox/s);
+  });
+
   test("names the repository's top when a build in a folder of it fails to write there", async () => {
     const { run, host, root, workspace } = project({ "part/a.js": "" });
     host("git init -q");

@@ -60,6 +60,7 @@ describe.skipIf(!hasSandbox)("secrets in the sandbox", () => {
     ["KUBECONFIG", "/dev/null:~/moved/prod.yaml", "moved/prod.yaml"],
     ["AWS_SHARED_CREDENTIALS_FILE", "~/moved/keys", "moved/keys"],
     ["GOOGLE_APPLICATION_CREDENTIALS", "~/project/account.json", "project/account.json"],
+    ["GOOGLE_APPLICATION_CREDENTIALS", "account.json", "project/account.json"],
     ["NPM_CONFIG_USERCONFIG", "~/moved/npmrc", "moved/npmrc"],
   ])("include the store that %s has moved", async ([variable, value, file]) => {
     const { run, home } = project({}, { home: { [file]: `token=${SECRET}\n`, "moved.txt": "plain" } });
