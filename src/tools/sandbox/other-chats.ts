@@ -2,8 +2,10 @@ import { constants, copyFileSync, existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sha256 } from "../../common/hash.ts";
 import { isInside } from "../../common/paths.ts";
+import { listed } from "../../policy/strings.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
 import { dataFolder } from "../../storage/folders.ts";
+import { writeAtomically } from "../../storage/held-files.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import { statsAt } from "../../storage/stats.ts";
@@ -11,7 +13,7 @@ import { attempt, ensureFolder, resolved } from "./files.ts";
 import type { Listing } from "./survey.ts";
 
 // Checkpoints leave chats out, yet `prettier --write .` or a recursive `sed` rewrites every one in the workspace.
-// They cannot be read-only, as git must replace them, nor be put back unasked, as the edit may be the user's.
+// They cannot be read-only, as git must replace them, nor always be put back, as the edit may be the user's.
 
 interface Copy {
   readonly chat: string;
@@ -22,7 +24,6 @@ interface Copy {
 /** Git holds what these replace. */
 const MOVES_BY_GIT =
   /\bgit\b[^;&|\n]{0,200} (checkout|switch|merge|pull|rebase|cherry-pick|revert|stash|mv)\b/;
-const MOST_NAMED = 5;
 
 const latestCopies = new Map<string, Copy>();
 
@@ -32,18 +33,46 @@ export function watchOtherChats(listings: readonly Listing[], command: string): 
   const copies = listings.flatMap(({ path, chats }) =>
     chats.length === 0 || isInside(data, path) ? [] : chats.flatMap((chat) => copyOf(chat) ?? []),
   );
+  const isMeant = ({ chat }: Copy): boolean => command.includes(basename(chat)) || MOVES_BY_GIT.test(command);
   return () => {
     const rewritten = copies.splice(0).filter((copy) => attempt(() => isRewritten(copy)));
     const folder = join(data, "recovered", timeStampedName());
-    for (const { chat, path } of rewritten)
-      attempt(() => writePrivateFile(join(folder, chat), readFileSync(path)));
-    const unmeant = rewritten.map(({ chat }) => chat).filter((chat) => !command.includes(basename(chat)));
-    if (unmeant.length === 0 || MOVES_BY_GIT.test(command)) return [];
-    const names = unmeant.slice(0, MOST_NAMED).join(", ") + (unmeant.length > MOST_NAMED ? " and more" : "");
+    const restored: Copy[] = [];
+    const kept: Copy[] = [];
+    for (const copy of rewritten)
+      attempt(() => {
+        const { chat, path } = copy;
+        const restores = !isMeant(copy) && isOnlyReformatted(copy);
+        // The version that gives way, whichever it is.
+        writePrivateFile(join(folder, chat), readFileSync(restores ? chat : path));
+        if (restores) writeAtomically(chat, readFileSync(path));
+        if (!isMeant(copy)) (restores ? restored : kept).push(copy);
+      });
     return [
-      `The user's chats ${names} were rewritten or removed while this ran. Tell the user that the old versions are in ${folder}. Formatters corrupt chats: keep *.chat.md out of such commands, as by .prettierignore.`,
+      ...noteOn(restored, "were reformatted, which corrupts them, and have been put back."),
+      ...noteOn(
+        kept,
+        `were rewritten or removed while this ran. Tell the user that the old versions are in ${folder}.`,
+      ),
     ];
   };
+}
+
+function noteOn(copies: readonly Copy[], what: string): string[] {
+  const names = listed(
+    copies.map(({ chat }) => chat),
+    ", ",
+  );
+  return names
+    ? [`The user's chats ${names} ${what} Keep *.chat.md out of such commands, as by .prettierignore.`]
+    : [];
+}
+
+/** A formatter changes spaces, punctuation and the numbers of lists. A person changes words. */
+function isOnlyReformatted({ chat, path }: Copy): boolean {
+  const words = (file: string): string =>
+    readFileSync(file, "utf8").replace(/\d{1,9}[.)] |[^\p{L}\p{N}]/gu, "");
+  return versionOf(chat) !== undefined && resolved(chat) === chat && words(chat) === words(path);
 }
 
 /** Each version is copied once, and its copy lapses with the sandbox's other files. */

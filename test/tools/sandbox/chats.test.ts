@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { dataFolder } from "../../../src/storage/folders.ts";
 import { hasSandbox, project } from "../command/harness.ts";
 
-const CHAT = "# %% user\nRename oldName.\n";
+const CHAT = "# %% user\nRename oldName, on port 3000.\n";
 const RENAME = "grep -rl oldName . | xargs sed -i.bak s/oldName/newName/";
 
 describe.runIf(hasSandbox && process.platform === "linux")("the running chat", () => {
@@ -28,12 +28,22 @@ describe.runIf(hasSandbox && process.platform === "linux")("the running chat", (
 });
 
 describe.skipIf(!hasSandbox)("another chat in the workspace", () => {
-  test.for([RENAME, "rm -r notes"])("is kept as it was, and the model is told where: %s", async (command) => {
-    const { run, root } = project({ "notes/old.chat.md": CHAT, "other.chat.md": "# %% user\n" });
-    const { text } = await run(command);
-    const [, named, folder] = /chats (.*) were rewritten.* are in (\S+)\. /.exec(text);
-    expect(named).toBe(join(root, "notes/old.chat.md"));
-    expect(readFileSync(join(folder, named), "utf8")).toBe(CHAT);
+  test.for([RENAME, "sed -i s/3000/4000/ notes/*", "rm -r notes"])(
+    "is kept as it was, and the model is told where: %s",
+    async (command) => {
+      const { run, root } = project({ "notes/old.chat.md": CHAT, "other.chat.md": "# %% user\n" });
+      const { text } = await run(command);
+      const [, named, folder] = /chats (.*) were rewritten.* are in (\S+)\. /.exec(text);
+      expect(named).toBe(join(root, "notes/old.chat.md"));
+      expect(readFileSync(join(folder, named), "utf8")).toBe(CHAT);
+    },
+  );
+
+  test("is put back after a formatter", async () => {
+    const chat = "# %% user\ndef __init__():\n    pass\n";
+    const { run, host } = project({ "old.chat.md": chat, "README.md": "__bold__" });
+    expect((await run("sed -i 's/__/**/g; s/^ *//' *.md")).text).toContain("have been put back");
+    expect(host("cat old.chat.md README.md")).toBe(`${chat}**bold**`);
   });
 
   test("needs no copy when it is only touched or continued", async () => {
