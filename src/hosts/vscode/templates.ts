@@ -2,6 +2,8 @@ import type { Host } from "../../app/host.ts";
 import { createOwnChat } from "../../app/own-chats.ts";
 import { fillTemplate } from "../../app/templates/fill.ts";
 import { listTemplates, templateNamed } from "../../app/templates/list.ts";
+import { selectionRefusal } from "../../app/transcript/excerpts.ts";
+import { Failure } from "../../common/failure.ts";
 import type { Choice } from "../../common/person.ts";
 import { displayPath } from "../../tools/builtin/paths.ts";
 import { lastEditor } from "./chat-documents.ts";
@@ -21,6 +23,10 @@ export async function chatFromTemplate(host: Host, name?: string): Promise<strin
   const chosen = name ?? (await pick(strings.whichTemplate, templateChoices(roots), (it) => it))?.label;
   if (chosen === undefined) return undefined;
   const template = templateNamed(roots, chosen);
+  if (editor && values.selection && template.inputs.some(({ name }) => name === "selection")) {
+    const refusal = await selectionRefusal(host, editor.document.fileName);
+    if (refusal) throw new Failure(refusal);
+  }
   for (const { name: input, fallback } of template.inputs) {
     if (known.includes(input) && (values[input] || fallback !== undefined)) continue;
     values[input] = await person.input(`${template.name} · ${input}`, { initial: fallback });

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { contextChat } from "../../../app/context-chat.ts";
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
+import { selectionRefusal } from "../../../app/transcript/excerpts.ts";
 import { editAboveTyping } from "../../../chat/claim-typing.ts";
 import type { Edit } from "../../../chat/edit.ts";
 import { blockMarker } from "../../../chat/markers.ts";
@@ -12,6 +13,7 @@ import { bufferFile } from "../buffer/buffer-file.ts";
 import { editDocument } from "../buffer/submit.ts";
 import { activeChat, requireChat } from "../chat-documents.ts";
 import { caretToEnd, showAtEnd } from "../follow.ts";
+import { notify } from "../notices.ts";
 import { revealPanel } from "../panel/presence.ts";
 import { person } from "../person.ts";
 import { showReadOnly } from "../read-only-documents.ts";
@@ -108,10 +110,13 @@ export async function newContextChat({ host }: Session): Promise<void> {
   if (running) return running.cancel();
   const editor = vscode.window.activeTextEditor;
   const uri = editor?.document.uri.scheme === "file" ? editor.document.uri : undefined;
+  const selection = editor?.document.getText(editor.selection);
+  const refusal = editor && selection && (await selectionRefusal(host, editor.document.fileName));
+  if (refusal) notify("warning", refusal);
   const text = contextChat({
     root: (uri && vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath) ?? host.roots()[0],
     file: uri?.fsPath,
-    selection: editor?.document.getText(editor.selection),
+    selection: refusal ? undefined : selection,
   });
   await showAtEnd(createOwnChat(host.roots(), text));
 }

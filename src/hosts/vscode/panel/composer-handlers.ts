@@ -19,7 +19,7 @@ export function composerHandlers(panel: Panel): Handlers<ComposerRequests> {
     mentions: mention.suggest,
     slashCommands: () => listSlash(panel),
     mcpPrompts: () => listPrompts(panel),
-    accept: async (suggestion) => mention.accept(suggestion) ?? acceptSlash(panel, suggestion),
+    accept: async (suggestion) => (await mention.accept(suggestion)) ?? acceptSlash(panel, suggestion),
     attachBytes: (name, base64) => keepPasted(name, Buffer.from(base64, "base64")),
     async attachFiles(dropped): Promise<Attached[]> {
       const uris =

@@ -1,6 +1,7 @@
 import { basename, extname } from "node:path";
 import type { Host } from "../../../app/host.ts";
 import { keepPasted } from "../../../app/transcript/drafts.ts";
+import { selectionRefusal, sendableProblems } from "../../../app/transcript/excerpts.ts";
 import { listMentions, type Mention, matchMentions } from "../../../app/transcript/mentions.ts";
 import type { Draft } from "../../../app/transcript/view.ts";
 import { Failure } from "../../../common/failure.ts";
@@ -19,7 +20,7 @@ const LISTING_CACHE_MS = 5000;
 /** What `@` offers, and what each adds to a message. */
 export function mentions(host: Host): {
   suggest(query: string): Promise<Suggestion[]>;
-  accept(suggestion: Suggestion): Draft | undefined;
+  accept(suggestion: Suggestion): Promise<Draft | undefined>;
 } {
   let listing: { at: number; found: Promise<Mention[]> } | undefined;
 
@@ -51,25 +52,30 @@ export function mentions(host: Host): {
     ];
   }
 
-  function accept({ kind, value, label }: Suggestion): Draft | undefined {
+  async function accept({ kind, value, label }: Suggestion): Promise<Draft | undefined> {
     const roots = host.roots();
     if (kind === "folder") return { text: `@${value} `, attachments: [] };
     if (kind === "file")
       return { text: `@${value} `, attachments: [{ name: label, path: resolvePath(roots, value) }] };
     if (kind === "problems") {
-      const problems = describeProblems(roots, editorPort.problems(), PROBLEMS_LIMIT);
+      const sendable = await sendableProblems(host, editorPort.problems());
+      const problems = describeProblems(roots, sendable, PROBLEMS_LIMIT);
       return { text: "@problems ", attachments: [keepPasted("problems.txt", problems)] };
     }
     if (kind !== "selection") return undefined;
     const selected = selection(roots);
     if (!selected) throw new Failure(strings.noSelection);
+    const refusal = await selectionRefusal(host, selected.path);
+    if (refusal) throw new Failure(refusal);
     return { text: `@${selected.place} `, attachments: [keepPasted(selected.name, selected.text)] };
   }
 
   return { suggest, accept };
 }
 
-function selection(roots: readonly string[]): { place: string; name: string; text: string } | undefined {
+function selection(
+  roots: readonly string[],
+): { path: string; place: string; name: string; text: string } | undefined {
   const editor = lastEditor();
   if (!editor || editor.selection.isEmpty) return undefined;
   const { fileName } = editor.document;
@@ -78,6 +84,7 @@ function selection(roots: readonly string[]): { place: string; name: string; tex
   const lines = last > start.line + 1 ? `${start.line + 1}-${last}` : `${last}`;
   const ending = extname(fileName);
   return {
+    path: fileName,
     place: `${displayPath(roots, fileName)}:${lines}`,
     name: `${basename(fileName, ending)}-L${lines}${ending || ".txt"}`,
     text: editor.document.getText(editor.selection),
