@@ -1,10 +1,11 @@
+import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import type { Chat } from "../chat/parse.ts";
 import { readResult } from "../chat/results.ts";
 import { pairResults, turnsOf } from "../chat/turns.ts";
-import { typedArguments } from "../chat/typed-arguments.ts";
 import { Failure } from "../common/failure.ts";
 import { defineTool } from "../tools/define-tool.ts";
+import { mendArguments } from "../tools/habits.ts";
 import { type Tool, textOutput } from "../tools/tool.ts";
 
 const NAME = "update_todos";
@@ -48,7 +49,7 @@ export function lastTodos({ blocks }: Chat): readonly Todo[] | undefined {
   const turns = turnsOf(blocks).filter(({ block }) => block.role === "assistant" && block.raw.includes(NAME));
   for (const { call, result } of turns.flatMap((turn) => pairResults(turn).answers).reverse()) {
     if (call.name !== NAME || !result || readResult(result).isError) continue;
-    const read = v.safeParse(schema, typedArguments(call, { properties: { todos: { type: "array" } } }));
+    const read = v.safeParse(schema, mendArguments(NAME, toJsonSchema(schema), call.arguments).mended);
     if (read.success) return read.output.todos;
   }
   return undefined;

@@ -1,7 +1,8 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { Failure } from "../common/failure.ts";
-import { type Json, type JsonObject, parseJson } from "../common/json.ts";
+import type { JsonObject } from "../common/json.ts";
+import { mendArguments } from "./habits.ts";
 import type { Tool } from "./tool.ts";
 
 type ArgumentsSchema = v.ObjectSchema<v.ObjectEntries, undefined>;
@@ -16,28 +17,23 @@ interface ToolDefinition<Schema extends ArgumentsSchema> extends Omit<Tool, "inp
 export function defineTool<Schema extends ArgumentsSchema>(definition: ToolDefinition<Schema>): Tool {
   const { schema, prepare, ...tool } = definition;
   const { type, properties, required } = toJsonSchema(schema);
+  const inputSchema = { type, properties, ...(required?.length ? { required } : {}) } as JsonObject;
   return {
     ...tool,
-    inputSchema: { type, properties, ...(required?.length ? { required } : {}) } as JsonObject,
-    prepare: (input) => prepare(checkArguments(tool.name, schema, input)),
+    inputSchema,
+    prepare: (input) => prepare(checkArguments(tool.name, schema, inputSchema, input)),
   };
 }
 
 function checkArguments<Schema extends ArgumentsSchema>(
   name: string,
   schema: Schema,
+  inputSchema: JsonObject,
   input: JsonObject,
 ): v.InferOutput<Schema> {
-  const known: Record<string, Json> = {};
-  const faults: string[] = [];
-  for (const [key, value] of Object.entries(input)) {
-    // Many models send null for an argument that they mean to leave out.
-    if (value === null || value === undefined) continue;
-    const entry = Object.hasOwn(schema.entries, key) ? schema.entries[key] : undefined;
-    if (entry) known[key] = unquoted(entry, value);
-    else faults.push(`there is no argument "${key}"`);
-  }
-  const result = v.safeParse(schema, known);
+  const { mended, unknown } = mendArguments(name, inputSchema, input);
+  const faults = unknown.map((key) => `there is no argument "${key}"`);
+  const result = v.safeParse(schema, mended);
   if (result.success && faults.length === 0) return result.output;
   faults.push(...(result.issues ?? []).map(describeIssue));
   const names = Object.entries(schema.entries).map(([key, { type }]) =>
@@ -46,11 +42,6 @@ function checkArguments<Schema extends ArgumentsSchema>(
   throw new Failure(
     `Invalid arguments: ${faults.slice(0, 10).join("; ")}. Call ${name}(${names.join(", ")}) again.`,
   );
-}
-
-/** Smaller models put numbers, booleans and lists in quotes. */
-function unquoted(entry: v.GenericSchema, value: Json): Json {
-  return typeof value === "string" && !v.is(entry, value) ? (parseJson(value) ?? value) : value;
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {

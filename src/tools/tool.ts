@@ -20,6 +20,8 @@ export interface PreparedCall {
   readonly summary: string;
   /** The chat that it will run, and how its parent links to it. After a crash, its cost is read from there. */
   readonly subTask?: SubTask;
+  /** Added to what the model reads when the policy denies the call. */
+  adviceIfRefused?(): string | undefined;
   /** What an approval shows under the summary. Called only when no effect is denied. */
   preview?(): Promise<Preview>;
   /** Called only when every effect is allowed. A `Failure` goes to the model. */

@@ -12,7 +12,18 @@ import type { Outcome, StepDetail, StepView } from "./view.ts";
 
 const LINE_LIMIT = 200;
 const DETAIL_LIMIT = 60_000;
-const SUBJECT_KEYS = ["command", "query", "path", "from", "glob", "name", "question", "task"];
+const SUBJECT_KEYS = [
+  "command",
+  "query",
+  "pattern",
+  "path",
+  "file_path",
+  "from",
+  "glob",
+  "name",
+  "question",
+  "task",
+];
 
 interface Answer {
   readonly call: Call;
@@ -77,8 +88,10 @@ function outcomeOf(call: Call, result: Block, assets: Assets): Outcome {
     return { kind: "failed", text: firstLine(reason.replace(/^Error: /, "")) };
   }
   const { todos } = call.arguments;
-  if (call.name === "update_todos" && Array.isArray(todos))
-    return { kind: "done", text: `${todos.filter((todo) => todo?.state === "done").length}/${todos.length}` };
+  if (call.name === "update_todos" && Array.isArray(todos)) {
+    const done = todos.filter((todo) => ["done", "completed"].includes(todo?.state ?? todo?.status));
+    return { kind: "done", text: `${done.length}/${todos.length}` };
+  }
   if (note.slim) return { kind: "done", text: firstLine(text) };
   const diff = diffOf(call);
   const count = (sign: string): number => diff?.filter((line) => line.startsWith(sign)).length ?? 0;
@@ -114,7 +127,10 @@ function diffOf({ name, arguments: input }: Call): string[] | undefined {
   if (name !== "edit_file") return undefined;
   const edits = [input, ...(Array.isArray(input.more_edits) ? input.more_edits.filter(isJsonObject) : [])];
   return edits.flatMap((edit, index) => {
-    const [before, after] = [asText(edit.old_text), asText(edit.new_text)];
+    const [before, after] = [
+      asText(edit.old_text ?? edit.old_string),
+      asText(edit.new_text ?? edit.new_string),
+    ];
     const options = { context: Number.MAX_SAFE_INTEGER, maxEditLength: 300 };
     const patch = structuredPatch("", "", `${before}\n`, `${after}\n`, undefined, undefined, options);
     const lines = patch?.hunks.flatMap((hunk) => hunk.lines);

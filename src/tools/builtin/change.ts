@@ -1,17 +1,21 @@
 import { copyFileSync } from "node:fs";
 import { Failure } from "../../common/failure.ts";
+import { withLf } from "../../common/line-ends.ts";
 import type { Effect } from "../../policy/effect.ts";
 import { type PreparedCall, type Preview, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { describeProblems } from "./editor-tools.ts";
+import { lineCount } from "./excerpt.ts";
 import { indentationOf } from "./indentation.ts";
 import { withEndsOf } from "./line-ends.ts";
 import { newTargetOf, type Target, targetOf } from "./paths.ts";
+import { newPlaceholder } from "./placeholder.ts";
 import { type Replacement, replaceIn } from "./replace.ts";
 import type { SeenFiles } from "./seen-files.ts";
 import { loadText, notFound, prepareSave, type TextFile } from "./text-file.ts";
 import { placeInTrash } from "./trash.ts";
 import { unifiedDiff } from "./unified-diff.ts";
+import { spansAfter } from "./unread-spans.ts";
 
 interface Change {
   readonly text: string;
@@ -35,8 +39,10 @@ export function prepareWrite(
   const target = newTargetOf(workspace.roots, path);
   return changeCall(workspace, target, "write_file", ["write"], (file) => {
     const { source, shown, real } = file;
-    const freshness = source.kind === "absent" ? "same" : seen.compare(real, file.text);
+    const known = source.kind === "absent" ? undefined : seen.compare(real, file.text);
+    const freshness = known?.freshness;
     if (freshness === "changed") throw changedSinceRead(file);
+    if (known?.unread?.[0]) throw partlyRead(file, known.unread[0][0]);
     if (freshness === "unread" && source.kind === "unsaved")
       throw new Failure(`${shown} has unsaved changes in the editor. Read it before you overwrite it.`);
     const bare = file.encoding.bom ? content.replace(/^\ufeff/, "") : content;
@@ -50,7 +56,9 @@ export function prepareWrite(
         await save();
         seen.record(real, source.kind === "absent" ? text.replace(/^\ufeff/, "") : text);
         if (source.kind === "absent") return `Created ${shown}.`;
-        return `Overwrote ${shown}.${copy ? ` You had not read it, so the old version is kept at ${copy}` : ""}`;
+        const count = lineCount(text);
+        const lines = `${lineCount(file.text)} → ${count} ${count === 1 ? "line" : "lines"}`;
+        return `Overwrote ${shown}: ${lines}.${copy ? ` You had not read it, so the old version is kept at ${copy}` : ""}`;
       },
     };
   });
@@ -61,8 +69,11 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
   const replacements = [input, ...(input.more_edits ?? [])];
   // A miss quotes the file, so an edit is a read as well.
   return changeCall(workspace, target, "edit_file", ["write", "read"], (file) => {
-    if (file.source.kind === "absent") throw notFound(file);
-    const freshness = seen.compare(file.real, file.text);
+    if (file.source.kind === "absent")
+      throw input.old_text === ""
+        ? new Failure(`${file.shown} does not exist. To create it, use write_file.`)
+        : notFound(file);
+    const { freshness, unread } = seen.compare(file.real, file.text);
     // A single match is text that the model knows. "All" could reach what somebody has added since.
     if (freshness === "changed" && replacements.some(({ replace_all }) => replace_all))
       throw changedSinceRead(file);
@@ -78,7 +89,12 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
       text,
       async commit(save): Promise<string> {
         await save();
-        if (freshness === "same") seen.record(file.real, text);
+        if (unread)
+          seen.record(
+            file.real,
+            text,
+            unread.length > 0 ? spansAfter(unread, withLf(file.text), withLf(text)) : [],
+          );
         const done = `Edited ${file.shown}: ${count} ${count === 1 ? "replacement" : "replacements"}.`;
         return freshness === "changed" ? `${done} Other parts of it have changed since you read it.` : done;
       },
@@ -112,6 +128,24 @@ function changedSinceRead({ shown }: Target): Failure {
   return new Failure(`${shown} has changed since you read it, so nothing was written. Read it again first.`);
 }
 
+function partlyRead({ shown, text }: TextFile, firstUnread: number): Failure {
+  const line = withLf(text).slice(0, firstUnread).split("\n").length;
+  return new Failure(
+    `You have read only part of ${shown}, and the rest would be lost, so nothing was written. ` +
+      `Use edit_file, or read on from offset=${line}. To discard all of it, use delete_file first.`,
+  );
+}
+
+function refusePlaceholder({ shown, text }: TextFile, after: string): void {
+  const placeholder = newPlaceholder(text, after);
+  if (placeholder)
+    throw new Failure(
+      `${shown} was not changed: the comment "${placeholder}" would be written as it is, and the text that it ` +
+        "stands for would be lost. Write that text out, or use edit_file on only the lines that change. " +
+        "If the comment is meant, add it afterwards in an edit that removes nothing.",
+    );
+}
+
 function changeCall(
   workspace: Workspace,
   target: Target,
@@ -122,6 +156,7 @@ function changeCall(
   const makePlan = async (): Promise<{ file: TextFile; change: Change; save: () => Promise<void> }> => {
     const file = await loadText(workspace, target);
     const change = planChange(file);
+    refusePlaceholder(file, change.text);
     return { file, change, save: await prepareSave(workspace, file, change.text) };
   };
   // Made once, so that what runs is what the person approved, or nothing.

@@ -20,7 +20,7 @@ export function fileTools(workspace: Workspace): Tool[] {
   const tools = [
     defineTool({
       name: "read_file",
-      description: `Read a text file or view an image. ${paths} For part of a long file, give offset (first line, from 1) and limit (lines).`,
+      description: `Read a text file or view an image. ${paths} For part of a long file, give offset (first line, from 1) and limit (lines); column starts in mid-line, where a cut result says to.`,
       readOnly: true,
       schema: v.object({ path: v.string(), offset: count(1), limit: count(1), column: count(1) }),
       prepare: async (input) => (await import("./read.ts")).prepareRead(workspace, seen, input),
@@ -84,7 +84,7 @@ export function fileTools(workspace: Workspace): Tool[] {
     }),
     ...(workspace.editor ? editorTools(workspace, workspace.editor) : []),
   ];
-  return tools.map(withModelErrors);
+  return tools.map((tool) => withModelErrors(workspace, tool));
 }
 
 function editorTools(workspace: Workspace, editor: EditorPort): Tool[] {

@@ -1,6 +1,7 @@
-import { sep } from "node:path";
+import { isAbsolute, sep } from "node:path";
 import picomatch from "picomatch";
 import { Failure } from "../../common/failure.ts";
+import { displayPath, rootOf } from "./paths.ts";
 
 const LONGEST = 1000;
 /** Each further one multiplies the time that a near miss takes. */
@@ -14,31 +15,58 @@ export interface Glob {
 }
 
 /** Takes a list too, such as `*.ts, *.js, !*.d.ts`. */
-export function parseGlob(glob = ""): Glob {
-  if (
-    glob.length > LONGEST ||
-    glob.split(/[/,]/).some((name) => name.split(/\*+/).length - 1 > MOST_STARS_IN_A_NAME)
-  )
+export function parseGlob(roots: readonly string[], glob = ""): Glob {
+  const patterns = patternsIn(glob.slice(0, LONGEST)).map((pattern) => fromRoot(roots, pattern));
+  const names = patterns.flatMap((pattern) => pattern.split(/[/,]/));
+  if (glob.length > LONGEST || names.some((name) => name.split(/\*+/).length - 1 > MOST_STARS_IN_A_NAME))
     throw new Failure(
       `A glob may have ${LONGEST} characters, and ${MOST_STARS_IN_A_NAME} stars in one name.`,
     );
-  const patterns = glob.split(/\s*,\s*(?![^{]*\})/).filter(Boolean);
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
-  const included = wanted.map(matcherOf);
-  const excluded = patterns.filter((pattern) => pattern.startsWith("!")).map(matcherOf);
+  const included = wanted.flatMap(readingsOf).map(matcherOf);
+  const excluded = patterns
+    .filter((pattern) => pattern.startsWith("!"))
+    .flatMap((pattern) => readingsOf(pattern.slice(1)))
+    .map(matcherOf);
   return {
     matches: (route, shown) =>
       (included.length === 0 || included.some((matches) => matches(route, shown))) &&
       !excluded.some((matches) => matches(route, shown)),
-    ending: wanted.length === 1 ? /\.(?:\w+|\{\w+(?:,\w+)+\})$/.exec(wanted[0] ?? "")?.[0] : undefined,
+    ending: included.length === 1 ? /\.(?:\w+|\{\w+(?:,\w+)+\})$/.exec(wanted[0] ?? "")?.[0] : undefined,
   };
+}
+
+export function noFileMatches(glob: string): string {
+  return `The glob ${JSON.stringify(glob)} matched no file.`;
+}
+
+/** A space separates only where each side is plainly a glob, since names hold spaces too. */
+function patternsIn(list: string): string[] {
+  return list
+    .split(/\s*(?:,(?![^{]*\})|\|(?![^(]*\)))\s*/)
+    .flatMap((pattern) => {
+      const words = pattern.trim().split(/\s+/);
+      return words.every((word) => /\*\.[\w{]|\*\*$/.test(word)) ? words : pattern;
+    })
+    .filter(Boolean);
+}
+
+function fromRoot(roots: readonly string[], pattern: string): string {
+  const [, negation, path = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
+  return isAbsolute(path) && rootOf(roots, path) ? negation + displayPath(roots, path) : pattern;
+}
+
+/** A bare word, such as `src`, `txt` or `.txt`, may be a file's name, a folder or an extension. */
+function readingsOf(pattern: string): string[] {
+  if (/^\.?[\w-]+$/.test(pattern)) return [pattern, `**/${pattern}/**`, `*.${pattern.replace(".", "")}`];
+  return /\/\.?[\w-]+$/.test(pattern) ? [pattern, `${pattern}/**`] : [pattern];
 }
 
 function matcherOf(glob: string): Glob["matches"] {
   const pattern =
     glob
       .replaceAll(sep, "/")
-      .replace(/^!?(\.?\/)?/, "")
+      .replace(/^\.?\//, "")
       .replace(/\/$/, "/**")
       // They are part of names, as in `app/(shop)/page.tsx`, unless they hold alternatives.
       .replace(/(?<![\\@!+*?])\(([^|()]*)\)/g, "\\($1\\)") || "**";

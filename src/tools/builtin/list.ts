@@ -2,8 +2,10 @@ import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
+import { noFileMatches } from "./glob.ts";
 import { readEffects, startsOf, type Target } from "./paths.ts";
 import { printable, sizeOfLine, takeEvenly } from "./result-text.ts";
+import { throughTempFolder } from "./temp-paths.ts";
 import { latin1ToUtf8, type Selection, type Walk, walk } from "./walk.ts";
 
 const BUDGET_BYTES = 12_000;
@@ -14,7 +16,7 @@ interface Tree {
 }
 
 export function prepareList(workspace: Workspace, input: Selection): PreparedCall {
-  const starts = startsOf(workspace.roots, input.path);
+  const starts = startsOf(workspace.roots, throughTempFolder(workspace, input.path));
   return {
     effects: readEffects(starts),
     summary: ["list_files", starts.length === 1 && starts[0]?.shown, input.glob].filter(Boolean).join(" "),
@@ -27,8 +29,10 @@ export function prepareList(workspace: Workspace, input: Selection): PreparedCal
           return { prefix, routes: await routesIn(start, files, signal) };
         }),
       );
-      if (trees.every(({ routes }) => routes.length === 0))
-        return textOutput(input.include_ignored ? "No files." : "No files. Ignored files were skipped.");
+      if (trees.every(({ routes }) => routes.length === 0)) {
+        const none = input.glob ? noFileMatches(input.glob) : "No files.";
+        return textOutput(input.include_ignored ? none : `${none} Ignored files were skipped.`);
+      }
 
       const { lists, isFolded } = deepestOutline(trees);
       const lines = takeEvenly(lists, BUDGET_BYTES).flat();

@@ -6,6 +6,7 @@ import { Failure } from "../../common/failure.ts";
 import { expandHome, isInside } from "../../common/paths.ts";
 import type { Effect } from "../../policy/effect.ts";
 import { realPath } from "../../storage/real-path.ts";
+import { refuseVariable } from "./path-advice.ts";
 import { checkWindowsNames, windowsPath } from "./windows-paths.ts";
 
 type Roots = readonly string[];
@@ -26,6 +27,7 @@ export function newTargetOf(roots: Roots, given: string): Target {
 }
 
 export function targetOf(roots: Roots, given: string): Target {
+  refuseVariable(roots, given);
   const path = resolvePath(roots, given);
   return { path, shown: displayPath(roots, path) };
 }

@@ -1,16 +1,17 @@
 import { createReadStream, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { Failure } from "../../common/failure.ts";
+import { withLf } from "../../common/line-ends.ts";
 import { modelMediaType } from "../../common/media.ts";
-import { isInside } from "../../common/paths.ts";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { configuredEncoding, encodingOf } from "./encoding.ts";
 import { excerpt, type Range } from "./excerpt.ts";
 import { rootOf, type Target, targetOf } from "./paths.ts";
 import type { SeenFiles } from "./seen-files.ts";
+import { throughTempFolder } from "./temp-paths.ts";
 import { loadText, notFound, notText, regularFile, WHOLE_FILE_LIMIT_BYTES } from "./text-file.ts";
+import { withoutSpan } from "./unread-spans.ts";
 
 /** In base64 this makes the 5 MB that the strictest provider accepts. */
 const IMAGE_LIMIT_BYTES = 3_750_000;
@@ -20,7 +21,7 @@ export function prepareRead(
   seen: SeenFiles,
   input: Range & { path: string },
 ): PreparedCall {
-  const named = targetOf(workspace.roots, inTempFolder(workspace, input.path) ?? input.path);
+  const named = targetOf(workspace.roots, throughTempFolder(workspace, input.path));
   const target = screenshotTarget(workspace, named) ?? named;
   return {
     effects: [{ kind: "read", path: target.path }],
@@ -28,26 +29,22 @@ export function prepareRead(
     async run({ signal }): Promise<ToolOutput> {
       const size = regularFile(target)?.size;
       if (size !== undefined && size > WHOLE_FILE_LIMIT_BYTES)
-        return textOutput(await excerpt(streamText(workspace, target, size, signal), input));
+        return textOutput((await excerpt(streamText(workspace, target, size, signal), input)).text);
 
       const bytes = size === undefined ? undefined : readFileSync(target.path);
       const mediaType = bytes && modelMediaType(bytes);
       if (mediaType) return imageOutput(target, mediaType, bytes);
       const file = await loadText(workspace, target, bytes);
       if (file.source.kind === "absent") throw notFound(target);
-      seen.record(file.real, file.text);
+      const { text, span } = await excerpt(file.text, input);
+      const { length } = withLf(file.text);
+      const unread = span[1] - span[0] === length ? [] : seen.compare(file.real, file.text).unread;
+      seen.record(file.real, file.text, withoutSpan(unread ?? [[0, length]], span));
       const note =
         file.source.kind === "unsaved" ? "\n[This is the editor's text, with unsaved changes.]" : "";
-      return textOutput((await excerpt([file.text], input)) + note);
+      return textOutput(text + note);
     },
   };
-}
-
-/** To a sandboxed command on Linux, `/tmp` is the chat's temp folder. What it wrote there is read by that name. */
-function inTempFolder({ roots, tempFolder }: Workspace, path: string): string | undefined {
-  if (!path.startsWith("/tmp/") || rootOf(roots, path) !== undefined) return undefined;
-  const own = join(tempFolder, path.slice("/tmp/".length));
-  return isInside(tempFolder, own) && existsSync(own) ? own : undefined;
 }
 
 /** macOS puts a narrow space before a screenshot's AM or PM, which models retype as a plain one. */

@@ -5,8 +5,10 @@ import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { contentFilter } from "./content-filter.ts";
 import { configuredEncoding, decode, type Encoding, encode, encodingOf, UTF8 } from "./encoding.ts";
+import { noFileMatches } from "./glob.ts";
 import { displayPath, readEffects, startsOf, type Target } from "./paths.ts";
 import { printable, sizeOfLine, takeEvenly } from "./result-text.ts";
+import { throughTempFolder } from "./temp-paths.ts";
 import { latin1ToUtf8, type Selection, walk } from "./walk.ts";
 
 /** Well under the limit of a result: past this, a narrower query serves the model better than more hits. */
@@ -33,7 +35,7 @@ interface FileHits {
 export function prepareSearch(workspace: Workspace, input: SearchInput): PreparedCall {
   if (!/^[^\0\r\n]{1,2000}$/.test(input.query))
     throw new Failure("The query must be one line of text, of 1 to 2000 characters.");
-  const starts = startsOf(workspace.roots, input.path);
+  const starts = startsOf(workspace.roots, throughTempFolder(workspace, input.path));
   return {
     effects: readEffects(starts),
     summary: `search_files ${JSON.stringify(input.query)}${input.path ? ` ${starts[0]?.shown}` : ""}`,
@@ -48,7 +50,12 @@ export function prepareSearch(workspace: Workspace, input: SearchInput): Prepare
         const where = starts.length > 1 ? ` in ${cut.map(({ shown }) => shown).join(", ")}` : "";
         lines.push(`[More matches${where} were left out. Narrow the query, path or glob.]`);
       }
-      return textOutput(lines.join("\n") || noMatches(input));
+      if (lines.length > 0) return textOutput(lines.join("\n"));
+      const none =
+        input.glob && !(await selectsAny(workspace, starts, input, signal))
+          ? `${noFileMatches(input.glob)} Nothing was searched.`
+          : noMatches(input);
+      return textOutput(input.include_ignored ? none : `${none} Ignored files were skipped.`);
     },
   };
 }
@@ -128,14 +135,27 @@ async function lineText(latin1: string, configured: Encoding): Promise<string> {
   return printable(await decode(bytes, encoding ?? UTF8));
 }
 
-function noMatches({ query, regex, include_ignored }: SearchInput): string {
+async function selectsAny(
+  workspace: Workspace,
+  starts: readonly Target[],
+  selection: Selection,
+  signal: AbortSignal,
+): Promise<boolean> {
+  for (const start of starts) {
+    const files = walk(workspace, start, starts, selection);
+    for await (const names of files.lines(["--files"], signal))
+      if (names.some((name) => files.select(latin1ToUtf8(name)))) return true;
+  }
+  return false;
+}
+
+function noMatches({ query, regex }: SearchInput): string {
   const hints = ["No matches."];
-  if (!regex && /[|\\^$]|\.[*+]/.test(query))
+  if (!regex && /[|\\^$*+?]|\[.+\]|\{\d/.test(query))
     hints.push("The query was taken as plain text; for a pattern, set regex.");
   if (!isAscii(Buffer.from(query)))
     hints.push(
       "Files in a legacy encoding such as GBK match only if files.encoding names it, and never a regex.",
     );
-  if (!include_ignored) hints.push("Ignored files were skipped.");
   return hints.join(" ");
 }

@@ -3,20 +3,26 @@ import { dirname, join } from "node:path";
 import { sha256 } from "../../common/hash.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { makePrivateFolder, readIfPresent } from "../../storage/private-files.ts";
+import type { Span } from "./unread-spans.ts";
 
 /** How a file compares with what the model last read or wrote. */
-type Freshness = "same" | "changed" | "unread";
+type Knowledge =
+  | { readonly freshness: "same"; readonly unread: readonly Span[] }
+  | { readonly freshness: "changed" | "unread"; readonly unread?: undefined };
 
-/** Which version of each file the model of one chat knows. Paths are real paths. */
+/** Which version of each file the model of one chat knows, and how much of it. Paths are real paths. */
 export interface SeenFiles {
-  compare(path: string, text: string): Freshness;
-  record(path: string, text: string): void;
+  compare(path: string, text: string): Knowledge;
+  record(path: string, text: string, unread?: readonly Span[]): void;
   rename(from: string, to: string): void;
 }
 
 const digest = (text: string): string => sha256(text).slice(0, 20);
 
-/** Kept as appended lines of two digests, the path's and the text's, so that later processes know too. */
+/**
+ * Kept as appended lines, so that later processes know too: the path's digest, then the unread spans and the
+ * text's digest, as in `0-9,40-75,DIGEST`. A torn line thus never passes for a whole reading.
+ */
 export function seenFiles(chatPath: string): SeenFiles {
   const log = join(dataFolder(), "seen", digest(chatPath));
   let loaded: Map<string, string> | undefined;
@@ -34,12 +40,17 @@ export function seenFiles(chatPath: string): SeenFiles {
     versions().set(key, version);
   };
   return {
-    compare(path, text): Freshness {
-      const version = versions().get(digest(path));
-      if (version === undefined) return "unread";
-      return version === digest(text) ? "same" : "changed";
+    compare(path, text): Knowledge {
+      const fields = versions().get(digest(path))?.split(",");
+      if (fields === undefined) return { freshness: "unread" };
+      if (fields.pop() !== digest(text)) return { freshness: "changed" };
+      return {
+        freshness: "same",
+        unread: fields.map((span) => span.split("-").map(Number) as [number, number]),
+      };
     },
-    record: (path, text) => append(path, digest(text)),
+    record: (path, text, unread = []) =>
+      append(path, [...unread.map((span) => span.join("-")), digest(text)].join(",")),
     rename: (from, to) => append(to, versions().get(digest(from))),
   };
 }

@@ -43,7 +43,7 @@ export function walk(
   const skipped = [...starts.map(({ path }) => path), workspace.assetsFolder]
     .filter((path) => isInside(start.path, path))
     .map((path) => `${relative(start.path, path).replaceAll(sep, "/")}/`);
-  const glob = parseGlob(selection.glob);
+  const glob = parseGlob(workspace.roots, selection.glob);
   const scope = [...selectionOptions(selection, glob), "--", isFolder ? "./" : `./${basename(start.path)}`];
   return {
     isFolder,

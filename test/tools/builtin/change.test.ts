@@ -88,6 +88,19 @@ describe("matching", () => {
     );
   });
 
+  test.each([
+    ["f", "     2\t    x = 1\n     3\t    y = 2", "start with line numbers"],
+    ["f", "2:    x = 1", "start with line numbers"],
+    ["f", "x = 1\\n    y = 2", "a literal \\n"],
+    ["f", 'red = "␛[31m"', "control character \\u001b"],
+    ["new", "", "To create it, use write_file"],
+  ])("a miss in %s of %j names its cause", async (path, old_text, cause) => {
+    const p = project({ f: 'def f():\n    x = 1\n    y = 2\n    red = "\x1b[31m"\n' });
+    const refusal = await p.refusal("edit_file", { path, old_text, new_text: "z" });
+    expect(refusal).toContain(cause);
+    expect(refusal).not.toContain("indents");
+  });
+
   test("several matches, overlapping ones too, are refused with their lines", async () => {
     const p = project({ f: "x\ny\nx\naaa" });
     expect(await p.refusal("edit_file", { path: "f", old_text: "x", new_text: "" })).toContain("lines 1, 3");
@@ -141,12 +154,93 @@ describe("write_file", () => {
     const p = project({ f: "precious" });
     const copy = (await p.call("write_file", { path: "f", content: "new" })).split("kept at ")[1] ?? "";
     expect(fs.readFileSync(copy, "utf8")).toBe("precious");
-    expect(await p.call("write_file", { path: "f", content: "newer" })).toBe("Overwrote f.");
+    expect(await p.call("write_file", { path: "f", content: "newer" })).toBe("Overwrote f: 1 → 1 line.");
   });
 
   test("what the file system refuses reaches the model", async () => {
     const p = project({ f: "" });
     expect(await p.refusal("write_file", { path: "f/below", content: "" })).toMatch(/ENOTDIR|EEXIST/);
+  });
+});
+
+describe("a file that was read in part", () => {
+  const write = { path: "f", content: "new\n" };
+
+  test.each([
+    ["a limit", "a\nb\nc\nd\n", { limit: 3 }, 4],
+    ["an offset", "a\nb\n", { offset: 2 }, 1],
+    ["an offset past its end", "a\n", { offset: 9 }, 1],
+    ["the size limit", "123456789\n".repeat(6000), {}, 4901],
+    ["one long line", "a".repeat(60_000), {}, 1],
+  ])("because of %s is not overwritten, in a later process either", async (_, f, range, next) => {
+    const p = project({ f });
+    await p.call("read_file", { path: "f", ...range });
+    expect(await callsOn(p.workspace).refusal("write_file", write)).toContain(`read on from offset=${next}.`);
+    expect(p.text("f")).toBe(f);
+  });
+
+  test("counts as read once its parts are, in any order and around an edit or a rename", async () => {
+    const p = project({ old: "a\r\nb\r\nc\r\nd\r\ne\r\n" });
+    await p.call("read_file", { path: "old", offset: 3, limit: 1 });
+    await p.edit("old", "c", "c1\nc2");
+    await p.call("rename_file", { from: "old", to: "f" });
+    await p.call("read_file", { path: "f", offset: 5 });
+    expect(await p.refusal("write_file", write)).toContain("only part");
+    await p.call("read_file", { path: "f", limit: 2 });
+    await p.call("read_file", { path: "f", limit: 1 });
+    expect(await p.call("write_file", write)).toBe("Overwrote f: 6 → 1 line.");
+  });
+
+  test("does not keep the parts of an earlier version", async () => {
+    const p = project({ f: "a\nb\n" });
+    await p.call("read_file", { path: "f" });
+    writeFiles(p.root, { f: "a\ntheirs\n" });
+    await p.call("read_file", { path: "f", limit: 1 });
+    expect(await p.refusal("write_file", write)).toContain("offset=2.");
+  });
+});
+
+describe("a placeholder comment", () => {
+  const f = "function f() {\n  work();\n}\n".repeat(20);
+
+  test.each([
+    "// ... rest of the file unchanged ...",
+    "    # ... existing code ...",
+    "/* … other routes … */",
+    "{/* ... existing content */}",
+    "<!-- Rest of the file remains the same -->",
+    "// rest of your code goes here",
+    "-- existing code...",
+    "// ... (unchanged)",
+    "// ... 其余代码保持不变 ...",
+  ])("is refused in place of text: %s", async (comment) => {
+    const p = project({ f });
+    const content = `start();\n${comment}\n`;
+    expect(await p.refusal("write_file", { path: "f", content })).toContain(`"${comment.trim()}"`);
+    expect(await p.refusal("edit_file", { path: "f", old_text: f, new_text: content })).toContain("lost");
+    expect(p.text("f")).toBe(f);
+  });
+
+  test.each([
+    "// Existing code relies on this order.",
+    "// existing users are migrated later...",
+    "// ...other threads may hold the lock",
+    "# The rest of the file is parsed lazily",
+    "// unchanged",
+    "# Other tests",
+    "const { a, ...rest } = existing;",
+    'log("... existing code ...");',
+  ])("is not seen in %s", async (line) => {
+    expect(await project({ f }).call("write_file", { path: "f", content: line })).toMatch(/^Overwrote/);
+  });
+
+  test("may be added where nothing is lost, and may then stay", async () => {
+    const p = project({ f: "a\nb\n" });
+    const comment = "# ... existing code ...\n";
+    await p.call("write_file", { path: "new", content: comment });
+    await p.edit("f", "b\n", `${comment}b\n`);
+    await p.edit("f", "a\n", "");
+    expect([p.text("new"), p.text("f")]).toEqual([comment, `${comment}b\n`]);
   });
 });
 

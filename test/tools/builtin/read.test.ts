@@ -10,7 +10,7 @@ import { project } from "./harness.ts";
 test("a range says where to go on, and where the file ends", async () => {
   const p = project({ f: "a\nb\nc\nd\n", empty: "" });
   expect(await p.call("read_file", { path: "f", offset: 2, limit: 2 })).toBe(
-    "b\nc\n\n[Showing lines 2-3. For more, use offset=4.]",
+    "b\nc\n\n[Showing lines 2-3 of 4. For more, use offset=4.]",
   );
   expect(await p.call("read_file", { path: "f", offset: 4, limit: 9 })).toBe("d\n");
   expect(await p.call("read_file", { path: "f", offset: 9 })).toContain("ends on line 4");
@@ -39,7 +39,7 @@ test("an excerpt does not depend on how its text was split", async () => {
   const count = fc.integer({ min: 1, max: 6 });
   const range = fc.record({ offset: count, limit: count, column: count });
   const property = fc.asyncProperty(pieces, range, async (pieces, range) => {
-    expect(await excerpt(pieces, range)).toBe(await excerpt([pieces.join("")], range));
+    expect(await excerpt(pieces, range)).toEqual(await excerpt([pieces.join("")], range));
   });
   await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -19,7 +19,8 @@ describe("search_files", () => {
     expect(await search({ query: "ONE", ignore_case: true, context: 1 })).toBe(
       "a b/中.ts:1:one\na b/中.ts-2-f(a.b)",
     );
-    expect(await search({ query: "one|two" })).toMatch(/^No matches.*set regex/);
+    for (const query of ["one|two", "f1[0-9]9", "on+e", "o{1}ne"])
+      expect(await search({ query })).toMatch(/^No matches.*set regex/);
     expect(await p.refusal("search_files", { query: "(", regex: true })).toContain("unclosed group");
     expect(await search({ query: "(?<=o)n(?=e$)", regex: true })).toBe("a b/中.ts:1:one");
     for (const query of ["a\nb", "a".repeat(2001)])
@@ -37,6 +38,15 @@ describe("search_files", () => {
     [{ glob: "!*.ts" }, ".github/d.yml src/c.js"],
     [{ glob: "src/*.js", path: "src" }, "src/c.js"],
     [{ glob: "*.ts", include_ignored: true }, "a.ts dist/e.ts made.ts src/b.ts"],
+    [{ glob: ".js" }, "src/c.js"],
+    [{ glob: "js" }, "src/c.js"],
+    [{ glob: "src" }, "src/b.ts src/c.js"],
+    [{ glob: ".github" }, ".github/d.yml"],
+    [{ glob: "!src" }, ".github/d.yml a.ts"],
+    [{ glob: "*.js|*.yml" }, ".github/d.yml src/c.js"],
+    [{ glob: "*.js *.yml" }, ".github/d.yml src/c.js"],
+    [{ glob: ["*.js", "*.yml"] }, ".github/d.yml src/c.js"],
+    [{ glob: '["*.js"]' }, "src/c.js"],
     [{ path: "dist" }, "dist/e.ts"],
   ])("and list_files select %j, within the ignore files", async (selection, expected) => {
     const names = ["a.ts", "src/b.ts", "src/c.js", ".github/d.yml", "dist/e.ts", "made.ts", ".git/x.ts"];
@@ -47,6 +57,16 @@ describe("search_files", () => {
     const hits = await p.call("search_files", { query: "hit", ...selection });
     expect(hits.replaceAll(":1:hit", "").replaceAll("\n", " ")).toBe(expected);
     expect((await p.call("list_files", selection)).replaceAll("\n", " ")).toBe(expected);
+  });
+
+  test("tells a glob that selects no file from a query that matches nothing", async () => {
+    const p = project({ "my src/a b.ts": "hit" });
+    const search = (query: string, glob: string) => p.call("search_files", { query, glob });
+    expect(await search("hit", "*.js")).toMatch(/^The glob "\*.js" matched no file. Nothing was searched/);
+    expect(await p.call("list_files", { glob: "*.js" })).toContain("matched no file");
+    expect(await search("miss", "*.ts")).toMatch(/^No matches/);
+    for (const glob of [`${p.root}/**/*.ts`, "a *.ts", "my src/*.ts"])
+      expect(await search("hit", glob)).toBe("my src/a b.ts:1:hit");
   });
 
   test.each([

@@ -1,0 +1,28 @@
+const COMMENT = /^[ \t]*(?:\/\/|#|\{?\/\*|<!--|--|;|%)(.{3,120})$/gm;
+const DOTS_FIRST = /^[^\p{L}\d]*(?:\.\.\.|…)/u;
+const DOTS_LAST = /(?:\.\.\.|…)[^\p{L}\d]*$/u;
+const PARTS = "(?:file|code|content|class|function|method|component|implementation|import|test)s?";
+const OTHERS = "^(?:the |all |keep )*(?:rest of(?: the| your)?|existing|remaining|previous|original|other)";
+const KEPT = "(?:unchanged|the same|as before|omitted(?: for brevity)?|不变|省略)";
+
+/** By how many of its ends have dots. The fewer, the plainer a comment's words must be. */
+const PLACEHOLDERS = [
+  new RegExp(`${OTHERS} ${PARTS} (?:(?:is |are |remains? |stays? )?${KEPT}|(?:goes )?here)$`),
+  new RegExp(`${OTHERS} ${PARTS}(?: here)?$|${OTHERS} .*${KEPT}$|^${KEPT}$|^(?:其余|其他|原有|现有)代码`),
+  new RegExp(`${OTHERS}\\b|${KEPT}|^(?:其余|其他|原有|现有)`),
+];
+
+/** A new comment that stands in for text which the change drops, such as `// ... existing code ...`. */
+export function newPlaceholder(before: string, after: string): string | undefined {
+  const found = Array.from(after.matchAll(COMMENT))
+    .filter(([line, comment = ""]) => isPlaceholder(comment) && !before.includes(line.trim()))
+    .map(([line]) => line);
+  const shrinks = after.length - found.join("\n").length < before.length;
+  return shrinks ? found[0]?.trim() : undefined;
+}
+
+function isPlaceholder(comment: string): boolean {
+  const words = comment.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const ends = Number(DOTS_FIRST.test(comment)) + Number(DOTS_LAST.test(comment));
+  return PLACEHOLDERS.slice(0, ends + 1).some((pattern) => pattern.test(words.join(" ")));
+}
