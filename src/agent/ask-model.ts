@@ -11,9 +11,10 @@ import { ProviderFailure, type ReplyEnd } from "../providers/reply.ts";
 import type { ContextWindow } from "./context-window.ts";
 import type { RunOutcome } from "./events.ts";
 import { EDITED, GrowingReply, type Opening } from "./growing-reply.ts";
+import { endsInLeakedCall } from "./leaked-call.ts";
 import { ReplySink, type ReplyStart } from "./reply-sink.ts";
 import { rescue } from "./rescue.ts";
-import { NO_NATIVE_TOOLS, type Run } from "./run.ts";
+import { NO_NATIVE_TOOLS, type Prompt, type Run } from "./run.ts";
 import { strings } from "./strings.ts";
 
 type AskStep = Extract<Step, { kind: "ask" | "continue" }>;
@@ -50,7 +51,7 @@ export async function askModel(
     // A pause that brings nothing must not be asked again at once, for ever.
     if (end.stop === "pause" && calls.length === 0 && !sink.heard)
       outcome = mayRetry ? new ProviderFailure("interrupted", strings.emptyReply) : "done";
-    if (outcome === "done") warnOfEnd(run, end, sink.heard);
+    if (outcome === "done") warnOfEnd(run, prompt, end, sink);
   } catch (error) {
     if (run.signal.aborted) outcome = "cancelled";
     else if (window.overflowed(requestTokens(prompt.request), error)) outcome = "goOn";
@@ -111,10 +112,17 @@ function remedyFor(
   return "goOn";
 }
 
-function warnOfEnd({ emit, profile }: Run, { stop }: ReplyEnd, heard: boolean): void {
+function warnOfEnd(
+  { emit, profile }: Run,
+  prompt: Prompt,
+  { stop }: ReplyEnd,
+  { heard, said }: ReplySink,
+): void {
   if (stop === "length") emit({ type: "warning", message: strings.cutAtLimit(profile.maxTokens) });
   else if (stop === "refusal") emit({ type: "warning", message: strings.refused });
   else if (!heard) emit({ type: "warning", message: strings.emptyReply });
+  else if (prompt.tools.offered.length > 0 && endsInLeakedCall(said))
+    emit({ type: "warning", message: strings.leakedCall(prompt.textProtocol ? "native" : "text") });
 }
 
 /** Typing into a reply leaves it in sight. A checkout or a failed write may not, so then it is kept aside. */

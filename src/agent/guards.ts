@@ -11,6 +11,7 @@ export class Guards {
   spent: Spending = {};
   private steps = 0;
   private readonly failures = new Map<string, number>();
+  private readonly failedInThisStep = new Set<string>();
   private stuckOn: string | undefined;
 
   constructor(
@@ -25,6 +26,7 @@ export class Guards {
 
   countStep(): void {
     this.steps++;
+    this.failedInThisStep.clear();
     this.parent?.countStep();
   }
 
@@ -33,6 +35,9 @@ export class Guards {
     if (!isError && !readOnly) this.resetFailures();
     if (!isError && this.failures.size === 0) return;
     const key = callIdentity(call);
+    // The model has yet to read the first of these errors.
+    if (isError && this.failedInThisStep.has(key)) return;
+    if (isError) this.failedInThisStep.add(key);
     const count = isError ? (this.failures.get(key) ?? 0) + 1 : 0;
     this.failures.set(key, count);
     if (count >= MOST_REPEATS) this.stuckOn = call.name;

@@ -1,7 +1,9 @@
-import type { Call } from "../chat/calls.ts";
+import { CALL_OPENING, type Call } from "../chat/calls.ts";
 import type { Note } from "../chat/notes.ts";
 import { typedArguments } from "../chat/typed-arguments.ts";
 import { Failure, messageOf } from "../common/failure.ts";
+import { isJsonObject } from "../common/json.ts";
+import { wireName } from "../prompt/tool-names.ts";
 import type { Inbox, PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
 import { passGate, type Ruling } from "./gate.ts";
 import type { Run, Tools } from "./run.ts";
@@ -55,7 +57,7 @@ export async function authorizeCall(
     const prepared = await tool.prepare(input);
     run.emit({ type: "call", name: tool.name, arguments: input, summary: prepared.summary });
     const ruling = await passGate(run.gate, prepared, run.signal, steered);
-    return ruling.allowed ? { tool, prepared, ruling } : failed(refusal(ruling), auditOf(ruling));
+    return ruling.allowed ? { tool, prepared, ruling } : failed(refusal(ruling, prepared), auditOf(ruling));
   } catch (error) {
     return stoppedAnswer(run.signal, steered) ?? failed(messageOf(error), {});
   }
@@ -89,20 +91,37 @@ export async function performCall(
 
 function usableTool(tools: Tools, { name, malformed }: Call): Tool {
   const tool = tools.find(name);
-  if (!tool) throw new Failure(`there is no tool named ${JSON.stringify(name)}.`);
+  if (!tool) throw new Failure(`there is no tool named ${JSON.stringify(name)}.${toolList(tools)}`);
   const barred = tools.barred(tool);
   if (barred) throw new Failure(barred);
   if (malformed !== undefined)
     throw new Failure(
-      "the arguments were cut off or not a valid JSON object, so nothing ran. If the reply reached its length limit, send less in one call. Send an integer of over 15 digits as a string.",
+      `the arguments were cut off or not a valid JSON object, so nothing ran. ${faultIn(malformed)}`,
     );
   return tool;
 }
 
-function refusal({ decision, by, reason }: Ruling): string {
+function toolList({ offered }: Tools): string {
+  return offered.length > 0 ? ` The tools are: ${offered.map(({ name }) => wireName(name)).join(", ")}.` : "";
+}
+
+function faultIn(malformed: string): string {
+  const sendLess = "If the reply reached its length limit, send less in one call.";
+  if (malformed.startsWith(CALL_OPENING)) return `The call has no closing tag. ${sendLess}`;
+  try {
+    return isJsonObject(JSON.parse(malformed))
+      ? "Send an integer of over 15 digits as a string, and nest less deeply."
+      : "Send one object, not in quotes or in a list.";
+  } catch (error) {
+    return `${messageOf(error)}. ${sendLess}`;
+  }
+}
+
+function refusal({ decision, by, reason }: Ruling, prepared: PreparedCall): string {
   if (by === "user") return `the user denied this call.${reason ? ` They said: ${reason}` : ""}`;
   const cause = by === "nobody" ? "it needs approval, and there is nobody to ask" : "it is not permitted";
-  return `refused: ${cause} (rule ${decision?.rule}). ${decision?.reason}`;
+  const advice = by === undefined ? prepared.adviceIfRefused?.() : undefined;
+  return `refused: ${cause} (rule ${decision?.rule}). ${decision?.reason}${advice ? ` ${advice}` : ""}`;
 }
 
 function auditOf({ allowed, decision, by }: Ruling): Note {

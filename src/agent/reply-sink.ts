@@ -1,6 +1,7 @@
 import { type Call, callFromJson } from "../chat/calls.ts";
 import type { Note } from "../chat/notes.ts";
 import type { ReplyFormatter } from "../chat/reply-formatter.ts";
+import { withSettledTypes } from "../chat/typed-arguments.ts";
 import type { ReplyEvent, StreamedCall, Usage } from "../providers/reply.ts";
 import type { GrowingReply } from "./growing-reply.ts";
 import { OverlapFilter } from "./overlap.ts";
@@ -20,6 +21,8 @@ export interface ReplyStart {
 export class ReplySink {
   /** Whether the model has produced anything at all. */
   heard = false;
+  /** Its words, without thinking and calls. */
+  said = "";
   usage: Usage | undefined;
   private readonly overlap: OverlapFilter;
   private readonly textCalls: TextCallFilter | undefined;
@@ -76,10 +79,10 @@ export class ReplySink {
       stop === "refusal" ? { text: this.textCalls?.abandon(), calls: [] } : this.textCalls?.end();
     this.say(written?.text ?? "");
     const native = streamed.map(({ name, argumentsText }) => callFromJson(name, argumentsText));
-    const calls = [...(written?.calls ?? []), ...native].map((call) => ({
-      ...call,
-      name: this.nameInFile(call.name),
-    }));
+    const calls = [...(written?.calls ?? []), ...native].map((call) => {
+      const tool = this.prompt.tools.find(call.name);
+      return tool ? withSettledTypes({ ...call, name: tool.name }, tool.inputSchema) : call;
+    });
     this.close(calls, calls.length > 0 ? undefined : stop);
     return calls;
   }
@@ -101,6 +104,7 @@ export class ReplySink {
     const text = this.justThought ? words.replace(/^\n+/, "") : words;
     if (text === "") return;
     this.justThought = false;
+    this.said += text;
     this.thinking = "";
     this.reply.write(this.start.formatter.add("text", text));
     this.run.emit({ type: "text", text });

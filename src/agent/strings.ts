@@ -18,6 +18,8 @@ export const strings = translated(
       `The reply reached the limit of ${limit} tokens. Resume the chat to go on, or raise maxTokens.`,
     refused: "The model declined to go on with this reply.",
     emptyReply: "The model sent an empty reply.",
+    leakedCall: (protocol: string) =>
+      `The reply ends in a tool call that came as plain text, so it did not run. Turn on tool calling in the model's server, or try "toolProtocol": "${protocol}" in this config.`,
     textProtocol: (model: string) => `${model} does not take native tools, so calls are written as text.`,
     rescued: (path: string) => `Some generated text has no place in the chat any more. It is kept in ${path}`,
     notRescued: (text: string) => `This generated text could not be saved anywhere. Copy it now:\n${text}`,
@@ -50,6 +52,8 @@ export const strings = translated(
     cutAtLimit: (limit) => `回复达到了 ${limit} 个 token 的上限。可以继续此对话，或调高 maxTokens。`,
     refused: "模型拒绝继续这条回复。",
     emptyReply: "模型返回了空回复。",
+    leakedCall: (protocol) =>
+      `回复末尾的工具调用是以纯文本返回的，因此没有执行。请在模型服务端开启工具调用，或在此配置中尝试 "toolProtocol": "${protocol}"。`,
     textProtocol: (model) => `${model} 不支持原生工具调用，已改用文本协议。`,
     rescued: (path) => `部分生成的文本已无法放回对话，现保存在 ${path}`,
     notRescued: (text) => `以下生成的文本无法保存到任何位置，请立即复制：\n${text}`,

@@ -1,6 +1,7 @@
-import { CALL_OPENING, type Call, findCalls, type PlacedCall } from "../chat/calls.ts";
+import { CALL_OPENING, type Call, findCalls } from "../chat/calls.ts";
 import { openFenceAfter } from "../chat/fences.ts";
 import { textsAround } from "../chat/reply.ts";
+import { readLiveValue } from "../chat/values.ts";
 
 // A model that writes on past its calls is making up their results.
 const INVENTED = /<cmd:wait-tool-result\/>|<tool_result>/;
@@ -41,7 +42,7 @@ export class TextCallFilter {
     const written = this.passed + this.held.replace(CLOSED_IN_LINE, "$1\n$2");
     // Closing a call that was cut off lets the model be told so.
     const whole = `${written}\n</cmd:tool_call>`;
-    const found = findCalls(whole).filter((placed) => !isIndentedCode(whole, placed));
+    const found = findCalls(whole, readLiveValue).filter(({ start }) => !isIndentedCode(whole, start));
     if (found.length === 0) return { text: this.held, calls: [] };
     const [before = "", ...after] = textsAround(written, found);
     const invented = after.findIndex((piece) => INVENTED.test(piece));
@@ -57,6 +58,6 @@ export class TextCallFilter {
   }
 }
 
-function isIndentedCode(text: string, { start }: PlacedCall): boolean {
+export function isIndentedCode(text: string, start: number): boolean {
   return /^(?: {4}|\t|[ \t]*>)/.test(text.slice(text.lastIndexOf("\n", start) + 1, start));
 }

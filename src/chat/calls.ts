@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import { codeTracker } from "./fences.ts";
-import { formatName, formatValue, readName, readValue } from "./values.ts";
+import { formatArguments, formatName, formatValue, readName, readValue } from "./values.ts";
 
 export interface Call {
   readonly name: string;
@@ -9,6 +9,8 @@ export interface Call {
   readonly malformed?: string;
   /** Each param's text, for a tool whose schema wants a string where the text looks like JSON. */
   readonly sources?: ReadonlyMap<string, string>;
+  /** To be written as one JSON object, because as a param one of its values would be taken for text. */
+  readonly asJson?: boolean;
   readonly id?: string;
   /** In the first, unprefixed spelling. */
   readonly old?: boolean;
@@ -20,11 +22,13 @@ export interface PlacedCall {
   readonly end: number;
 }
 
+type ParamReader = (spelled: string, name: string) => ReturnType<typeof readValue>;
+
 export const CALL_OPENING = "<cmd:tool_call>";
 
 /** Equal for calls that ask for the same thing. */
 export function callIdentity(call: Call): string {
-  return JSON.stringify([call.name, call.arguments]);
+  return JSON.stringify([call.name, call.malformed ?? call.arguments]);
 }
 
 export function isSameCall(call: Call, other: Call | undefined): boolean {
@@ -53,23 +57,22 @@ export function formatCall(call: Call): string {
   const params = Object.entries(call.arguments).map(
     ([name, value]) => `<cmd:param name="${formatName(name)}">${formatValue(value ?? null)}</cmd:param>`,
   );
+  const json = call.malformed ?? (call.asJson ? JSON.stringify(call.arguments) : undefined);
   return [
     CALL_OPENING,
     `<cmd:tool_name>${formatName(call.name)}</cmd:tool_name>`,
-    ...(call.malformed === undefined
-      ? params
-      : [`<cmd:arguments>${formatName(call.malformed)}</cmd:arguments>`]),
+    ...(json === undefined ? params : [`<cmd:arguments>${formatArguments(json)}</cmd:arguments>`]),
     "</cmd:tool_call>",
   ].join("\n");
 }
 
 /** The calls in today's spelling. One inside a fence or a code span is only quoted. */
-export function findCalls(text: string): PlacedCall[] {
+export function findCalls(text: string, readParam: ParamReader = readValue): PlacedCall[] {
   let inCode = codeTracker(text);
   const found: PlacedCall[] = [];
   for (const start of openings(text, "cmd:")) {
     if (start < (found.at(-1)?.end ?? 0) || inCode(start)) continue;
-    const placed = readCallAt(text, start, "cmd:");
+    const placed = readCallAt(text, start, "cmd:", readParam);
     if (!placed) break;
     found.push(placed);
     inCode = codeTracker(text, placed.end);
@@ -82,7 +85,7 @@ export function findOldCall(text: string): PlacedCall | undefined {
   let last: PlacedCall | undefined;
   for (const start of openings(text, "")) {
     if (start < (last?.end ?? 0)) continue;
-    const placed = readCallAt(text, start, "");
+    const placed = readCallAt(text, start, "", readValue);
     if (!placed) break;
     last = placed;
   }
@@ -116,16 +119,21 @@ function openings(text: string, prefix: Prefix): number[] {
   return Array.from(text.matchAll(PATTERNS[prefix].opening), (match) => match.index);
 }
 
-function readCallAt(text: string, start: number, prefix: Prefix): PlacedCall | undefined {
+function readCallAt(
+  text: string,
+  start: number,
+  prefix: Prefix,
+  readParam: ParamReader,
+): PlacedCall | undefined {
   const { closing } = PATTERNS[prefix];
   closing.lastIndex = start;
   const match = closing.exec(text);
   return match
-    ? { call: readFields(text.slice(start, match.index), prefix), start, end: closing.lastIndex }
+    ? { call: readFields(text.slice(start, match.index), prefix, readParam), start, end: closing.lastIndex }
     : undefined;
 }
 
-function readFields(inner: string, prefix: Prefix): Call {
+function readFields(inner: string, prefix: Prefix, readParam: ParamReader): Call {
   const { field } = PATTERNS[prefix];
   const tags = new Map<string, string>();
   const values = new Map<string, Json>();
@@ -139,7 +147,7 @@ function readFields(inner: string, prefix: Prefix): Call {
     field.lastIndex = end;
     if (tag === "param") {
       const name = readName(doubleQuoted ?? singleQuoted ?? "");
-      const { value, source } = readValue(spelled);
+      const { value, source } = readParam(spelled, name);
       values.set(name, value);
       sources.set(name, source);
     } else if (!tags.has(tag)) tags.set(tag, readName(spelled));

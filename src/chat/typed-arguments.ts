@@ -1,7 +1,10 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import type { Call } from "./calls.ts";
 
-/** A param's spelling carries no type, so a value that its schema refuses is read the other way. */
+/**
+ * A param's spelling carries no type, so a value that its schema refuses is read the other way. In JSON, null,
+ * a list and an object are what they say, and never text.
+ */
 export function typedArguments(call: Call, schema: JsonObject): JsonObject {
   const properties = isJsonObject(schema.properties) ? schema.properties : {};
   const required = Array.isArray(schema.required) ? schema.required : [];
@@ -9,14 +12,31 @@ export function typedArguments(call: Call, schema: JsonObject): JsonObject {
     const types = typesOf(properties[name]);
     // Models send null for an argument that they mean to leave out.
     if (types.length === 0 || (value === null && !required.includes(name))) return [name, value];
-    const readings = [value, ...otherReadings(value, call.sources?.get(name))];
+    const readings = [value, ...otherReadings(value, call.sources, name)];
     return [name, readings.filter((reading) => fits(reading, types)).concat([value])[0]];
   });
   return Object.fromEntries(typed);
 }
 
-function otherReadings(value: Json, source: string | undefined): Json[] {
-  if (typeof value !== "string") return [source ?? JSON.stringify(value)];
+/** Readies a live call for the file, so that it will be read from there as the model meant it. */
+export function withSettledTypes(call: Call, schema: JsonObject): Call {
+  const asParams = typedArguments({ ...call, sources: call.sources ?? new Map() }, schema);
+  const texts = Object.entries(asParams).filter(
+    ([name, value]) => typeof value === "string" && value !== call.arguments[name],
+  );
+  // Written as a value, the text of a JSON file would lose its layout.
+  if (call.sources) return { ...call, arguments: { ...call.arguments, ...Object.fromEntries(texts) } };
+  return texts.every(([name]) => isPlainWord(call.arguments[name])) ? call : { ...call, asJson: true };
+}
+
+/** Its text can only be what the model wrote. */
+function isPlainWord(value: Json | undefined): boolean {
+  return typeof value === "boolean" || Number.isInteger(value);
+}
+
+function otherReadings(value: Json, sources: Call["sources"], name: string): Json[] {
+  if (typeof value !== "string")
+    return sources || isPlainWord(value) ? [sources?.get(name) ?? JSON.stringify(value)] : [];
   if (value === "") return [null, false];
   const parsed = parseJson(value);
   return parsed === undefined ? [] : [parsed];

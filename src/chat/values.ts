@@ -6,6 +6,7 @@ const CLOSE = "]]>";
 const NEEDS_CDATA = /<\/?cmd:|<!\[CDATA\[|\]\]>/;
 // Guarded so that an editor that trims lines cannot change an argument.
 const LINE_END_SPACE = /[^\S\n](?=\n)/g;
+const NAMES_A_PLACE = /path$|^(?:from|to|cwd|glob|name|file|ur[il])$/i;
 
 /** Spells one argument: a string raw, anything else as JSON, and in CDATA a string that would be misread. */
 export function formatValue(value: Json): string {
@@ -24,11 +25,28 @@ export function formatValue(value: Json): string {
 /** `source` is the text before it was given a type. */
 export function readValue(spelled: string): { value: Json; source: string } {
   const trimmed = spelled.trim();
-  const wrapped = trimmed.startsWith(OPEN) && trimmed.endsWith(CLOSE);
+  const wrapped = isWrapped(trimmed);
   const inner = wrapped ? trimmed.slice(OPEN.length, -CLOSE.length).replaceAll(CLOSE + OPEN, "") : trimmed;
   const source = decodeReferences(inner);
   const typed = wrapped && !wrapsJson(inner) ? undefined : asNonString(source);
   return { value: typed === undefined ? source : typed, source };
+}
+
+/**
+ * A param as a model writes it in the text protocol. In a file it would be trimmed, but a model means its
+ * indentation. Only a line break next to a tag is layout, other than the one that ends a file's content.
+ */
+export function readLiveValue(spelled: string, name: string): ReturnType<typeof readValue> {
+  const trimmed = readValue(spelled);
+  if (isWrapped(spelled.trim()) || NAMES_A_PLACE.test(name)) return trimmed;
+  const source = decodeReferences(
+    spelled.replace(/^[ \t]*\r?\n/, "").replace(/(\r?\n)[ \t]*$/, name === "content" ? "$1" : ""),
+  );
+  return { value: typeof trimmed.value === "string" ? source : trimmed.value, source };
+}
+
+function isWrapped(text: string): boolean {
+  return text.startsWith(OPEN) && text.endsWith(CLOSE);
 }
 
 /** chat.md puts an object or array in CDATA too, when it holds a tag. */
@@ -45,6 +63,11 @@ function asNonString(text: string): Json | undefined {
 
 export function formatName(name: string): string {
   return encodeReferences(escapeEntities(name), /["\n]|^\s|\s$/g);
+}
+
+/** The text between `<cmd:arguments>` tags. `readName` reads it. */
+export function formatArguments(json: string): string {
+  return encodeReferences(escapeEntities(json), /\n|^\s|\s$/g);
 }
 
 export function readName(spelled: string): string {

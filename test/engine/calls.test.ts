@@ -210,7 +210,7 @@ test("an unknown tool and wrong arguments are errors that the model reads", asyn
   });
   expect(await project.run()).toBe("done");
   expect(project.results()).toEqual([
-    'Error: there is no tool named "nope".',
+    expect.stringMatching(/^Error: there is no tool named "nope"\. The tools are: read_file, .*run_command/),
     expect.stringMatching(/^Error: .*path/),
   ]);
 });
