@@ -22,7 +22,8 @@ export function describeMiss(text: string, wanted: string): string {
   const indentation = indentationOf(quote);
   let hint = "";
   if (withoutSpace(quote).includes(withoutSpace(wanted))) hint = " It differs only in whitespace.";
-  if ((indentation === "tabs" || indentation === "spaces") && indentationOf(wanted) !== indentation)
+  const isUniform = indentation === "tabs" || indentation === "spaces";
+  if (isUniform && (hint || /^[ \t]/m.test(wanted)) && indentationOf(wanted) !== indentation)
     hint += ` The file indents with ${indentation}.`;
   const range = `lines ${start + 1}-${start + nearest.length}`;
   return `old_text was not found.${hint} The nearest text is on ${range}:\n${truncated(quote, 4000)}`;

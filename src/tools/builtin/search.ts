@@ -153,6 +153,8 @@ function noMatches({ query, regex }: SearchInput): string {
   const hints = ["No matches."];
   if (!regex && /[|\\^$*+?]|\[.+\]|\{\d/.test(query))
     hints.push("The query was taken as plain text; for a pattern, set regex.");
+  if (regex && query.includes("\\|")) hints.push("\\| is a literal bar; for alternatives, use |.");
+  if (query.includes("\\n")) hints.push("A match cannot span lines.");
   if (!isAscii(Buffer.from(query)))
     hints.push(
       "Files in a legacy encoding such as GBK match only if files.encoding names it, and never a regex.",

@@ -93,6 +93,7 @@ describe("matching", () => {
     ["f", "2:    x = 1", "start with line numbers"],
     ["f", "x = 1\\n    y = 2", "a literal \\n"],
     ["f", 'red = "␛[31m"', "control character \\u001b"],
+    ["f", "x = 3", "The nearest text"],
     ["new", "", "To create it, use write_file"],
   ])("a miss in %s of %j names its cause", async (path, old_text, cause) => {
     const p = project({ f: 'def f():\n    x = 1\n    y = 2\n    red = "\x1b[31m"\n' });

@@ -21,6 +21,8 @@ describe("search_files", () => {
     );
     for (const query of ["one|two", "f1[0-9]9", "on+e", "o{1}ne"])
       expect(await search({ query })).toMatch(/^No matches.*set regex/);
+    expect(await search({ query: "one\\|two", regex: true })).toContain("literal bar");
+    expect(await search({ query: "one\\n\\s*f", regex: true })).toContain("cannot span lines");
     expect(await p.refusal("search_files", { query: "(", regex: true })).toContain("unclosed group");
     expect(await search({ query: "(?<=o)n(?=e$)", regex: true })).toBe("a b/中.ts:1:one");
     for (const query of ["a\nb", "a".repeat(2001)])
