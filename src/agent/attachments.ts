@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename } from "node:path";
@@ -13,7 +14,9 @@ import { expandHome, resolveLink } from "../common/paths.ts";
 import type { Attachment } from "../prompt/sources.ts";
 import { linksOf } from "../prompt/user-content.ts";
 import type { Snapshot, Snapshots } from "../storage/snapshots.ts";
-import { decodeText } from "../tools/builtin/encoding.ts";
+import { configuredEncoding, decode, encodingOf, UTF8 } from "../tools/builtin/encoding.ts";
+import { unsavedPath } from "../tools/builtin/text-file.ts";
+import type { Workspace } from "../tools/workspace.ts";
 import { decideAll, type Gate, passGate } from "./gate.ts";
 import { strings } from "./strings.ts";
 
@@ -21,6 +24,7 @@ const LIMIT_MB = 20;
 
 interface AttachmentOptions {
   readonly chatFolder: string;
+  readonly workspace: Workspace;
   readonly gate: Gate;
   readonly snapshots: Snapshots;
   /** Files that the person has just named on purpose, which is their consent. */
@@ -78,11 +82,11 @@ export class Attachments {
       if (sent !== undefined) {
         const [decision] = await decideAll(gate, [{ kind: "attach", path }]);
         const barred = typeof sent !== "string" && decision?.verdict === "deny";
-        return await this.contentOf(link, barred ? "File withheld" : sent);
+        return await this.contentOf(link, path, barred ? "File withheld" : sent);
       }
       const snapshot = await this.read(link, path);
       if (snapshot === undefined) return undefined;
-      const content = await this.contentOf(link, snapshot);
+      const content = await this.contentOf(link, path, snapshot);
       snapshots.set(key, snapshot);
       return content;
     } catch (error) {
@@ -101,7 +105,9 @@ export class Attachments {
     const stats = statSync(path);
     if (stats.isDirectory()) return undefined;
     if (!stats.isFile()) throw new Failure(strings.unsupportedAttachment(target));
-    if (stats.size > LIMIT_MB * 2 ** 20) throw new TooLarge(strings.attachmentTooLarge(target, LIMIT_MB));
+    const unsaved = this.unsavedBytes(path);
+    if ((unsaved?.length ?? stats.size) > LIMIT_MB * 2 ** 20)
+      throw new TooLarge(strings.attachmentTooLarge(target, LIMIT_MB));
 
     const intent = { effects: [{ kind: "attach", path }] as const, summary: strings.attach(path) };
     const { allowed, decision, by } = await passGate(
@@ -116,20 +122,33 @@ export class Attachments {
       return "File withheld";
     }
     try {
-      return readFileSync(path);
+      return unsaved ?? readFileSync(path);
     } catch (error) {
       throw new Failure(strings.unreadableAttachment(target, messageOf(error)));
     }
   }
 
-  private async contentOf({ target }: Link, snapshot: Snapshot): Promise<Attachment> {
+  private unsavedBytes(path: string): Buffer | undefined {
+    const { workspace } = this.options;
+    const name = unsavedPath(workspace, path);
+    const text = name && workspace.editor?.unsavedText(name);
+    return text === undefined ? undefined : Buffer.from(text);
+  }
+
+  private async contentOf({ target }: Link, path: string, snapshot: Snapshot): Promise<Attachment> {
     if (typeof snapshot === "string") return { type: "absent", reason: snapshot };
     const mediaType = modelMediaType(snapshot);
     if (mediaType === "application/pdf")
       return { type: "pdf", name: basename(target), base64: snapshot.toString("base64") };
     if (mediaType) return { type: "image", mediaType, base64: snapshot.toString("base64") };
-    const text = await decodeText(snapshot);
-    if (text === undefined) throw new Failure(strings.unsupportedAttachment(target));
+    // An unsaved buffer and a copied selection are UTF-8, whatever the project's files are.
+    const isPlain = isUtf8(snapshot) && !snapshot.includes(0);
+    const encoding = await encodingOf(
+      snapshot,
+      isPlain ? UTF8 : await configuredEncoding(this.options.workspace, path),
+    );
+    const text = encoding && (await decode(snapshot, encoding));
+    if (text === undefined || text.includes("\0")) throw new Failure(strings.unsupportedAttachment(target));
     return { type: "text", text: text.replaceAll("\r\n", "\n") };
   }
 }

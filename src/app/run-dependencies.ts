@@ -55,6 +55,7 @@ export async function wireDependencies(context: RunContext): Promise<RunDependen
   const quirks = storedQuirks(`${profile.baseUrl} ${profile.protocol} ${profile.model}`);
   const attachments = new Attachments({
     chatFolder: dirname(chatPath),
+    workspace: { ...places, roots, editor: host.editor },
     gate,
     snapshots: dry ? { ...snapshots, set: () => {} } : snapshots,
     consented: context.attached,

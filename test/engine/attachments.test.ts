@@ -1,5 +1,5 @@
 import { readdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
 import { dataFolder } from "../../src/storage/folders.ts";
@@ -199,4 +199,47 @@ test("a snapshot that a loss of power cut short gives way to the live file", asy
   for (const name of readdirSync(folder)) truncateSync(join(folder, name), 2);
   await project.run({ say: "Again" });
   expect(sent(project)).toContain("alpha");
+});
+
+const editorWith = (unsaved, encoding) => ({
+  unsavedText: (path) => unsaved[basename(path)],
+  encodingOf: () => encoding,
+});
+
+test.each([undefined, "gbk", "utf16le"])(
+  "unsaved text is attached, and stays as it was sent, with files.encoding %s",
+  async (encoding) => {
+    const unsaved = { "a.js": "UNSAVED", "b.js": "未保存" };
+    const files = { "a.js": "OLD", "b.js": "OLD" };
+    const editor = editorWith(unsaved, encoding);
+    const project = await engineProject({
+      chat: asks("[a](a.js) [b](b.js)"),
+      files,
+      script: answers,
+      editor,
+    });
+    await project.run();
+    unsaved["a.js"] = "LATER";
+    await project.run({ say: "More" });
+    expect(sent(project)).toMatch(/UNSAVED.*未保存/);
+    expect(sent(project)).not.toMatch(/OLD|LATER/);
+  },
+);
+
+test.each([
+  ["the editor", { editor: editorWith({}, "gbk") }, {}],
+  ["the folder's settings", {}, { ".vscode/settings.json": '{ "files.encoding": "gbk" }' }],
+])("an attachment is read in the files.encoding of %s", async (_, options, settings) => {
+  const files = {
+    "g.c": Buffer.from("2f2f20bcdbb8f10a", "hex"),
+    "a.bin": Buffer.from([1, 0, 255]),
+    ...settings,
+  };
+  const project = await engineProject({ chat: asks("[g](g.c)"), files, script: answers, ...options });
+  await project.run();
+  await project.run({ say: "More" });
+  expect(sent(project)).toContain("// 价格");
+  await expect(project.run({ say: "And", attach: [join(project.root, "a.bin")] })).rejects.toThrow(
+    "is not text",
+  );
 });
