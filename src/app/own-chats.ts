@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ownChatsFolder, timeStampedName } from "../storage/chat-folders.ts";
 import { writePrivateFile } from "../storage/private-files.ts";
-import { workspaceKey } from "../storage/workspace-record.ts";
+import { remembered, workspaceKey } from "../storage/workspace-record.ts";
 import { withDefaultSkills } from "./skills/selection.ts";
 
 const FILE_NAME = "chat.chat.md";
@@ -24,6 +24,11 @@ export function latestOwnChat(roots: readonly string[]): string | undefined {
     return stats ? { path, changed: stats.mtimeMs } : [];
   });
   return chats.sort((a, b) => b.changed - a.changed)[0]?.path;
+}
+
+/** With those of the roots that a window had before these. */
+export function ownChatFolders(roots: readonly string[]): string[] {
+  return [ownChatsIn(roots), ...Object.keys(remembered(roots, "inherited").all())];
 }
 
 /** Holds a folder for each chat that was started in this workspace. */

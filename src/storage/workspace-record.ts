@@ -8,9 +8,11 @@ import { realPath } from "./real-path.ts";
 /**
  * `approvals` are lasting grants for effects; `consents` are confirmed values of workspace settings; `choices`
  * are the preset and the sidebar's chat; `drafts` are the sidebar's unsent messages; `started` has, for each
- * folder of own chats that the terminal used from here with several roots, the latest such chat.
+ * folder of own chats that the terminal used from here with several roots, the latest such chat; `inherited`
+ * names the folders of own chats that a window brought along when its roots changed to these. `window` is kept
+ * by a workspace file in place of roots, and has the roots that it last had.
  */
-type Section = "approvals" | "consents" | "choices" | "drafts" | "started";
+type Section = "approvals" | "consents" | "choices" | "drafts" | "started" | "inherited" | "window";
 
 /** What the user has allowed in one workspace, as labels by id. Every host reads the same file. */
 interface Remembered {

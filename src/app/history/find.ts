@@ -8,7 +8,7 @@ import { scrubEnvironment } from "../../policy/environment.ts";
 import { ownChatsFolder } from "../../storage/chat-folders.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { ripgrepPath, searchFinished } from "../../tools/ripgrep.ts";
-import { ownChatsIn } from "../own-chats.ts";
+import { ownChatFolders } from "../own-chats.ts";
 import { strings } from "./strings.ts";
 
 /** A glob outranks the ignore files, so an ignored chat is found while an ignored folder is passed over. */
@@ -30,7 +30,7 @@ export function findChats(roots: readonly string[], moreOwn: readonly string[] =
   // Thousands of folders with one file each are walked faster by one thread than by several.
   const ownFlags = [...flags, ...IN_DATA_FOLDER, "--max-depth=2", "--threads=1"];
   return union([
-    ...[ownChatsIn(roots), ...moreOwn].map((folder) => ripgrepFiles(folder, ownFlags)),
+    ...[...ownChatFolders(roots), ...moreOwn].map((folder) => ripgrepFiles(folder, ownFlags)),
     ...roots.map((root) => ripgrepFiles(root, [...flags, ...IN_WORKSPACE])),
   ]);
 }
@@ -48,7 +48,7 @@ export async function findMatchingChats(
   assetsPath: string,
   pattern: string,
 ): Promise<string[]> {
-  const own = [ownChatsIn(roots), ...moreOwn];
+  const own = [...ownChatFolders(roots), ...moreOwn];
   const job = [...MATCHING, "--ignore-case", `--regexp=${pattern}`, STORED_TEXTS];
   // The assets folder is often ignored, and may lie outside.
   const folders = assetsPath.match(/[^\\/]+/g)?.map((name) => `--glob=${name.replace(/[!*?[\]{}]/g, "?")}/`);

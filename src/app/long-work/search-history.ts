@@ -4,12 +4,12 @@ import { bodyOf } from "../../chat/body.ts";
 import { type Chat, parseChat } from "../../chat/parse.ts";
 import { isChatPath } from "../../chat/path.ts";
 import { showBlock } from "../../chat/show.ts";
-import { isInside, resolveLink } from "../../common/paths.ts";
+import { isInsideAny, resolveLink } from "../../common/paths.ts";
 import { readChatTextOrEmpty } from "../../storage/disk-file.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { defineTool } from "../../tools/define-tool.ts";
 import { type Tool, textOutput } from "../../tools/tool.ts";
-import { ownChatsIn } from "../own-chats.ts";
+import { ownChatFolders } from "../own-chats.ts";
 
 const LONGEST_CHAIN = 50;
 const MOST_HITS = 15;
@@ -31,8 +31,8 @@ export function searchHistoryTool(roots: readonly string[], chatPath: string, cu
     prepare({ query }) {
       const sources = chainFrom({ path: chatPath, chat: current() });
       // The file names its source, and the file is no authority: only this workspace's own chats go unasked.
-      const own = realPath(ownChatsIn(roots));
-      const guarded = sources.slice(1).filter(({ path }) => !isInside(own, path));
+      const own = ownChatFolders(roots).map(realPath);
+      const guarded = sources.slice(1).filter(({ path }) => !isInsideAny(own, path));
       return {
         effects: guarded.map(({ path }) => ({ kind: "attach", path })),
         summary: `search_history ${query}`,

@@ -9,6 +9,11 @@ export function keepPreset(host: Host, preset: Preset): void {
   remembered(host.roots(), "choices").add("preset", choiceOver(userLayers(host), preset));
 }
 
+/** Reads no setting, and so holds until another is chosen. */
+export function keepStrictestPreset(host: Host): void {
+  remembered(host.roots(), "choices").add("preset", PRESETS[0]);
+}
+
 /** What was chosen in this workspace, but never looser than a preset that its settings name. */
 export function chosenPreset(
   host: Host,
@@ -16,7 +21,7 @@ export function chosenPreset(
   workspace: readonly Layer[],
 ): Preset | undefined {
   const kept = remembered(host.roots(), "choices").all().preset;
-  const chosen = PRESETS.find((preset) => choiceOver(user, preset) === kept);
+  const chosen = PRESETS.find((preset) => kept === preset || kept === choiceOver(user, preset));
   const isNamed = (preset: Preset): boolean => workspace.some(({ values }) => values.preset === preset);
   return chosen && PRESETS.find((preset) => preset === chosen || isNamed(preset));
 }

@@ -12,8 +12,7 @@ let opened: Promise<Session> | undefined;
 
 /** Any Markdown file activates the extension, so all else waits for a chat or a command. */
 export function activate(context: vscode.ExtensionContext): { extendMarkdownIt: typeof extendMarkdownIt } {
-  const session = (): Promise<Session> =>
-    (opened ??= import("./session.ts").then(({ openSession }) => openSession(context)));
+  const session = (): Promise<Session> => (opened ??= open(context));
   const register = (id: string): vscode.Disposable =>
     vscode.commands.registerCommand(id, async (given) => {
       const value = id === SEND ? vscode.window.activeTextEditor?.document.getText() : given;
@@ -34,6 +33,16 @@ export function activate(context: vscode.ExtensionContext): { extendMarkdownIt: 
   );
   vscode.workspace.textDocuments.forEach(openForChat);
   return { extendMarkdownIt };
+}
+
+async function open(context: vscode.ExtensionContext): Promise<Session> {
+  const [{ openSession }, { followFolders }] = await Promise.all([
+    import("./session.ts"),
+    import("./folders.ts"),
+  ]);
+  const session = openSession(context);
+  context.subscriptions.push(followFolders(session, context.storageUri));
+  return session;
 }
 
 export async function deactivate(): Promise<void> {

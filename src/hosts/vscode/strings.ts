@@ -32,6 +32,7 @@ export const strings = translated(
     behindTheDisk: (path: string) =>
       `The editor shows other text than ${path} holds. Use "File: Revert File", or reopen it as UTF-8, and try again.`,
     takeOver: "Take over",
+    foldersChanged: "Stopped, because the workspace's folders changed. Resume to go on with the new ones.",
     alreadyRunning: "This chat is running. Wait for it, or cancel it.",
     nothingToSend: "Nothing to send. Write under # %% user first.",
     stoppedByEdit: (chat: string) => `${chat} stopped, because its reply was edited.`,
@@ -129,6 +130,7 @@ export const strings = translated(
     behindTheDisk: (path) =>
       `编辑器显示的内容与 ${path} 不一致。请执行“文件: 还原文件”，或以 UTF-8 重新打开，然后重试。`,
     takeOver: "接管",
+    foldersChanged: "工作区的文件夹已改变，运行已停止。继续运行将使用新的文件夹。",
     alreadyRunning: "此对话正在运行，请等待或取消。",
     nothingToSend: "没有可发送的内容，请先在 # %% user 下输入。",
     stoppedByEdit: (chat) => `${chat} 的回复被编辑，运行已停止。`,

@@ -3,7 +3,7 @@ import { listChats } from "../../../../app/history/list.ts";
 import { searchChats } from "../../../../app/history/search.ts";
 import { deletedChats } from "../../../../app/history/trash.ts";
 import { handOff } from "../../../../app/long-work/handoff.ts";
-import { ownChatsIn } from "../../../../app/own-chats.ts";
+import { ownChatFolders } from "../../../../app/own-chats.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
 import type { HistoryRequests } from "../../../webview/pages-protocol.ts";
 import type { Handlers } from "../../../webview/protocol.ts";
@@ -21,7 +21,7 @@ const SETTLE_MS = 500;
 export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
   const { host } = panel.session;
   let chatsVersion = 0;
-  let watching = false;
+  const watched = new Set<string>();
   // One notice for each listing: a list that is no longer shown does not ask again, and so costs nothing.
   let listed = false;
   const announce = (): void => panel.push({ chatsVersion: ++chatsVersion });
@@ -32,16 +32,19 @@ export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
   const startWatching = (): void => {
     panel.subscriptions.push(
       watch(CHATS_AND_LOCKS, changed),
-      watch(inOwnFolder(ownChatsIn(host.roots()), CHATS_AND_LOCKS), changed),
       statusChanged.event(changed),
       vscode.workspace.onDidChangeWorkspaceFolders(changed),
     );
-    watching = true;
+  };
+  const watchOwn = (folder: string): void => {
+    if (!watched.has(folder)) panel.subscriptions.push(watch(inOwnFolder(folder, CHATS_AND_LOCKS), changed));
+    watched.add(folder);
   };
   return {
     ...chatActionHandlers(panel, announce),
     async listChats(query): Promise<ReturnType<HistoryRequests["listChats"]>> {
-      if (!watching) startWatching();
+      if (watched.size === 0) startWatching();
+      ownChatFolders(host.roots()).forEach(watchOwn);
       listed = true;
       const { chats, total } = await listChats(host.roots(), query);
       const placed = chats.map((chat) => ({

@@ -23,6 +23,7 @@ export function followSettings(panel: Panel): Changing {
     // The watcher misses a file that is a link, as in many dotfile repositories.
     vscode.workspace.onDidSaveTextDocument(({ fileName }) => isConfigFile(fileName) && announce()),
     vscode.workspace.onDidGrantWorkspaceTrust(announce),
+    vscode.workspace.onDidChangeWorkspaceFolders(announce),
   );
   return async (change) => void (await Promise.resolve(change).finally(announce));
 }
