@@ -6,7 +6,7 @@ import { readIfPresent, writePrivateFile } from "../../storage/private-files.ts"
 import { statsAt } from "../../storage/stats.ts";
 import type { ChatFacts } from "./facts.ts";
 
-const FORMAT = 3;
+const FORMAT = 4;
 
 /** What a chat held when its file had this `version`. */
 export interface IndexedChat extends ChatFacts {

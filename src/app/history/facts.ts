@@ -12,6 +12,9 @@ import { isTemplate } from "../templates/folders.ts";
 import type { TotalUsage } from "./view.ts";
 
 const FIRST_WORDS = /^.{0,100}/u;
+const MENTION = /(?<![\w.+-])@\S/;
+/** A message lists its attachments in a last paragraph of links, which would repeat its mentions. */
+const ATTACHMENTS = /\n(?:\n!?\[[^[\]\n]*\]\((?:<[^<>\n]*>|[^()\n]*)\))+$/;
 
 /** What the list and the limits need to know of a chat. A flag is absent when false, to keep the index small. */
 export interface ChatFacts {
@@ -47,8 +50,8 @@ export function readFacts(path: string): ChatFacts {
 export function titleOf({ head, blocks }: Chat): string {
   const named = readHead(head).entries.findLast(({ key, value }) => key === "title" && value.trim());
   const question = blocks.find((block) => block.role === "user" && withoutContext(readProse(block)));
-  const words =
-    named?.value ?? (question ? withoutMarkup(withoutContext(readProse(question)).slice(0, 2000)) : "");
+  const said = question ? withoutContext(readProse(question)).slice(0, 2000) : "";
+  const words = named?.value ?? withoutMarkup(MENTION.test(said) ? said.replace(ATTACHMENTS, "") : said);
   return FIRST_WORDS.exec(words.replace(/\s+/g, " ").trim())?.[0] ?? "";
 }
 

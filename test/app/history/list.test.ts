@@ -45,6 +45,8 @@ test("own chats and the workspace's are listed, newest first", async () => {
 
 test.each([
   ['title="Named"\n# %% user\nHi', "Named"],
+  ["# %% user\n@g.c fix\n\n[g.c](../g.c)\n![a (1).png](<a (1).png>)\n", "@g.c fix"],
+  ["# %% user\n[g.c](../g.c)\n", "g.c"],
   [
     'title=""\nmode=nonsense\n# %% system\nBe brief\n# %% user\n\n# %% user\n## Fix\n[a.ts](src/a.ts)  now',
     "Fix a.ts now",
