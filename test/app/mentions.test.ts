@@ -19,3 +19,25 @@ test("files of one name in two roots are both offered, and ignored ones are not"
   ]);
   expect(matchMentions(all, "wbidx", 9).map(({ shown }) => shown)).toEqual(["web/index.ts"]);
 });
+
+test.each([
+  [
+    ["**/gen", "*.log"],
+    ["a.ts", "src/b.log"],
+  ],
+  [
+    ["gen/", "./src/*.{log,ts}"],
+    ["a.log", "a.ts", "src/gen/b.ts"],
+  ],
+  [["{unclosed"], ["a.log", "a.ts", "gen/a.ts", "src/b.log", "src/gen/b.ts"]],
+])("with %j excluded, %j are offered", async (globs, offered) => {
+  const root = scratchFolder({
+    "a.ts": "",
+    "a.log": "",
+    "gen/a.ts": "",
+    "src/b.log": "",
+    "src/gen/b.ts": "",
+  });
+  const all = await listMentions([root], () => globs);
+  expect(all.flatMap(({ path, shown }) => (path ? shown : [])).sort()).toEqual(offered);
+});

@@ -11,9 +11,13 @@ export interface Mention {
   readonly path?: string;
 }
 
-/** Every root's files that Git does not ignore, and their folders. */
-export async function listMentions(roots: readonly string[]): Promise<Mention[]> {
-  const paths = new Set((await Promise.all(roots.map(filesIn))).flat());
+/** Every root's files that Git does not ignore, and their folders. `excluded` gives globs relative to a root. */
+export async function listMentions(
+  roots: readonly string[],
+  excluded?: (root: string) => readonly string[],
+): Promise<Mention[]> {
+  const listings = roots.map((root) => filesIn(root, excluded?.(root)));
+  const paths = new Set((await Promise.all(listings)).flat());
   const files = [...paths].map((path) => ({ shown: displayPath(roots, path), path }));
   const folders = new Set<string>();
   for (const { shown } of files)
@@ -46,12 +50,15 @@ function hasInOrder(text: string, letters: string): boolean {
 }
 
 /** A listing that fails or is cut short still offers what it found. */
-function filesIn(root: string): Promise<string[]> {
+function filesIn(root: string, excluded: readonly string[] = []): Promise<string[]> {
   const flags = ["--files", "--null", "--no-config", "--hidden", "--no-require-git"];
-  const skipped = [".git", "cmdassets/", "*.chat.md.lock"].map((name) => `--glob=!${name}`);
+  const anchored = excluded.map((glob) => glob.replace(/^(?:\.?\/)?/, "/"));
+  const skipped = [".git", "cmdassets/", "*.chat.md.lock", ...anchored].map((name) => `--glob=!${name}`);
   const options = { cwd: root, maxBuffer: LISTING_LIMIT_BYTES, windowsHide: true };
   return new Promise((resolve) =>
-    execFile(ripgrepPath(), [...flags, ...skipped], options, (_, listing) => {
+    execFile(ripgrepPath(), [...flags, ...skipped], options, (error, listing) => {
+      // One glob that ripgrep cannot parse makes it list nothing.
+      if (error?.code === 2 && listing === "" && excluded.length > 0) return resolve(filesIn(root));
       const names = listing.split("\0").slice(0, -1);
       resolve(names.map((name) => join(root, name)));
     }),

@@ -1,4 +1,5 @@
 import { basename, extname } from "node:path";
+import * as vscode from "vscode";
 import type { Host } from "../../../app/host.ts";
 import { keepPasted } from "../../../app/transcript/drafts.ts";
 import { selectionRefusal, sendableProblems } from "../../../app/transcript/excerpts.ts";
@@ -26,7 +27,7 @@ export function mentions(host: Host): {
 
   async function suggest(query: string): Promise<Suggestion[]> {
     if (!listing || query === "" || Date.now() - listing.at > LISTING_CACHE_MS)
-      listing = { at: Date.now(), found: listMentions(host.roots()) };
+      listing = { at: Date.now(), found: listMentions(host.roots(), hiddenIn) };
     const selected = selection(host.roots());
     const problems = editorPort.problems().length;
     const special: Suggestion[] = [
@@ -71,6 +72,12 @@ export function mentions(host: Host): {
   }
 
   return { suggest, accept };
+}
+
+/** An entry of `files.exclude` that has a `when` depends on other files, and hides nothing here. */
+function hiddenIn(root: string): string[] {
+  const globs = vscode.workspace.getConfiguration("files", vscode.Uri.file(root)).get<object>("exclude");
+  return Object.entries(globs ?? {}).flatMap(([glob, hides]) => (hides === true ? glob : []));
 }
 
 function selection(
