@@ -8,6 +8,9 @@ import { endings, type Run, runs, statusChanged } from "./runs.ts";
 import type { Session } from "./session.ts";
 import { strings } from "./strings.ts";
 
+/** code-server opens an untitled workspace as the file that holds it. */
+const UNTITLED = /^untitled:|\/Untitled-\d+\.code-workspace$/;
+
 /** Comes before any command or view, so that they find the preset already carried over. */
 export function followFolders(session: Session, storage: vscode.Uri | undefined): vscode.Disposable {
   const { host } = session;
@@ -16,7 +19,7 @@ export function followFolders(session: Session, storage: vscode.Uri | undefined)
     const file = vscode.workspace.workspaceFile;
     try {
       // In a browser, all untitled workspaces have one address, but each has storage of its own.
-      if (file) followRoots(host, { id: (storage ?? file).fsPath, untitled: file.scheme === "untitled" });
+      if (file) followRoots(host, { id: (storage ?? file).fsPath, untitled: UNTITLED.test(`${file}`) });
     } catch (error) {
       showFailure(error);
     }
