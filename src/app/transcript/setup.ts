@@ -11,7 +11,8 @@ import type { Setup, SkillChoice } from "./view.ts";
 
 /** Asks nobody and contacts nothing. With a fault, it holds what was known up to it. */
 export function setupOf(host: Host, chat: Chat): Setup {
-  let setup: Setup = { mode: "agent", preset: DEFAULTS.preset, configs: [], efforts: [] };
+  const hasFolder = host.roots().length > 0;
+  let setup: Setup = { mode: "agent", preset: DEFAULTS.preset, configs: [], efforts: [], hasFolder };
   try {
     const settings = peekSettings(host);
     setup = { ...setup, preset: settings.preset, configs: [...settings.apiConfigs.keys()] };

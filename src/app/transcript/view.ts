@@ -132,6 +132,8 @@ export interface Setup {
   /** The thinking depths that the endpoint declares, or why there are none. */
   readonly efforts: readonly string[] | string;
   readonly contextWindow?: number;
+  /** With none, the model has no file tools or commands. */
+  readonly hasFolder: boolean;
   /** A fault in the preamble or the settings. */
   readonly problem?: string;
 }

@@ -43,6 +43,7 @@ export function startRun(session: Session, document: vscode.TextDocument, start:
     // Before `prepare`: words typed while it loads would lie in the reply's block, with no run to claim them.
     const engine = await session.engine();
     await prepare?.();
+    if (session.host.roots().length === 0 && chatSettings(document).mode !== "chat") offerFolderOnce();
     const outcome = await engine.run(bufferFile(document), { ...options, ...control });
     const isPlanning = (): boolean => chatSettings(document).mode === "plan";
     if (outcome === "done" && !options.compact && !isSecondOpinion && isPlanning())
@@ -132,6 +133,14 @@ function launch(
       runs.delete(path);
       statusChanged.fire();
     });
+}
+
+let hasOfferedFolder = false;
+
+function offerFolderOnce(): void {
+  if (!hasOfferedFolder)
+    notify("info", strings.noFolder, { [strings.openFolder]: command("vscode.openFolder") });
+  hasOfferedFolder = true;
 }
 
 const warned = new Set<string>();

@@ -32,6 +32,8 @@ export const strings = translated(
     behindTheDisk: (path: string) =>
       `The editor shows other text than ${path} holds. Use "File: Revert File", or reopen it as UTF-8, and try again.`,
     takeOver: "Take over",
+    noFolder: "No folder is open, so the agent cannot read or change files, or run commands.",
+    openFolder: "Open a folder",
     foldersChanged: "Stopped, because the workspace's folders changed. Resume to go on with the new ones.",
     alreadyRunning: "This chat is running. Wait for it, or cancel it.",
     nothingToSend: "Nothing to send. Write under # %% user first.",
@@ -130,6 +132,8 @@ export const strings = translated(
     behindTheDisk: (path) =>
       `编辑器显示的内容与 ${path} 不一致。请执行“文件: 还原文件”，或以 UTF-8 重新打开，然后重试。`,
     takeOver: "接管",
+    noFolder: "没有打开文件夹，智能体无法读写文件或运行命令。",
+    openFolder: "打开文件夹",
     foldersChanged: "工作区的文件夹已改变，运行已停止。继续运行将使用新的文件夹。",
     alreadyRunning: "此对话正在运行，请等待或取消。",
     nothingToSend: "没有可发送的内容，请先在 # %% user 下输入。",

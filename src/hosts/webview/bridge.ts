@@ -1,4 +1,4 @@
-import { batch, type Signal, signal } from "@preact/signals";
+import { batch, computed, type Signal, signal } from "@preact/signals";
 import { messageOf } from "../../common/failure.ts";
 import type { Requests, State, ToExtension, ToPage } from "./protocol.ts";
 
@@ -12,7 +12,7 @@ let lastId = 0;
 /** What the extension has pushed. A component that reads a key is drawn again when that key changes. */
 export const state = new Proxy({} as Partial<State>, { get: (_, key: string) => slot(key).value });
 
-/** Shown above every page until it is dismissed. */
+/** Shown above the page until it is dismissed, or what it was about is no longer in sight or at fault. */
 export const failure = signal<string>();
 
 /** Rejects with a message that is fit to show. */
@@ -38,6 +38,11 @@ export function showFailure(error: unknown): void {
 }
 
 export function connect(): void {
+  const dismiss = (): void => {
+    failure.value = undefined;
+  };
+  computed(() => `${state.page} ${state.opened?.path}`).subscribe(dismiss);
+  computed(() => state.heading?.problem).subscribe((problem) => problem || dismiss());
   window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => receive(data));
   act("ready");
 }

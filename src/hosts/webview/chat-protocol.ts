@@ -128,8 +128,8 @@ export interface Ending {
 export interface ChatState {
   /** Pushed when a chat is opened. `path` is empty for one that is not yet started. */
   readonly opened: { readonly path: string; readonly draft: Draft };
-  /** `problem` is why the file cannot be read. */
-  readonly heading: { readonly title: string; readonly problem?: string };
+  /** `problem` is why the file cannot be read, and `isGone` that there is none. */
+  readonly heading: { readonly title: string; readonly problem?: string; readonly isGone?: boolean };
   readonly transcript: TranscriptUpdate;
   readonly work: Work;
   readonly setup: Setup;

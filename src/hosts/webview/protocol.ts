@@ -13,6 +13,8 @@ interface ShellRequests {
   openChat(path?: string): void;
   /** A web address, or a path that may end in `:line`, `:line:column` or `#Lline`. */
   openLink(target: string): void;
+  /** Asks which. */
+  openFolder(): void;
   copy(text: string): void;
   /** In place of the selection, in the editor that was last used. */
   insertCode(text: string): void;

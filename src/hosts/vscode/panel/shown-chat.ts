@@ -1,4 +1,4 @@
-import { type FSWatcher, watch } from "node:fs";
+import { existsSync, type FSWatcher, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { withUnsaved } from "../../../app/history/unsaved.ts";
@@ -128,7 +128,11 @@ export class ShownChat {
     // A run may have learnt of the model, or had a config chosen.
     const setupFor = `${run.kind} ${chat.head}`;
     const state: Partial<State> = {
-      heading: { title: this.transcript.title, problem },
+      heading: {
+        title: this.transcript.title,
+        problem,
+        isGone: problem !== undefined && !existsSync(this.path),
+      },
       transcript: this.transcript.update(),
       work: this.transcript.work(),
       run,

@@ -82,6 +82,7 @@ export function showPanelIn(view: vscode.WebviewView, session: Session): void {
     },
     openChat: (path = "") => reveal(path),
     openLink: (target) => openLink(target, host.roots(), panel.chat.path),
+    openFolder: () => vscode.commands.executeCommand("vscode.openFolder"),
     copy: (text) => vscode.env.clipboard.writeText(text),
     insertCode,
   });

@@ -1,9 +1,11 @@
 import "./chat.css";
 import type { VNode } from "preact";
-import { state } from "../bridge.ts";
+import { act, state } from "../bridge.ts";
 import { Composer } from "../composer/composer.tsx";
 import { Changes } from "../review/changes.tsx";
+import { Button } from "../ui/button.tsx";
 import { Header } from "./header.tsx";
+import { strings } from "./strings.ts";
 import { Transcript } from "./transcript.tsx";
 import { WaitingElsewhere } from "./waiting.tsx";
 import { Tasks, Todos } from "./work.tsx";
@@ -14,6 +16,7 @@ export function ChatPage(): VNode {
       <Header />
       <Transcript key={state.opened?.path} />
       <div class="dock">
+        <NoFolder />
         <WaitingElsewhere />
         <Tasks />
         <Todos />
@@ -21,5 +24,18 @@ export function ChatPage(): VNode {
         <Composer />
       </div>
     </>
+  );
+}
+
+function NoFolder(): VNode | null {
+  const { setup } = state;
+  if (!setup || setup.hasFolder || setup.mode === "chat") return null;
+  return (
+    <div class="notice no-folder" role="status">
+      <p>{strings.noFolder}</p>
+      <Button primary onClick={() => act("openFolder")}>
+        {strings.openFolder}
+      </Button>
+    </div>
   );
 }

@@ -100,7 +100,7 @@ function Idle({ ending }: { ending?: Ending }): VNode | null {
             {failed ? strings.tryAgain : goOn}
           </Button>
         )}
-        {failed && <Button onClick={() => act("showPage", "settings")}>{strings.settings}</Button>}
+        {failed && <Remedies />}
         {hasPlan && (
           <Button primary onClick={() => act("resume", { executePlan: true })}>
             <Icon name="play" />
@@ -108,6 +108,25 @@ function Idle({ ending }: { ending?: Ending }): VNode | null {
           </Button>
         )}
       </div>
+    </>
+  );
+}
+
+/** No setting mends a file that cannot be read. A fault in the setup may lie in the file's preamble. */
+function Remedies(): VNode {
+  const { heading, setup, opened } = state;
+  if (heading?.isGone)
+    return (
+      <>
+        <Button onClick={() => act("showPage", "chats")}>{strings.chats}</Button>
+        <Button onClick={() => act("openChat")}>{strings.newChat}</Button>
+      </>
+    );
+  const path = heading?.problem || setup?.problem ? opened?.path : undefined;
+  return (
+    <>
+      {path && <Button onClick={() => act("openAsFile", path)}>{strings.openAsFile}</Button>}
+      {!heading?.problem && <Button onClick={() => act("showPage", "settings")}>{strings.settings}</Button>}
     </>
   );
 }

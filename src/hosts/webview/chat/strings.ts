@@ -100,6 +100,8 @@ export const strings = translated(
 
     runsElsewhere: "Running elsewhere",
     takeOver: "Take over",
+    noFolder: "No folder is open, so the agent cannot read or change files, or run commands.",
+    openFolder: "Open a folder",
     retryingIn: (seconds: number, reason: string) => `Trying again in ${seconds} s. ${reason}`,
     tryAgain: "Try again",
     resume: "Resume",
@@ -223,6 +225,8 @@ export const strings = translated(
 
     runsElsewhere: "正在别处运行",
     takeOver: "接管",
+    noFolder: "没有打开文件夹，智能体无法读写文件或运行命令。",
+    openFolder: "打开文件夹",
     retryingIn: (seconds, reason) => `${seconds} 秒后重试。${reason}`,
     tryAgain: "再试一次",
     resume: "继续",
