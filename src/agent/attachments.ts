@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename } from "node:path";
@@ -14,9 +13,8 @@ import { expandHome, resolveLink } from "../common/paths.ts";
 import type { Attachment } from "../prompt/sources.ts";
 import { linksOf } from "../prompt/user-content.ts";
 import type { Snapshot, Snapshots } from "../storage/snapshots.ts";
-import { configuredEncoding, decode, encodingOf, UTF8 } from "../tools/builtin/encoding.ts";
+import { decodeText, type EncodingScope } from "../tools/builtin/encoding.ts";
 import { unsavedPath } from "../tools/builtin/text-file.ts";
-import type { Workspace } from "../tools/workspace.ts";
 import { decideAll, type Gate, passGate } from "./gate.ts";
 import { strings } from "./strings.ts";
 
@@ -24,7 +22,7 @@ const LIMIT_MB = 20;
 
 interface AttachmentOptions {
   readonly chatFolder: string;
-  readonly workspace: Workspace;
+  readonly workspace: EncodingScope;
   readonly gate: Gate;
   readonly snapshots: Snapshots;
   /** Files that the person has just named on purpose, which is their consent. */
@@ -141,14 +139,8 @@ export class Attachments {
     if (mediaType === "application/pdf")
       return { type: "pdf", name: basename(target), base64: snapshot.toString("base64") };
     if (mediaType) return { type: "image", mediaType, base64: snapshot.toString("base64") };
-    // An unsaved buffer and a copied selection are UTF-8, whatever the project's files are.
-    const isPlain = isUtf8(snapshot) && !snapshot.includes(0);
-    const encoding = await encodingOf(
-      snapshot,
-      isPlain ? UTF8 : await configuredEncoding(this.options.workspace, path),
-    );
-    const text = encoding && (await decode(snapshot, encoding));
-    if (text === undefined || text.includes("\0")) throw new Failure(strings.unsupportedAttachment(target));
+    const text = await decodeText(this.options.workspace, path, snapshot);
+    if (text === undefined) throw new Failure(strings.unsupportedAttachment(target));
     return { type: "text", text: text.replaceAll("\r\n", "\n") };
   }
 }

@@ -53,9 +53,10 @@ export async function wireDependencies(context: RunContext): Promise<RunDependen
   const thinking = thinkingMap(places.assetsFolder);
   const snapshots = chatSnapshots(state);
   const quirks = storedQuirks(`${profile.baseUrl} ${profile.protocol} ${profile.model}`);
+  const workspace = { roots, editor: host.editor };
   const attachments = new Attachments({
     chatFolder: dirname(chatPath),
-    workspace: { ...places, roots, editor: host.editor },
+    workspace,
     gate,
     snapshots: dry ? { ...snapshots, set: () => {} } : snapshots,
     consented: context.attached,
@@ -74,7 +75,7 @@ export async function wireDependencies(context: RunContext): Promise<RunDependen
       return asset && !isSensitive(asset.path, policy) ? assetContent(asset) : undefined;
     },
   };
-  const instructions = await projectInstructions(roots, policy);
+  const instructions = await projectInstructions(workspace, policy);
   const system = systemPrompt({
     mode,
     roots,

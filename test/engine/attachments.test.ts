@@ -229,16 +229,18 @@ test.each([undefined, "gbk", "utf16le"])(
 test.each([
   ["the editor", { editor: editorWith({}, "gbk") }, {}],
   ["the folder's settings", {}, { ".vscode/settings.json": '{ "files.encoding": "gbk" }' }],
-])("an attachment is read in the files.encoding of %s", async (_, options, settings) => {
+])("an attachment and AGENTS.md are read in the files.encoding of %s", async (_, options, settings) => {
+  const gbk = Buffer.from("2f2f20bcdbb8f10a", "hex");
   const files = {
-    "g.c": Buffer.from("2f2f20bcdbb8f10a", "hex"),
+    "g.c": gbk,
+    "AGENTS.md": gbk,
     "a.bin": Buffer.from([1, 0, 255]),
     ...settings,
   };
   const project = await engineProject({ chat: asks("[g](g.c)"), files, script: answers, ...options });
   await project.run();
   await project.run({ say: "More" });
-  expect(sent(project)).toContain("// 价格");
+  expect(sent(project)).toMatch(/AGENTS.md.*\/\/ 价格.*g\.c.*\/\/ 价格/);
   await expect(project.run({ say: "And", attach: [join(project.root, "a.bin")] })).rejects.toThrow(
     "is not text",
   );

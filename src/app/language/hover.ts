@@ -53,7 +53,7 @@ export async function hoverAt(
   return {
     start: link.start,
     end: link.end,
-    markdown: isSecret ? strings.notPreviewed : await previewOf(file),
+    markdown: isSecret ? strings.notPreviewed : await previewOf(host, file),
   };
 }
 
@@ -70,10 +70,12 @@ function fileAt(named: string): Asset | undefined {
   }
 }
 
-async function previewOf({ path, bytes }: Asset): Promise<string> {
+async function previewOf(host: Host, { path, bytes }: Asset): Promise<string> {
   const mediaType = modelMediaType(bytes);
   if (mediaType?.startsWith("image/")) return `![](<${pathToFileURL(path)}|height=240>)`;
-  const text = mediaType ? undefined : await decodeText(bytes);
+  const text = mediaType
+    ? undefined
+    : await decodeText({ roots: host.roots(), editor: host.editor }, path, bytes);
   if (text === undefined) return strings.bytes(formatCount(bytes.length));
   const lines = text.trimEnd().split(/\r?\n/);
   const shown = lines.slice(0, SHOWN.lines).map((line) => visible(line.slice(0, SHOWN.columns)));

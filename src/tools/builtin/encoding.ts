@@ -12,6 +12,9 @@ export interface Encoding {
   readonly bom: boolean;
 }
 
+/** Where `files.encoding` is looked up. */
+export type EncodingScope = Pick<Workspace, "roots" | "editor">;
+
 /** Left to choose among all that it knows, the detector names a DOS code page for a lone `©`. */
 const GUESSES = [
   ...["utf-16-le", "utf-16-be", "gb18030", "big5", "shift_jis", "euc-jp", "cp949", "koi8-r", "cp874"],
@@ -21,7 +24,7 @@ const GUESSES = [
 export const UTF8: Encoding = { name: "utf-8", bom: false };
 
 /** The user's `files.encoding` for this path. */
-export async function configuredEncoding(workspace: Workspace, path: string): Promise<Encoding> {
+export async function configuredEncoding(workspace: EncodingScope, path: string): Promise<Encoding> {
   const name = workspace.editor ? workspace.editor.encodingOf(path) : await rootSetting(workspace, path);
   if (name === undefined || name === "utf8") return UTF8;
   if (name === "utf8bom") return { ...UTF8, bom: true };
@@ -30,7 +33,7 @@ export async function configuredEncoding(workspace: Workspace, path: string): Pr
   return encodingExists(name) ? { name, bom } : UTF8;
 }
 
-async function rootSetting({ roots }: Workspace, path: string): Promise<string | undefined> {
+async function rootSetting({ roots }: EncodingScope, path: string): Promise<string | undefined> {
   const root = rootOf(roots, path);
   if (root === undefined) return undefined;
   const file = join(root, ".vscode", "settings.json");
@@ -61,9 +64,23 @@ export async function encodingOf(bytes: Buffer, configured: Encoding): Promise<E
 }
 
 /** Undefined for bytes that are not text. */
-export async function decodeText(bytes: Buffer): Promise<string | undefined> {
-  const encoding = await encodingOf(bytes, UTF8);
-  return encoding && decode(bytes, encoding);
+export async function decodeFile(
+  bytes: Buffer,
+  configured: Encoding,
+): Promise<{ text: string; encoding: Encoding } | undefined> {
+  const encoding = await encodingOf(bytes, configured);
+  const text = encoding && (await decode(bytes, encoding));
+  return !encoding || text === undefined || text.includes("\0") ? undefined : { text, encoding };
+}
+
+/** For what is never written back. Plain UTF-8 may be a copy from the editor, so the setting is not applied to it. */
+export async function decodeText(
+  scope: EncodingScope,
+  path: string,
+  bytes: Buffer,
+): Promise<string | undefined> {
+  const isPlain = isUtf8(bytes) && !bytes.includes(0);
+  return (await decodeFile(bytes, isPlain ? UTF8 : await configuredEncoding(scope, path)))?.text;
 }
 
 /** Drops the byte order mark. */

@@ -4,7 +4,7 @@ import { Failure } from "../../common/failure.ts";
 import { readIfPresent } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Workspace } from "../workspace.ts";
-import { configuredEncoding, decode, type Encoding, encode, encodingOf } from "./encoding.ts";
+import { configuredEncoding, decode, decodeFile, type Encoding, encode } from "./encoding.ts";
 import type { Target } from "./paths.ts";
 
 /** A larger file is read as a stream, and is not edited. */
@@ -39,7 +39,7 @@ export function notText({ shown }: Target, size: number): Failure {
 }
 
 /** The name under which the editor holds unsaved changes to this file: a link's, or its target's. */
-export function unsavedPath({ editor }: Workspace, path: string): string | undefined {
+export function unsavedPath({ editor }: Pick<Workspace, "editor">, path: string): string | undefined {
   return editor && [path, realPath(path)].find((name) => editor.unsavedText(name) !== undefined);
 }
 
@@ -54,10 +54,9 @@ export async function loadText(workspace: Workspace, target: Target, known?: Buf
 
   const bytes = known ?? readWhole(target);
   if (!bytes) return { ...file, text: "", source: { kind: "absent" } };
-  const encoding = await encodingOf(bytes, configured);
-  const text = encoding && (await decode(bytes, encoding));
-  if (!encoding || text === undefined || text.includes("\0")) throw notText(target, bytes.length);
-  return { ...file, text, encoding, source: { kind: "disk", bytes } };
+  const decoded = await decodeFile(bytes, configured);
+  if (!decoded) throw notText(target, bytes.length);
+  return { ...file, ...decoded, source: { kind: "disk", bytes } };
 }
 
 function readWhole(target: Target): Buffer | undefined {
