@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Frame } from "playwright-core";
 import { afterEach, beforeEach } from "vitest";
-import { eventually, tap, type useEditor } from "./fixture.ts";
+import { eventually, type useEditor } from "./fixture.ts";
 import { openSidebar } from "./pages.ts";
 
 /** The sidebar of a window. Each test starts in a new chat with an empty message box. */
@@ -28,7 +28,10 @@ export function usePanel(editor: ReturnType<typeof useEditor>) {
 
     async choose(menu: string | RegExp, item: string | RegExp) {
       await panel.button(menu).click();
-      await tap(panel.find(".menu-item").filter({ has: panel.frame.getByText(item, { exact: true }) }));
+      const entry = panel.find(".menu-item").filter({ has: panel.frame.getByText(item, { exact: true }) });
+      // Not `tap`: in a webview its trial click sometimes lands, and the item would be chosen twice.
+      await entry.hover();
+      await entry.dispatchEvent("click");
     },
 
     /** Waits until the run is over, with this as its last reply. */
