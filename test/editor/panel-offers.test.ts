@@ -155,7 +155,9 @@ test("the editor's commands compact a chat, and hand it to a new one", async () 
   await editor.enter(/./, "roses");
   await editor.answered(file, "Roses are in.");
   await editor.execute("chatmd.continueInNewChat");
-  await eventually(editor.text).toMatch(/^# %% summary\n.*### Goal\nPlant roses/s);
+  await eventually(editor.text).toMatch(
+    /^title="Continued: Plant roses"\n\n# %% summary\n.*### Goal\nPlant roses/s,
+  );
 });
 
 test("a web link opens with its query as it was written", async () => {
