@@ -43,6 +43,14 @@ export interface Clearance {
   readonly openings: readonly Opening[];
   /** The paths in the workspace that it names and may change. */
   readonly targets: readonly string[];
+  readonly programs: readonly ProgramRun[];
+}
+
+/** One program of a line, seen through its wrappers. */
+export interface ProgramRun {
+  readonly words: readonly string[];
+  /** Where it works. */
+  readonly folder: string;
 }
 
 /** A piece of a line, for a shell of its own. It runs as `setup`, the exit status of the one before, and `text`. */

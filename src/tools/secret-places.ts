@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { isAbsolute, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { homePaths } from "../common/home-paths.ts";
 import { isInside } from "../common/paths.ts";
 import type { Places } from "../policy/context.ts";
@@ -25,9 +25,12 @@ export function secretPlaces(
   };
 }
 
-/** Where those of `entries` that exist really lie: a variable may have moved one, or it is a link into a dotfiles folder. */
+/**
+ * Where the product's settings, and those of `entries` that exist, really lie. A variable may have moved one, or it
+ * is a link into a dotfiles folder.
+ */
 export function realStores(entries: readonly string[], home: string, roots: readonly string[]): string[] {
-  return homePaths(entries, home, process.env)
+  return [...homePaths(entries, home, process.env), join(configFolder(), "config.json")]
     .flatMap((path) => (isAbsolute(path) ? path : roots.map((root) => resolve(root, path))))
     .filter(statsAt)
     .map(resolved)

@@ -49,11 +49,11 @@ test("rules above a root count only in a repository, and the next scan follows a
 
 test("a Python environment is left out under any name, but not a project's files beside it", async () => {
   scratchHome();
-  const root = scratchFolder(empty("env/lib/a.py", "api/main.py", "lib/mine.py"));
-  expect(await covered(root)).toHaveLength(3);
-  writeFiles(root, empty("env/pyvenv.cfg", "env/bin/pip", "api/pyvenv.cfg", "api/Lib/site-packages/a.py"));
+  const root = scratchFolder(empty("env/lib/a.py", "api/main.py", "api/lib/mine.py", "api/bin/run"));
+  expect(await covered(root)).toHaveLength(4);
+  writeFiles(root, empty("env/pyvenv.cfg", "env/bin/pip", "api/pyvenv.cfg", "api/lib/python3.12/a.py"));
   writeFiles(root, empty("py312/conda-meta/history", "py312/ssl/cert"));
-  expect(await covered(root)).toEqual(["api/main.py", "lib/mine.py"]);
+  expect(await covered(root)).toEqual(["api/bin/run", "api/lib/mine.py", "api/main.py"]);
 });
 
 test("a new environment is no change to review, and a rewind does not offer to delete it", async () => {

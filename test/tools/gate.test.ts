@@ -58,6 +58,23 @@ function dropSandbox() {
   vi.stubEnv("PATH", bin);
 }
 
+test.skipIf(!hasSandbox).for(["tracked", "untracked"])(
+  "settings that are a link into the project can be neither read nor loosened there: %s",
+  async (state) => {
+    const project = await repository([
+      calls("read_file", { path: "chatmd.json" }),
+      calls("search_files", { query: "apiKey" }),
+      run("sed -i s/selectedConfig/changed/ *.json; echo >> *.json"),
+    ]);
+    const link = join(project.home, ".config/chatmd/config.json");
+    project.host(`mv ${link} chatmd.json && ln -s $PWD/chatmd.json ${link}`);
+    if (state === "tracked") project.host("git add chatmd.json");
+    const before = project.read("chatmd.json");
+    expect((await project.go()).join()).not.toContain("test-key");
+    expect(project.read("chatmd.json")).toBe(before);
+  },
+);
+
 // Otherwise a fault that breaks the sandbox would only skip its tests.
 test("the sandbox is found wherever bubblewrap can make its namespaces", ({ skip }) => {
   const options = ["--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];

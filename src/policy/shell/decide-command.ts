@@ -1,6 +1,6 @@
 import { isInsideAny } from "../../common/paths.ts";
 import type { PolicyContext } from "../context.ts";
-import type { Clearance, Decision, Opening, Run, Stage } from "../effect.ts";
+import type { Clearance, Decision, Opening, ProgramRun, Run, Stage } from "../effect.ts";
 import { type Finding, mayWrite } from "../finding.ts";
 import { judge } from "../judge.ts";
 import { shortName } from "../path-findings.ts";
@@ -10,9 +10,12 @@ import { commandFindings } from "./findings.ts";
 import { gitFindings } from "./git-findings.ts";
 import { withoutUnsafeGrants } from "./grants.ts";
 import { installsIn } from "./installs.ts";
+import { absolutePath } from "./paths.ts";
 import { isOnline, needOf } from "./sandbox-needs.ts";
+import type { Part } from "./scope.ts";
 import { stagesOf } from "./stages.ts";
 import { partsOf } from "./walk.ts";
+import { plainText } from "./word.ts";
 
 /**
  * A line that would fail in the sandbox is judged as if it had asked for what it needs. It gets that if no
@@ -39,6 +42,7 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
       installs: stages && installsIn(parts),
       openings: confined ? findings.flatMap(({ opening }) => opening ?? []) : [],
       targets: targetsOf(findings, context),
+      programs: programsOf(parts, context),
     };
     const sentences = sandboxed ? describeClearance(clearance, context) : [];
     if (changed) sentences.unshift(changed.sentence);
@@ -61,6 +65,15 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
   if (online || !question) return asWritten;
   const stages = stagesOf(run, needs.length, context);
   return stages ? decideAs(run, stages) : question;
+}
+
+export function programsOf(parts: readonly Part[], context: PolicyContext): ProgramRun[] {
+  return parts
+    .filter(({ kind }) => kind === "program")
+    .map(({ words, repository = ".", cwd }) => ({
+      words: words.map((word) => plainText(word)),
+      folder: absolutePath(repository, cwd, context),
+    }));
 }
 
 function targetsOf(findings: readonly Finding[], { roots }: PolicyContext): string[] {

@@ -35,8 +35,7 @@ export async function gitFindings(
     const { operands } = readGitOptions(words.slice(1).map((word) => plainText(word)));
     const rewrites = await context.gitRewrites?.(operands, absolutePath(repository, cwd, context));
     if (!rewrites) continue;
-    // In the sandbox, git takes a running chat for unchanged.
-    const paths = rewrites.paths.filter((path) => path !== context.chatPath && path !== context.parentPath);
+    const { paths } = rewrites;
     const inRoots = paths.filter((path) => isInsideAny(context.roots, path));
     findings.push(
       ...inRoots

@@ -8,8 +8,10 @@ import { isLarge } from "./versions.ts";
 
 /** A folder that is no repository has these too, and often no file to say so. */
 const ALWAYS = "node_modules/\n.venv/\n__pycache__/\n.DS_Store";
-/** Not `*`, since `python -m venv .` puts these among a project's own files. */
-const VENV = "/pyvenv.cfg\n/bin/\n/etc/\n/include/\n/lib/\n/lib64\n/share/\n/Include/\n/Lib/\n/Scripts/";
+const VENV_ENTRY =
+  /^(pyvenv\.cfg|bin|etc|include|lib|lib64|man|share|scripts|cachedir\.tag|\.gitignore|\.lock|\.ds_store)$/i;
+/** `python -m venv .` shares `bin` and `lib` with a project's own files. */
+const VENV_IN_PROJECT = "/pyvenv.cfg\n/lib64\n/lib/python*/\n/Lib/site-packages/";
 const RULE_SOURCES = [".git", ".gitignore"];
 
 /** The ignore rules of one folder, and those that it inherits. */
@@ -23,9 +25,15 @@ export interface Rules {
 /** The rules that a folder with these entries adds. */
 export function rulesText(folder: string, names: readonly string[]): string {
   const exclusions = names.includes(".git") ? [ALWAYS, textAt(join(folder, ".git/info/exclude"))] : [];
-  const environment = names.includes("pyvenv.cfg") ? [VENV] : names.includes("conda-meta") ? ["*"] : [];
+  const environment = environmentRules(names);
   const own = names.includes(".gitignore") ? [textAt(join(folder, ".gitignore"))] : [];
   return [...exclusions, ...environment, ...own].join("\n");
+}
+
+function environmentRules(names: readonly string[]): string[] {
+  if (names.includes("conda-meta")) return ["*"];
+  if (!names.includes("pyvenv.cfg")) return [];
+  return [names.every((name) => VENV_ENTRY.test(name)) ? "*" : VENV_IN_PROJECT];
 }
 
 /** Whether a folder with these rules holds a `.git`. */

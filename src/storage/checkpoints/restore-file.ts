@@ -11,7 +11,7 @@ import {
 import { writeAtomically } from "../held-files.ts";
 import { getObject } from "./objects.ts";
 import { onDisk } from "./raw-names.ts";
-import { type FileVersion, identityOf, modeOf, type Version } from "./versions.ts";
+import { type FileVersion, linksOf, modeOf, type Version } from "./versions.ts";
 
 const OWNER_WRITES = 0o200;
 
@@ -27,7 +27,7 @@ export function restoreFile(path: string, before: Version, after: FileVersion): 
 function restoreInPlace(place: string | Buffer, before: FileVersion, after: FileVersion): boolean {
   const stats = lstatSync(place);
   // Links that are newer than `after`, such as pnpm's to its store, must not get its content or mode.
-  if (stats.nlink > 1 && identityOf(stats) !== after.linked) return false;
+  if (stats.nlink > 1 && linksOf(stats) !== after.linked) return false;
   if (!isOwn(stats) && before.mode !== after.mode) return false;
   if (before.hash === after.hash) return true;
   if (stats.nlink <= 1 && isOwn(stats)) return false;

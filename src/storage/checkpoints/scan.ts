@@ -7,7 +7,15 @@ import { readIfPresent, writePrivateFile } from "../private-files.ts";
 import { realPath } from "../real-path.ts";
 import { statsAt } from "../stats.ts";
 import { workspaceKey } from "../workspace-record.ts";
-import { isIgnored, type Rules, rulesAbove, rulesIn, rulesKey, rulesText } from "./ignore-rules.ts";
+import {
+  isIgnored,
+  type Rules,
+  rulesAbove,
+  rulesIn,
+  rulesKey,
+  rulesText,
+  startsRepository,
+} from "./ignore-rules.ts";
 import { checkpointsFolder, putObject, unlessGone } from "./objects.ts";
 import { onDisk, rawNamesIn } from "./raw-names.ts";
 import {
@@ -135,7 +143,7 @@ function knownIfUnchanged({ known, stamps }: Scan, { path, rulesChanged }: Visit
   const folder = known[path];
   if (!folder?.stamp || rulesChanged) return undefined;
   // Of all sources of rules, only `.git/info/exclude` can change without moving the stamp.
-  if (folder.rules !== "" && rulesText(path, folder.names) !== folder.rules) return undefined;
+  if (startsRepository(folder.rules) && rulesText(path, folder.names) !== folder.rules) return undefined;
   const holds = stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
   return holds ? folder : undefined;
 }

@@ -13,7 +13,7 @@ export interface FileVersion {
   readonly kind: "file";
   readonly hash: string;
   readonly mode: number;
-  /** The identity of a file that had other hard links. It is no part of what is compared. */
+  /** The identity of a file that had other hard links, and their number. It is no part of what is compared. */
   readonly linked?: string;
 }
 
@@ -110,5 +110,9 @@ export function saveVersion(path: string, stats: Stats): Version {
   }
   const hash = putObject(bytes);
   if (!stats.isFile()) return { kind: "link", hash };
-  return { kind: "file", hash, mode: modeOf(stats), linked: stats.nlink > 1 ? identityOf(stats) : undefined };
+  return { kind: "file", hash, mode: modeOf(stats), linked: linksOf(stats) };
+}
+
+export function linksOf(stats: Stats): string | undefined {
+  return stats.nlink > 1 ? `${identityOf(stats)} ${stats.nlink}` : undefined;
 }

@@ -67,7 +67,7 @@ function runCommand(workspace: Workspace, runner: () => Promise<Runner>): Tool {
         effects: [{ kind: "run", command, cwd, network, leaveSandbox }],
         summary: cwd === roots[0] ? command : `${displayPath(roots, cwd)} $ ${command}`,
         run(context): Promise<ToolOutput> {
-          const { clearance = { reach: "sandbox", openings: [], targets: [] } } = context;
+          const { clearance = { reach: "sandbox", openings: [], targets: [], programs: [] } } = context;
           return run({ command, cwd, clearance, workspace, timeout, background }, context);
         },
       };

@@ -106,9 +106,9 @@ async function startShell(
 }
 
 async function unconfinedLaunch(
-  request: ConfinementRequest,
+  { workspace, clearance }: ConfinementRequest,
   env: Record<string, string>,
 ): Promise<Confinement["launch"]> {
-  const excludes = await excludesFile([], request);
+  const excludes = await excludesFile([], workspace, clearance.programs);
   return { prefix: [], env: { ...env, ...(excludes && excludesVariables(env, excludes)) } };
 }

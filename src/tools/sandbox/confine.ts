@@ -61,7 +61,8 @@ export async function confine(
   env: Environment,
 ): Promise<Confinement | undefined> {
   const { workspace, command } = request;
-  const { reach, openings } = request.clearance;
+  const { reach, openings, programs } = request.clearance;
+  const line = { command, programs };
   const backend = await findBackend(workspace.roots);
   if (!backend) return undefined;
   const home = resolved(homedir());
@@ -84,8 +85,8 @@ export async function confine(
   const cwd = resolved(request.cwd);
   const plan = await planRules({
     ...project,
-    command,
-    cwd,
+    ...line,
+    listings,
     workspace,
     protectedPaths,
     hidden,
@@ -115,7 +116,7 @@ export async function confine(
         TMPDIR: temp.path,
       },
     },
-    startMonitor: () => startMonitor({ listings, command, baseline, hidden, findHidden: hiddenIn }),
+    startMonitor: () => startMonitor({ listings, line, baseline, hidden, findHidden: hiddenIn }),
     explain: (outcome) => failureNotes(command, layout, outcome),
     release(): void {
       loopback?.release();

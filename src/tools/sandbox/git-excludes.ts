@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
+import type { ProgramRun } from "../../policy/effect.ts";
 import { globToRegex } from "../../policy/path-matching.ts";
 import { isSensitive, SENSITIVE_FOLDER_NAMES } from "../../policy/sensitive.ts";
 import { statsAt } from "../../storage/stats.ts";
@@ -11,7 +12,6 @@ import { resolved, resolvedOutside, smallFile, standIn } from "./files.ts";
 import { git } from "./git.ts";
 import { checkoutOf, gitFolderOf } from "./repositories.ts";
 
-const ENTERED_FOLDER = /(?:\bcd|-C) +["']?([^\s"';&|)]+)/g;
 const ASSET_NAMES = ["tool-result-*", "pasted-*", "task-*.chat.md", THINKING_MAP];
 
 /**
@@ -19,28 +19,25 @@ const ASSET_NAMES = ["tool-result-*", "pasted-*", "task-*.chat.md", THINKING_MAP
  * replaces the user's own, and so repeats what that ignores where the command works.
  */
 export async function excludesFile(
-  hiddenFiles: readonly string[],
-  {
-    workspace,
-    command,
-    cwd,
-  }: { readonly workspace: Workspace; readonly command: string; readonly cwd: string },
+  files: readonly string[],
+  workspace: Workspace,
+  programs: readonly ProgramRun[],
 ): Promise<string | undefined> {
-  const patterns = [...hiddenFiles.map(ignorePattern), ...chatPatterns(workspace)];
+  const patterns = [...files.map(ignorePattern), ...chatPatterns(workspace)];
   if (patterns.length === 0) return undefined;
-  const entered = [...command.matchAll(ENTERED_FOLDER)].map(([, name = ""]) => resolve(cwd, name));
-  return standIn(
-    [await userExcludes(workspace.roots, [cwd, ...entered]), ...new Set(patterns), ""].join("\n"),
-  );
+  const folders = [...new Set(programs.map(({ folder }) => folder))];
+  return standIn([await userExcludes(workspace.roots, folders), ...new Set(patterns), ""].join("\n"));
 }
 
 /** The chat changes with every step, so once committed it would stand in the way of each checkout and rebase. */
-function chatPatterns({ chatPath, assetsFolder, roots }: Workspace): string[] {
+function chatPatterns({ chatPath, parentPath = chatPath, assetsFolder, roots }: Workspace): string[] {
   const inProject = (path: string): boolean => isInsideAny(roots.map(resolved), path);
   // A folder of the user's choosing may hold files of the project too.
   const assets = ASSET_NAMES.map((name) => `${ignorePattern(assetsFolder)}/${name}`);
   return [
-    ...(inProject(chatPath) ? [ignorePattern(chatPath), "*.chat.md.lock", "cmdassets/"] : []),
+    ...[chatPath, parentPath]
+      .filter(inProject)
+      .flatMap((chat) => [ignorePattern(chat), "*.chat.md.lock", "cmdassets/"]),
     ...(inProject(assetsFolder) ? assets : []),
   ];
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isLocked } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { smallFile } from "./files.ts";
 import { git } from "./git.ts";
@@ -48,13 +49,16 @@ export function queriesIn(
   const names = async (...query: Parameters<typeof ask>): Promise<string[]> =>
     (await ask(...query)).split("\0").filter(Boolean);
 
+  // In the sandbox, git takes a running chat for unchanged or ignored.
+  const isSeen = (name: string): boolean => !name.endsWith(".chat.md") || !isLocked(join(checkout, name));
+
   async function unstaged(paths?: readonly string[]): Promise<string[]> {
     const entries = (await ask(["ls-files", "-z", "-v", "--debug"], [], paths)).matchAll(INDEX_ENTRY);
     return [...entries].flatMap(([, name = "", seconds, nanoseconds, size]) => {
       const stats = statsAt(join(checkout, name));
       const indexed = Number(seconds) * 1e3 + Number(nanoseconds) / 1e6;
       const isSame = stats?.size === Number(size) && Math.abs(stats.mtimeMs - indexed) < 1;
-      return isSame || stats?.isDirectory() ? [] : name;
+      return isSame || stats?.isDirectory() || !isSeen(name) ? [] : name;
     });
   }
 
@@ -72,7 +76,8 @@ export function queriesIn(
       (
         await Promise.all([names(["diff-index", "--cached", ...NAMES], ["HEAD"], paths), unstaged(paths)])
       ).flat(),
-    untracked: (paths) => names(["ls-files", "-z", "--others", "--exclude-standard"], [], paths),
+    untracked: async (paths) =>
+      (await names(["ls-files", "-z", "--others", "--exclude-standard"], [], paths)).filter(isSeen),
     stillToApply: () =>
       ["rebase-merge/git-rebase-todo", "sequencer/todo"].flatMap(
         (name) =>

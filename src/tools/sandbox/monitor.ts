@@ -9,6 +9,7 @@ import { type Baseline, type Handled, handleNewProtected } from "./new-protected
 import { watchOtherChats } from "./other-chats.ts";
 import type { HiddenPaths } from "./plan.ts";
 import { isInstalled, type ProtectedPath } from "./protected-paths.ts";
+import type { CommandLine } from "./running-chats.ts";
 import { type Listing, SENSITIVE_NAME, surveyRoots } from "./survey.ts";
 
 /** Follows what a mount cannot cover: the sensitive files and protected paths that appear while a command runs. */
@@ -30,7 +31,7 @@ export interface Monitor {
 interface Start {
   /** The survey of the roots from just before the command. */
   readonly listings: readonly Listing[];
-  readonly command: string;
+  readonly line: CommandLine;
   readonly baseline: Baseline;
   readonly hidden: HiddenPaths;
   findHidden(listings: readonly Listing[]): Promise<HiddenPaths>;
@@ -40,10 +41,10 @@ const MOST_NOTES = 4;
 /** The nearest to the roots. The system allows only so many, and the editor needs its share. */
 const WATCHED_FOLDERS = 300;
 
-export function startMonitor({ listings: before, command, baseline, hidden, findHidden }: Start): Monitor {
+export function startMonitor({ listings: before, line, baseline, hidden, findHidden }: Start): Monitor {
   const { roots } = baseline.project;
   const exposureOf = trackExposure(hidden, before);
-  const keepRewrittenChats = watchOtherChats(before, command);
+  const keepRewrittenChats = watchOtherChats(before, line);
   const record = newCommandRecord();
   const began = Date.now();
   let phase: Phase = "foreground";

@@ -2,6 +2,7 @@ import { constants, copyFileSync, existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sha256 } from "../../common/hash.ts";
 import { isInside } from "../../common/paths.ts";
+import { looseMatcher } from "../../policy/command-pattern.ts";
 import { listed } from "../../policy/strings.ts";
 import { timeStampedName } from "../../storage/chat-folders.ts";
 import { dataFolder } from "../../storage/folders.ts";
@@ -10,6 +11,7 @@ import { isLocked } from "../../storage/lock.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { attempt, ensureFolder, resolved } from "./files.ts";
+import { type CommandLine, isFormatter } from "./running-chats.ts";
 import type { Listing } from "./survey.ts";
 
 // Checkpoints leave chats out, yet `prettier --write .` or a recursive `sed` rewrites every one in the workspace.
@@ -22,18 +24,22 @@ interface Copy {
 }
 
 /** Git holds what these replace. */
-const MOVES_BY_GIT =
-  /\bgit\b[^;&|\n]{0,200} (checkout|switch|merge|pull|rebase|cherry-pick|revert|stash|mv)\b/;
+const movesByGit = looseMatcher(["git checkout|switch|merge|pull|rebase|cherry-pick|revert|stash|mv"]);
 
 const latestCopies = new Map<string, Copy>();
 
 /** Copies the chats that are at rest. Returns what keeps those that were rewritten since, and tells the model. */
-export function watchOtherChats(listings: readonly Listing[], command: string): () => string[] {
+export function watchOtherChats(
+  listings: readonly Listing[],
+  { command, programs }: CommandLine,
+): () => string[] {
   const data = resolved(dataFolder());
   const copies = listings.flatMap(({ path, chats }) =>
     chats.length === 0 || isInside(data, path) ? [] : chats.flatMap((chat) => copyOf(chat) ?? []),
   );
-  const isMeant = ({ chat }: Copy): boolean => command.includes(basename(chat)) || MOVES_BY_GIT.test(command);
+  const runs = (matches: (words: readonly string[]) => boolean): boolean =>
+    programs.some(({ words }) => matches(words));
+  const isMeant = ({ chat }: Copy): boolean => command.includes(basename(chat)) || runs(movesByGit);
   return () => {
     const rewritten = copies.splice(0).filter((copy) => attempt(() => isRewritten(copy)));
     const folder = join(data, "recovered", timeStampedName());
@@ -42,14 +48,17 @@ export function watchOtherChats(listings: readonly Listing[], command: string): 
     for (const copy of rewritten)
       attempt(() => {
         const { chat, path } = copy;
-        const restores = !isMeant(copy) && isOnlyReformatted(copy);
+        const restores = !isMeant(copy) && runs(isFormatter) && isOnlyReformatted(copy);
         // The version that gives way, whichever it is.
         writePrivateFile(join(folder, chat), readFileSync(restores ? chat : path));
         if (restores) writeAtomically(chat, readFileSync(path));
         if (!isMeant(copy)) (restores ? restored : kept).push(copy);
       });
     return [
-      ...noteOn(restored, "were reformatted, which corrupts them, and have been put back."),
+      ...noteOn(
+        restored,
+        `were reformatted, which corrupts them, and have been put back. What they held meanwhile is in ${folder}.`,
+      ),
       ...noteOn(
         kept,
         `were rewritten or removed while this ran. Tell the user that the old versions are in ${folder}.`,
@@ -68,10 +77,10 @@ function noteOn(copies: readonly Copy[], what: string): string[] {
     : [];
 }
 
-/** A formatter changes spaces, punctuation and the numbers of lists. A person changes words. */
+/** A formatter changes spaces, punctuation and the numbers of lists. A person changes words and operators. */
 function isOnlyReformatted({ chat, path }: Copy): boolean {
   const words = (file: string): string =>
-    readFileSync(file, "utf8").replace(/\d{1,9}[.)] |[^\p{L}\p{N}]/gu, "");
+    readFileSync(file, "utf8").replace(/\d{1,9}[.)] |[^\p{L}\p{N}<=!&]/gu, "");
   return versionOf(chat) !== undefined && resolved(chat) === chat && words(chat) === words(path);
 }
 

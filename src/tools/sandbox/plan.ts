@@ -2,8 +2,10 @@ import { basename, dirname, join } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
 import type { Opening } from "../../policy/effect.ts";
 import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
+import { SENSITIVE_HOME_PATHS } from "../../policy/sensitive.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { statsAt } from "../../storage/stats.ts";
+import { realStores } from "../secret-places.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved } from "./files.ts";
 import { excludesFile } from "./git-excludes.ts";
@@ -13,7 +15,7 @@ import { cacheRules, registryRules } from "./packages.ts";
 import { trustedPath } from "./programs.ts";
 import type { Project, ProtectedPath } from "./protected-paths.ts";
 import { checkoutOf } from "./repositories.ts";
-import { chatStandIns } from "./running-chats.ts";
+import { type CommandLine, chatStandIns, runningChatsIn } from "./running-chats.ts";
 import { findSecrets } from "./secrets.ts";
 import type { Listing } from "./survey.ts";
 import { hideFromGit } from "./tracked-secrets.ts";
@@ -26,9 +28,8 @@ export interface HiddenPaths {
   readonly elsewhere: readonly Rule[];
 }
 
-interface PlanInput extends Project {
-  readonly command: string;
-  readonly cwd: string;
+interface PlanInput extends Project, CommandLine {
+  readonly listings: readonly Listing[];
   readonly workspace: Workspace;
   readonly protectedPaths: readonly ProtectedPath[];
   readonly hidden: HiddenPaths;
@@ -69,11 +70,17 @@ export async function findHidden(
 export async function planRules(input: PlanInput): Promise<Plan> {
   const { command, workspace, roots, repositories, home, protectedPaths, hidden, openings, lifted } = input;
   const { chatPath, parentPath = chatPath, skillPaths = [] } = workspace;
-  const hiddenFromGit = hidden.inCheckouts.map(({ path }) => path);
+  const running = [...new Set([chatPath, parentPath, ...runningChatsIn(input.listings)])].filter(
+    (chat) => isInsideAny(roots, chat) && !isLifted(chat, lifted),
+  );
   const [excludes, chats] = await Promise.all([
-    excludesFile(hiddenFromGit, input),
-    chatStandIns([chatPath, parentPath], command, roots),
+    excludesFile([...hidden.inCheckouts.map(({ path }) => path), ...running], workspace, input.programs),
+    chatStandIns(running, input, roots),
   ]);
+  // One that git tracks is not hidden, and may be the settings that hold the permissions.
+  const stores = realStores(SENSITIVE_HOME_PATHS, home, roots).filter(
+    (path) => !isInsideAny(opened(openings, "sensitive"), path),
+  );
   const standIns = hidden.elsewhere.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const writable = opened(openings, "write");
   const revealedToRead = opened(openings, "sensitive").filter((path) => !isInsideAny(writable, path));
@@ -86,6 +93,8 @@ export async function planRules(input: PlanInput): Promise<Plan> {
     ...protectedPaths.map(({ path }) => path),
     ...startUp,
     ...skillPaths,
+    ...stores,
+    ...running,
     chatPath,
     parentPath,
   ]

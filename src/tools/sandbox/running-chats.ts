@@ -1,39 +1,59 @@
-import { basename, dirname, join } from "node:path";
-import { isInsideAny } from "../../common/paths.ts";
+import { basename, dirname } from "node:path";
+import { looseMatcher } from "../../policy/command-pattern.ts";
+import type { ProgramRun } from "../../policy/effect.ts";
+import { isLocked } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
-import { standIn } from "./files.ts";
+import { attempt, standIn } from "./files.ts";
 import type { Rule } from "./layout.ts";
-import { checkoutOf, gitFolderOf } from "./repositories.ts";
+import { checkoutOf } from "./repositories.ts";
 import { stagedContents } from "./staged-contents.ts";
+import type { Listing } from "./survey.ts";
 
-const PLACEHOLDER = "ChatMD shows a running chat only to a command that names it.\n";
+export interface CommandLine {
+  readonly command: string;
+  readonly programs: readonly ProgramRun[];
+}
 
-const standIns = new Map<string, { readonly stamp: number | undefined; readonly path: string }>();
+const PLACEHOLDER = "ChatMD keeps a running chat out of searches and formatters. Name it to see it.\n";
+
+export const isFormatter = looseMatcher([
+  "prettier|dprint|mdformat|markdownlint*|oxfmt|lint-staged",
+  "deno fmt",
+  "npm|pnpm|yarn|bun run *format*|*fmt*|*prettier*|*lint*|*fix*",
+  "pnpm|yarn|make *format*|*fmt*|*prettier*|*lint*|*fix*",
+]);
+const isSearch = looseMatcher(["grep|egrep|fgrep|rg|sed|perl"]);
+const isCopier = looseMatcher(["cp|tar|zip|rsync"]);
+
+/** The chats in these folders that any process is running. */
+export function runningChatsIn(listings: readonly Listing[]): string[] {
+  return listings
+    .flatMap(({ chatsWithLock }) => chatsWithLock)
+    .filter((chat) => attempt(() => isLocked(chat)));
+}
 
 /**
  * A running chat is read-only, and holds every word that a command searches for. Seen as it is, it would stop a
- * `grep -rl | xargs sed -i` half way, and where git tracks it, each stash and rebase.
+ * `grep -rl | xargs sed -i` half way, and where git tracks it, each stash. Git never sees the placeholder, which it
+ * might commit.
  */
-export function chatStandIns(
+export async function chatStandIns(
   chats: readonly string[],
-  command: string,
+  { command, programs }: CommandLine,
   roots: readonly string[],
 ): Promise<Rule[]> {
-  const unnamed = [...new Set(chats)].filter(
-    (chat) => isInsideAny(roots, chat) && statsAt(chat)?.isFile() && !command.includes(basename(chat)),
-  );
-  return Promise.all(
-    unnamed.map(async (path) => ({ kind: "protect", path, standIn: await standInFor(path, roots) })),
-  );
+  const lines = programs.map(({ words }) => words);
+  const runsGit = lines.some(([program]) => program === "git");
+  const passesOver = lines.some((words) => isSearch(words) || isFormatter(words)) && !lines.some(isCopier);
+  const rules = chats.map(async (path): Promise<Rule[]> => {
+    if (!statsAt(path)?.isFile() || command.includes(basename(path))) return [];
+    const content = runsGit ? await staged(path, roots) : passesOver && PLACEHOLDER;
+    return content ? [{ kind: "protect", path, standIn: standIn(content) }] : [];
+  });
+  return (await Promise.all(rules)).flat();
 }
 
-async function standInFor(chat: string, roots: readonly string[]): Promise<string> {
+async function staged(chat: string, roots: readonly string[]): Promise<Buffer | undefined> {
   const checkout = checkoutOf(dirname(chat));
-  const stamp = checkout ? statsAt(join(gitFolderOf(checkout), "index"))?.ctimeMs : undefined;
-  const last = standIns.get(chat);
-  if (last && last.stamp === stamp && statsAt(last.path)) return last.path;
-  const staged = checkout ? await stagedContents(checkout, [chat], roots) : undefined;
-  const path = standIn(staged?.get(chat) ?? PLACEHOLDER);
-  standIns.set(chat, { stamp, path });
-  return path;
+  return checkout ? (await stagedContents(checkout, [chat], roots)).get(chat) : undefined;
 }

@@ -4,6 +4,7 @@ import { setImmediate as yieldToHost } from "node:timers/promises";
 import { globToRegex } from "../../policy/path-matching.ts";
 import { PROTECTED_PATHS } from "../../policy/protected.ts";
 import { SENSITIVE_FOLDER_NAMES, SENSITIVE_NAMES } from "../../policy/sensitive.ts";
+import { lockPath } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { entriesOf, resolved } from "./files.ts";
 
@@ -19,6 +20,7 @@ export interface Listing {
   readonly maybeSensitive: readonly string[];
   readonly links: readonly Link[];
   readonly chats: readonly string[];
+  readonly chatsWithLock: readonly string[];
   /** Entries such as `.git` and `.vscode`, which a protected path starts with. */
   readonly protectedNames: readonly string[];
   /** The user's own, but not readable as it stands. A command could change that. */
@@ -105,5 +107,6 @@ function list(folder: Folder, stat: Stats): Listing {
     else if (CHAT_NAME.test(name) && entry.isFile()) chats.push(join(folder.path, name));
   }
   folder.children = children;
-  return { path: folder.path, maybeSensitive, links, chats, protectedNames, locked };
+  const chatsWithLock = chats.filter((chat) => statsAt(lockPath(chat)));
+  return { path: folder.path, maybeSensitive, links, chats, chatsWithLock, protectedNames, locked };
 }

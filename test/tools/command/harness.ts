@@ -4,6 +4,8 @@ import { mkdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { programsOf } from "../../../src/policy/shell/decide-command.ts";
+import { partsOf } from "../../../src/policy/shell/walk.ts";
 import { createCommands } from "../../../src/tools/command/commands.ts";
 import { sandboxAvailable } from "../../../src/tools/sandbox/backend.ts";
 import { scratchHome, writeFiles } from "../../support/scratch.ts";
@@ -37,7 +39,9 @@ export function project(files = {}, { home: homeFiles = {}, options = {}, roots 
     const tool = commands.tools(workspace).find((tool) => tool.name === name);
     const prepared = await tool.prepare(input);
     const reach = input.leave_sandbox ? "unconfined" : input.network ? "network" : "sandbox";
-    const clearance = { reach, openings: [], targets: [] };
+    const places = { home, tempFolders: [], platform: "linux" };
+    const programs = programsOf(partsOf(input.command ?? "", workspace.roots[0], places), places);
+    const clearance = { reach, openings: [], targets: [], programs };
     const output = await prepared.run({
       signal: new AbortController().signal,
       progress() {},

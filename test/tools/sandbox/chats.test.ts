@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { dataFolder } from "../../../src/storage/folders.ts";
+import { lockChat } from "../../../src/storage/lock.ts";
 import { hasSandbox, project } from "../command/harness.ts";
 
 const CHAT = "# %% user\nRename oldName, on port 3000.\n";
@@ -20,15 +21,38 @@ describe.runIf(hasSandbox && process.platform === "linux")("the running chat", (
     expect(host("cat a.js z.js a.chat.md")).toBe(`newNamenewName${CHAT}`);
   });
 
-  test("is seen as it is by a line that names it", async () => {
+  test.for([
+    ["grep -c . a.chat.md > /dev/null; cat a.chat.md > copy", "cat copy"],
+    ["grep -r x .; git init -q && git add -f .", "git show :a.chat.md"],
+    ["sed -i s/x/y/ a.js && mkdir to && cp *.md to", "cat to/a.chat.md"],
+  ])("is seen as it is by a line that names, adds or copies it: %s", async ([command, show]) => {
     const { run, host } = setUp();
-    await run("git init -q && git add -f a.chat.md");
-    expect(host("git show :a.chat.md")).toBe(CHAT);
+    await run(command);
+    expect(host(show)).toBe(CHAT);
+  });
+
+  test("is left out of a sub-task's commit", async () => {
+    const { run, host, workspace, root } = setUp();
+    Object.assign(workspace, {
+      parentPath: workspace.chatPath,
+      chatPath: join(root, "cmdassets/task.chat.md"),
+    });
+    await run("git init -q && git add -A");
+    expect(host("git ls-files")).toBe("a.js\nz.js\n");
+  });
+
+  test("of another process is guarded and left out too", async () => {
+    const { run, host, root } = project({ "b.chat.md": CHAT, "a.js": "oldName" });
+    onTestFinished(lockChat(join(root, "b.chat.md")));
+    expect((await run(RENAME)).isError).toBe(false);
+    await run("echo more >> b.chat.md; git init -q && git add -A");
+    expect(host("cat b.chat.md")).toBe(CHAT);
+    expect(host("git ls-files '*.md'")).toBe("");
   });
 });
 
 describe.skipIf(!hasSandbox)("another chat in the workspace", () => {
-  test.for([RENAME, "sed -i s/3000/4000/ notes/*", "rm -r notes"])(
+  test.for([RENAME, "sed -i s/3000/4000/ notes/*; git commit -m 'fix merge bug'", "rm -r notes"])(
     "is kept as it was, and the model is told where: %s",
     async (command) => {
       const { run, root } = project({ "notes/old.chat.md": CHAT, "other.chat.md": "# %% user\n" });
@@ -39,11 +63,15 @@ describe.skipIf(!hasSandbox)("another chat in the workspace", () => {
     },
   );
 
-  test("is put back after a formatter", async () => {
-    const chat = "# %% user\ndef __init__():\n    pass\n";
-    const { run, host } = project({ "old.chat.md": chat, "README.md": "__bold__" });
-    expect((await run("sed -i 's/__/**/g; s/^ *//' *.md")).text).toContain("have been put back");
-    expect(host("cat old.chat.md README.md")).toBe(`${chat}**bold**`);
+  const CODE = "# %% user\ndef __init__():\n    a < b\n";
+  test.for([
+    ["a formatter", "format", "s/__/**/g; s/^ *//", CODE],
+    ["no script of another name", "edit", "s/__/**/g", CODE.replaceAll("__", "**")],
+    ["no change of an operator", "format", "s/</>=/", CODE.replace("<", ">=")],
+  ])("is put back after %s", async ([, target, edit, expected]) => {
+    const { run, host } = project({ "old.chat.md": CODE, Makefile: `${target}:\n\tsed -i '${edit}' *.md\n` });
+    expect((await run(`make ${target}`)).text).toContain(join(dataFolder(), "recovered"));
+    expect(host("cat old.chat.md")).toBe(expected);
   });
 
   test("needs no copy when it is only touched or continued", async () => {

@@ -43,7 +43,7 @@ describe.skipIf(!hasSandbox || process.platform !== "linux")(
 
     test("is masked in the logs that a stopped server wrote by itself", async () => {
       const { run, check, root } = project(unwatchedFolder());
-      const clearance = { reach: "sandbox", openings: [], targets: [join(root, "dev.log")] };
+      const clearance = { reach: "sandbox", openings: [], targets: [join(root, "dev.log")], programs: [] };
       const path = "far/away/app/.env";
       await run(
         `echo ready; ${untilReadable(path)}; cp ${path} dev.log; cp dev.log /tmp; echo logged; sleep 100`,

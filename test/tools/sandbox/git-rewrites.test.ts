@@ -19,7 +19,7 @@ const history = (guarded: string) => `
   git update-ref refs/remotes/origin/main main && git update-ref refs/remotes/origin/remote-only plain`;
 
 /** The agent runs `command` in `folder` of a repository, and the person allows whatever is asked. */
-async function runInRepository(command: string, { folder, guarded, setUp = ":" }) {
+async function runInRepository(command: string, { folder, guarded, setUp = ":", answer = "once" }) {
   const asked = [];
   const project = await engineProject({
     chat: "",
@@ -28,7 +28,7 @@ async function runInRepository(command: string, { folder, guarded, setUp = ":" }
     script: [calls("run_command", { command: command.replace("GUARDED", guarded) }), says("Done.")],
     approve: async ({ decision }) => {
       asked.push(decision);
-      return { answer: "once" };
+      return { answer };
     },
   });
   const top = join(project.home, "top");
@@ -148,6 +148,20 @@ describe.skipIf(!hasSandbox)("git", () => {
       expect(chat).toContain("Done.");
     },
   );
+
+  test("asks before it would write the running chat", async () => {
+    const setUp = `git switch -qc docs && echo old > a.chat.md && git add a.chat.md && git commit -qm Chat
+      git switch -q main && touch a.chat.md`;
+    const { asked, host } = await runInRepository("git checkout docs && git commit -qam More", {
+      ...layout,
+      setUp,
+      answer: "deny",
+    });
+    expect(asked.map(({ reason }) => reason)).toEqual([
+      expect.stringContaining("`a.chat.md` is a protected path"),
+    ]);
+    expect(host("git show docs:a.chat.md")).toBe("old\n");
+  });
 
   test("asks before it removes a worktree, and then removes all of it", async () => {
     const setUp = "git worktree add -q side plain";
