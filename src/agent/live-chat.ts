@@ -22,6 +22,7 @@ export interface Watcher {
 type Plan = (chat: Chat) => Edit | undefined;
 
 const NO_EDIT: Plan = () => undefined;
+const TYPING_PAUSE_MS = 1000;
 
 /** A chat file whose lock is held: what it says now, and the way to change it, one edit at a time. */
 export class LiveChat {
@@ -40,6 +41,7 @@ export class LiveChat {
   private readonly saves = oneAtATime();
   private backlog: Backlog | undefined;
   private watchesTyping = false;
+  private typingPause: NodeJS.Timeout | undefined;
   /** Whose edit the file is being given. */
   private writer: Exclude<Author, "other"> = "run";
 
@@ -90,6 +92,7 @@ export class LiveChat {
 
   unwatchTyping(): void {
     this.watchesTyping = false;
+    clearTimeout(this.typingPause);
   }
 
   /** Makes the edit that `plan` gives for the current text, planning anew when someone else edits first. */
@@ -245,6 +248,14 @@ export class LiveChat {
     }
     const addsWords = author === "other" && edit.from >= this.writePosition && edit.insert.trim() !== "";
     if (addsWords && this.watchesTyping && this.typingClaim()) this.changeQueue(NO_EDIT).catch(() => {});
+    if (author === "other" && edit.from < this.writePosition) this.saveAfterTyping();
     this.onOthersEdit?.();
+  }
+
+  /** The journal lacks what is typed above the run, and a stream keeps the editor from backing it up. */
+  private saveAfterTyping(): void {
+    if (!this.watchesTyping || !this.bufferLog) return;
+    clearTimeout(this.typingPause);
+    this.typingPause = setTimeout(() => this.saveSoon(), TYPING_PAUSE_MS);
   }
 }

@@ -1,7 +1,7 @@
 import { type Edit, editBetween, growthOf } from "../chat/edit.ts";
 import { type Chat, reparse, sliceChat, textOfChat } from "../chat/parse.ts";
 import { type Queued, rawQueue, sentMessages, splitQueue } from "../chat/queue.ts";
-import type { Journal, UnsavedEdit, UnsavedQueue } from "../storage/journal.ts";
+import type { Journal, Leftovers, UnsavedDraft, UnsavedEdit } from "../storage/journal.ts";
 
 /** The place of an edit is recognised by so many characters on each side. */
 const CONTEXT = 200;
@@ -13,6 +13,8 @@ export class UnsavedEditLog {
   /** Where the text of the latest entry lies now, for as long as more can be added to it. */
   private latest: { from: number; to: number } | undefined;
   private readonly queuedTexts = new Set<string>();
+  /** As the entries since the last save give it. */
+  private draft: string | undefined;
 
   constructor(private readonly journal: Journal) {}
 
@@ -33,8 +35,9 @@ export class UnsavedEditLog {
     this.add({ from, to: older.length, insert: now.slice(from) }, () => older);
   }
 
-  /** Adds the messages that now wait, if they have changed. */
+  /** Adds the draft and the messages that now wait, if they have changed. */
   addQueue(older: readonly Queued[], newer: readonly Queued[], onDisk = false): void {
+    this.addDraft(rawQueue(draftsIn(older)), rawQueue(draftsIn(newer)));
     const [before, now] = [sentMessages(older), sentMessages(newer)];
     if (rawQueue(before) === rawQueue(now)) return;
     if (onDisk) {
@@ -57,7 +60,17 @@ export class UnsavedEditLog {
   /** Call it as a save begins, and what it returns once that has succeeded. */
   beginSave(): () => void {
     this.latest = undefined;
+    this.draft = undefined;
     return this.journal.beginSave();
+  }
+
+  /** An editor backs up unsaved text only when it pauses, and a stream keeps it from pausing. */
+  private addDraft(before: string, now: string): void {
+    if (before === now) return;
+    if (before !== this.draft) this.journal.add({ draft: before, kept: 0 });
+    const kept = editBetween(before, now).from;
+    this.journal.add({ draft: now.slice(kept), kept });
+    this.draft = now;
   }
 }
 
@@ -95,12 +108,28 @@ export function withUnsavedEdits(
   return { chat, unplaced };
 }
 
-/** The edit that gives the file its journaled queue. Drafts, and messages that the run never saw, stay below. */
-export function queueRepair(whole: Chat, journaled: UnsavedQueue | undefined): Edit | undefined {
-  if (!journaled) return undefined;
+/** The edit that gives the file its journaled queue and draft. What the run never saw stays, below its own. */
+export function queueRepair(whole: Chat, { queue: sent, draft }: Leftovers): Edit | undefined {
   const { active, queue } = splitQueue(whole);
-  const insert = journaled.raw + rawQueue(queue.filter(({ text }) => !journaled.replaces.includes(text)));
+  const others = queue.filter(({ text }) => !sent?.replaces.includes(text));
+  const below = draft
+    ? rawQueue(sentMessages(others)) + newestDraft(rawQueue(draftsIn(queue)), draft)
+    : rawQueue(others);
+  const insert = (sent?.raw ?? "") + below;
   return insert === rawQueue(queue) ? undefined : { from: active.length, to: whole.length, insert };
+}
+
+function draftsIn(queue: readonly Queued[]): Queued[] {
+  return queue.filter(({ lane }) => lane === "draft");
+}
+
+/** Both, when a person has rewritten the one in the file since. */
+function newestDraft(inFile: string, { raw, earlier }: UnsavedDraft): string {
+  // The editor may have added a final newline.
+  const saved = inFile.trimEnd();
+  if (saved === raw.trimEnd()) return inFile;
+  if (earlier.some((version) => version.trimEnd() === saved)) return raw;
+  return inFile.startsWith(raw) ? inFile : raw + inFile;
 }
 
 /** Of the places that `anchor` stands before, the nearest to the `expected` one. */

@@ -28,6 +28,13 @@ export interface UnsavedQueue {
   readonly replaces: readonly string[];
 }
 
+/** What a person is typing below a run, as stored. */
+export interface UnsavedDraft {
+  readonly raw: string;
+  /** What it was before, any of which a save may have left in the file. */
+  readonly earlier: readonly string[];
+}
+
 export interface SubTask {
   readonly path: string;
   readonly link: string;
@@ -38,6 +45,8 @@ type Entry =
   /** Extends the text of the latest edit. */
   | { readonly more: string }
   | { readonly queue: UnsavedQueue }
+  /** The draft is now its first `kept` characters and this. */
+  | { readonly draft: string; readonly kept: number }
   /** A call is about to take effect. */
   | { readonly started: string; readonly subTask?: SubTask }
   /** The first `saved` entries are reflected in the file on disk. */
@@ -47,6 +56,7 @@ type Entry =
 export interface Leftovers {
   readonly edits: readonly UnsavedEdit[];
   readonly queue: UnsavedQueue | undefined;
+  readonly draft: UnsavedDraft | undefined;
   readonly started: ReadonlyMap<string, SubTask | undefined>;
 }
 
@@ -70,15 +80,18 @@ export class Journal {
   get leftovers(): Leftovers {
     const edits: UnsavedEdit[] = [];
     let queue: UnsavedQueue | undefined;
+    const drafts: string[] = [];
     const started = new Map<string, SubTask | undefined>();
     for (const { entry } of this.unsaved) {
       const last = edits.at(-1);
       if ("passage" in entry) edits.push(entry.passage);
       if ("more" in entry && last) edits[edits.length - 1] = { ...last, text: last.text + entry.more };
       if ("queue" in entry) queue = entry.queue;
+      if ("draft" in entry) drafts.push((drafts.at(-1) ?? "").slice(0, entry.kept) + entry.draft);
       if ("started" in entry) started.set(entry.started, entry.subTask);
     }
-    return { edits, queue, started };
+    const raw = drafts.pop();
+    return { edits, queue, draft: raw === undefined ? undefined : { raw, earlier: drafts }, started };
   }
 
   add(entry: Entry): void {

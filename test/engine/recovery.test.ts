@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LiveChat } from "../../src/agent/live-chat.ts";
 import { recoverChat, withUnsaved } from "../../src/app/history/unsaved.ts";
-import { admitEdit, queueEdit } from "../../src/chat/queue-edits.ts";
+import { admitEdit, DRAFT_OPENING, queueEdit } from "../../src/chat/queue-edits.ts";
 import { runQueueCommand } from "../../src/hosts/cli/queue-commands.ts";
 import { stateFolder } from "../../src/storage/chat-folders.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
@@ -148,6 +148,71 @@ describe("after a crash in an editor", () => {
     rmSync(lockPath(project.path));
     await recoverChat(diskChatFile(project.path), () => {});
     expect(project.blocks().map(({ text }) => text)).toEqual(["Ping", "A.", "First", "B.", "Second", ""]);
+    project.cancel();
+    await run;
+  });
+
+  describe("a draft under the reply", () => {
+    /** `act` happens in mid-reply. Gives the file as recovery leaves it, and what the editor held. */
+    async function crashAfter(act, settings = {}) {
+      const project = await engineProject({ chat: ASKED, script: [reply(says("A."), hangs())], settings });
+      const buffer = bufferOver(project.path);
+      const run = project.run({ file: buffer });
+      await soon(() => expect(buffer.text).toContain("A."));
+      await project.queue({ kind: "submit" });
+      await setImmediate();
+      const type = (text) => [...text].forEach((key) => void buffer.edit(buffer.text.length, 0, key));
+      await act({ ...project, buffer, type });
+      // A message that was sent changes lanes once more.
+      await soon(() => expect(buffer.text).not.toContain("queued=sorting"));
+      rmSync(lockPath(project.path));
+      await recoverChat(diskChatFile(project.path), () => {});
+      const texts = { recovered: project.text(), held: buffer.text };
+      project.cancel();
+      await run;
+      return texts;
+    }
+
+    const savedHalfway = async ({ buffer, type }) => {
+      type("my dart");
+      await buffer.save();
+      buffer.type("dart", "draft");
+    };
+
+    test.each([
+      ["was never saved", ({ type }) => type("my draft\nof two lines")],
+      ["was saved halfway", savedHalfway],
+      ["was saved whole", (person) => savedHalfway(person).then(person.buffer.save)],
+      [
+        "has a message sent above it",
+        (person) =>
+          savedHalfway(person).then(() => person.queue({ kind: "add", text: "Next", lane: "later" })),
+      ],
+      ["was sent since", (person) => savedHalfway(person).then(() => person.queue({ kind: "submit" }))],
+    ])("is there once when it %s", async (_, act) => {
+      for (const autoSaveAfterStreaming of [true, false]) {
+        const { recovered, held } = await crashAfter(act, { autoSaveAfterStreaming });
+        expect(recovered).toContain("my draft");
+        expect(recovered).toBe(held);
+      }
+    });
+
+    test("does not replace one that was written since", async () => {
+      const { recovered } = await crashAfter(({ path, buffer, type }) => {
+        type("mine");
+        writeFileSync(path, buffer.text.replace("mine", "another"));
+      });
+      expect(recovered).toBe(`${ASKED}A.${DRAFT_OPENING}mine${DRAFT_OPENING}another`);
+    });
+  });
+
+  test("what is typed above a growing reply is saved when the typing pauses", async () => {
+    const project = await engineProject({ chat: ASKED, script: [reply(says("A."), hangs())] });
+    const buffer = bufferOver(project.path);
+    const run = project.run({ file: buffer });
+    await soon(() => expect(buffer.text).toContain("A."));
+    buffer.type("Ping", "Ping, please");
+    await soon(() => expect(project.text()).toContain("Ping, please"));
     project.cancel();
     await run;
   });

@@ -31,11 +31,12 @@ export async function recoverChat(file: ChatFile, warn: (message: string) => voi
 
 /** For one who watches a run in another window: `saved`, and what has streamed into that window's buffer since. */
 export function withUnsaved(realChatPath: string, saved: string): string {
-  const { edits, queue } = new Journal(stateFolder(realChatPath)).leftovers;
-  if (edits.length === 0 && !queue) return saved;
+  const { leftovers } = new Journal(stateFolder(realChatPath));
+  const { edits, queue, draft } = leftovers;
+  if (edits.length === 0 && !queue && !draft) return saved;
   const found = parseChat(saved);
   const { chat } = withUnsavedEdits(found, edits);
   const text = chat === found ? saved : textOfChat(chat);
-  const repair = queueRepair(chat, queue);
+  const repair = queueRepair(chat, leftovers);
   return repair ? applyEdit(text, repair) : text;
 }
