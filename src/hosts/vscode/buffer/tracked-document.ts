@@ -51,7 +51,7 @@ export function trackDocument(
       const isBatch =
         document.eol === eol && edits.every(({ to }, index) => to <= (edits[index - 1]?.from ?? to));
       eol = document.eol;
-      const change = { edits, before, after: revision, revertible: isBatch && !isByHand(event) };
+      const change = { edits, before, after: revision, revertible: isBatch && !isByHand(event, before) };
       if (duringWrite) duringWrite.push(change);
       else onChange(change);
     },
@@ -71,14 +71,33 @@ export function trackDocument(
 }
 
 /** An undo, a redo, or an edit where the person's caret is. */
-function isByHand({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): boolean {
+function isByHand(event: vscode.TextDocumentChangeEvent, before: Revision): boolean {
+  const { document, contentChanges, reason } = event;
   if (reason !== undefined) return true;
   const editor = vscode.window.activeTextEditor;
   if (editor?.document !== document) return false;
-  // The selections are still those from before the change. A keystroke may also tidy the line next to it.
+  // The selections are still those from before the change.
+  const trims = contentChanges.every(
+    ({ text, rangeOffset: at, rangeLength }) =>
+      text === "" && before.slice(at, at + rangeLength).trim() === "",
+  );
+  if (trims)
+    return (
+      // Such a save trims at the caret too, just as Backspace does.
+      !savesOnLeaving(document) &&
+      contentChanges.every(({ range }) =>
+        editor.selections.some((selection) => selection.intersection(range)),
+      )
+    );
+  // A keystroke may also tidy the line next to it.
   return contentChanges.every(({ range }) =>
     editor.selections.some(
       ({ start, end }) => range.start.line <= end.line + 1 && range.end.line >= start.line - 1,
     ),
   );
+}
+
+function savesOnLeaving(document: vscode.TextDocument): boolean {
+  const autoSave = vscode.workspace.getConfiguration("files", document).get("autoSave");
+  return autoSave === "onFocusChange" || autoSave === "onWindowChange";
 }
