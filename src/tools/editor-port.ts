@@ -10,7 +10,7 @@ export interface Problem {
 export interface EditorPort {
   /** The buffer's text, when the file is open with unsaved changes. */
   unsavedText(path: string): string | undefined;
-  /** Changes an unsaved buffer and leaves it unsaved. False when it no longer holds `before`. */
+  /** Changes an unsaved buffer, and saves it only under auto save. False when it no longer holds `before`. */
   replaceUnsaved(path: string, before: string, after: string): Promise<boolean>;
   /** The `files.encoding` that the user set for this file, by VS Code's name for it. */
   encodingOf(path: string): string | undefined;

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { editBetween } from "../../chat/edit.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { EditorPort, Problem } from "../../tools/editor-port.ts";
+import { saveAsUsual, saveWithoutParticipants, tidiesOnSave } from "./buffer/save-participants.ts";
 import { uriOf } from "./chat-documents.ts";
 import { nextEvent } from "./next-event.ts";
 import { tabsOf } from "./tabs.ts";
@@ -24,7 +25,11 @@ export const editorPort: EditorPort = {
     const edit = new vscode.WorkspaceEdit();
     const lines = new vscode.Range(document.positionAt(start), document.positionAt(end));
     edit.replace(document.uri, lines, after.slice(start, after.length - (before.length - end)));
-    return vscode.workspace.applyEdit(edit);
+    if (!(await vscode.workspace.applyEdit(edit))) return false;
+    // Auto save would come too late for the next command. A formatter's changes would pass for the person's.
+    if (vscode.workspace.getConfiguration("files", document).get("autoSave") !== "off")
+      await (tidiesOnSave(document) ? saveWithoutParticipants : saveAsUsual)(document);
+    return true;
   },
 
   encodingOf(path): string | undefined {

@@ -12,7 +12,7 @@ import { newTargetOf, type Target, targetOf } from "./paths.ts";
 import { newPlaceholder } from "./placeholder.ts";
 import { type Replacement, replaceIn } from "./replace.ts";
 import type { SeenFiles } from "./seen-files.ts";
-import { loadText, notFound, prepareSave, type TextFile } from "./text-file.ts";
+import { loadText, notFound, prepareSave, type TextFile, unsavedPath } from "./text-file.ts";
 import { placeInTrash } from "./trash.ts";
 import { unifiedDiff } from "./unified-diff.ts";
 import { spansAfter } from "./unread-spans.ts";
@@ -174,7 +174,8 @@ function changeCall(
       const report: string[] = [];
       const commit = async (): Promise<void> => void report.push(await change.commit(save));
       const errors = await (workspace.editor?.newErrorsAfter(target.path, commit) ?? commit());
-      if (file.source.kind === "unsaved")
+      // Auto save may have saved it.
+      if (file.source.kind === "unsaved" && unsavedPath(workspace, file.path))
         report.push(
           "The change is in the user's unsaved editor buffer. Commands see it only once it is saved.",
         );

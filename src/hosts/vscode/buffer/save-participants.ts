@@ -36,11 +36,12 @@ export function looksLikeTidying(document: vscode.TextDocument, change: Change):
 
 /** Only the active editor has a command that skips the participants. */
 export function canSkipParticipants(document: vscode.TextDocument): boolean {
+  return isInActiveTab(document.uri) && tidiesOnSave(document);
+}
+
+export function tidiesOnSave(document: vscode.TextDocument): boolean {
   const settings = vscode.workspace.getConfiguration(undefined, document);
-  return (
-    isInActiveTab(document.uri) &&
-    (formatsOnSave(document) || WHITESPACE_SETTINGS.some((key) => settings.get(key)))
-  );
+  return formatsOnSave(document) || WHITESPACE_SETTINGS.some((key) => settings.get(key));
 }
 
 export async function saveAsUsual(document: vscode.TextDocument): Promise<boolean> {
