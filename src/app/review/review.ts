@@ -50,6 +50,11 @@ export async function changedFiles(host: ReviewHost, path: string): Promise<Chan
     .sort((a, b) => (a.shown < b.shown ? -1 : 1));
 }
 
+/** Where a change on disk can alter `changedFiles`. One that a stash or a checkout hides may come back. */
+export function reviewedPaths(path: string): string[] {
+  return readLedger(stateFolder(realPath(path))).pending.map((change) => change.path);
+}
+
 export function keep(host: ReviewHost, path: string, selection: Selection): Promise<void> {
   return withLockedChat(host, path, async (locked) => {
     const { chosen, others } = await splitChosen(locked, selection);

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { turnNumber } from "../../../app/language/turn-place.ts";
 import { statusOf } from "../../../app/review/describe.ts";
-import { type ChangedFile, changedFiles } from "../../../app/review/review.ts";
+import { type ChangedFile, changedFiles, reviewedPaths } from "../../../app/review/review.ts";
 import { lineCounts } from "../../../app/review/text-diff.ts";
 import type { Handlers } from "../../webview/protocol.ts";
 import type { ReviewRequests } from "../../webview/review/protocol.ts";
@@ -9,6 +9,7 @@ import type { Panel } from "../panel/panel.ts";
 import { runAt, runs, statusChanged } from "../runs.ts";
 import { rewind } from "./commands.ts";
 import { openDiff } from "./diff-view.ts";
+import { FileWatch } from "./file-watch.ts";
 import { applyVerdict } from "./verdicts.ts";
 
 export function reviewHandlers(panel: Panel): Handlers<ReviewRequests> {
@@ -21,6 +22,7 @@ export function reviewHandlers(panel: Panel): Handlers<ReviewRequests> {
   async function list(): Promise<void> {
     const { path } = panel.chat;
     const files = path ? await changedFiles(host, path) : [];
+    onDisk.watch(path ? reviewedPaths(path) : []);
     if (JSON.stringify({ path, files }) === JSON.stringify(listed)) return;
     listed = { path, files };
     const views = files.map((file) => ({
@@ -34,7 +36,9 @@ export function reviewHandlers(panel: Panel): Handlers<ReviewRequests> {
 
   // A fault that matters shows when the page itself asks.
   const relist = (): unknown => runAt(panel.chat.path) ?? list().catch(() => {});
+  const onDisk = new FileWatch(relist);
   panel.subscriptions.push(
+    onDisk,
     statusChanged.event(() => runs.size === 0 && relist()),
     vscode.workspace.onDidSaveTextDocument(() => listed.files.length > 0 && relist()),
     // Reverting a file drops the edits of its unsaved text.
