@@ -18,7 +18,7 @@ export interface ChatFile {
   /** `stale`: another edit came first. That one has been reported, and this one was not made. */
   apply(edit: Edit): Promise<"applied" | "stale">;
   /** Reports now what others have changed, for a file that would notice that only at its next edit. */
-  look?(): void;
+  look?(): void | Promise<void>;
   /** Resolves when all that was applied before the call is on disk. Edits may go on meanwhile. */
   save(): Promise<void>;
   close(): void;

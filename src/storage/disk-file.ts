@@ -20,6 +20,11 @@ export function readChatText(path: string): string {
   return readNamed(path).text;
 }
 
+/** UTF-8 for a file that is gone. */
+export function readChatEncoding(path: string): UnicodeEncoding {
+  return existsSync(path) ? readNamed(path).encoding : "utf-8";
+}
+
 /** Empty for a file that is gone, or cannot be read as a chat. */
 export function readChatTextOrEmpty(path: string): string {
   try {

@@ -5,7 +5,7 @@ export const strings = translated(
     chatTooLarge: (path: string, limit: number) =>
       `${path} is larger than ${limit} MB, the limit for a chat. Start a new chat, or move old turns to another file.`,
     chatNotUnicode: (path: string) =>
-      `${path} is not UTF-8 or UTF-16 text. Save it as UTF-8 and try again; it has not been changed.`,
+      `${path} is not UTF-8 or UTF-16 text. Open it in its own encoding, save it as UTF-8 and try again; it has not been changed.`,
     hasRecoveryCopy: (path: string) => ` An earlier version is kept in ${path}`,
     diskFull: (path: string) => `The disk that holds ${path} is full. Free some space, then resume the chat.`,
     chatHeld: (path: string) =>
@@ -21,7 +21,8 @@ export const strings = translated(
   {
     chatTooLarge: (path, limit) =>
       `${path} 超过了对话文件 ${limit} MB 的上限。请新建对话，或把早先的内容移到别的文件。`,
-    chatNotUnicode: (path) => `${path} 不是 UTF-8 或 UTF-16 文本。请另存为 UTF-8 后重试；文件未被改动。`,
+    chatNotUnicode: (path) =>
+      `${path} 不是 UTF-8 或 UTF-16 文本。请以其原有编码打开，另存为 UTF-8 后重试；文件未被改动。`,
     hasRecoveryCopy: (path) => `较早的版本保存在 ${path}`,
     diskFull: (path) => `${path} 所在的磁盘已满。请腾出空间后继续此对话。`,
     chatHeld: (path) => `无法替换 ${path}。如果其他程序正打开着它，请先在该程序中关闭，然后重试。`,

@@ -4,6 +4,7 @@ import { stateFolder } from "../../storage/chat-folders.ts";
 import { hasJournal } from "../../storage/journal.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { realPath } from "../../storage/real-path.ts";
+import { reopenAsUnicode } from "./buffer/encoding.ts";
 import { onEachChat } from "./chat-documents.ts";
 import { notify } from "./notices.ts";
 import { runAt } from "./runs.ts";
@@ -30,6 +31,7 @@ export async function recoverAt(realChatPath: string, opened?: vscode.TextDocume
     import("../../app/history/unsaved.ts"),
     import("./buffer/chat-at.ts"),
     import("./buffer/buffer-file.ts"),
+    opened && reopenAsUnicode(opened),
   ]);
   if (runAt(realChatPath) || recoveries.has(realChatPath)) return recoveries.get(realChatPath);
   const warn = (message: string): void => notify("warning", message);

@@ -6,8 +6,9 @@ import { strings as reviewStrings } from "../../app/review/strings.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { bufferFile } from "./buffer/buffer-file.ts";
+import { bufferOf } from "./buffer/buffers.ts";
 import { catchUp, chatFileAt } from "./buffer/chat-at.ts";
-import { uriOf } from "./chat-documents.ts";
+import { documentAt, uriOf } from "./chat-documents.ts";
 import { chatSettings } from "./chat-settings.ts";
 import { showFailure } from "./failures.ts";
 import { caretToEnd, followReply } from "./follow.ts";
@@ -119,10 +120,7 @@ function launch(
   const ended = (recoveries.get(path)?.then(start) ?? start())
     .then((outcome) => {
       if (outcome === "idle") vscode.window.setStatusBarMessage(strings.nothingToSend, 3000);
-      if (outcome === "edited")
-        notify("info", strings.stoppedByEdit(name), {
-          [strings.resume]: command("chatmd.resumeStreaming", uriOf(path)),
-        });
+      if (outcome === "edited") explainEdit(run);
     })
     .catch((error) => {
       endings.set(path, { kind: "failed", message: messageOf(error) });
@@ -141,6 +139,17 @@ function offerFolderOnce(): void {
   if (!hasOfferedFolder)
     notify("info", strings.noFolder, { [strings.openFolder]: command("vscode.openFolder") });
   hasOfferedFolder = true;
+}
+
+function explainEdit({ path, home }: Run): void {
+  const [name, document] = [basename(path), documentAt(path)];
+  const wasOnDisk = document ? bufferOf(document).saved.wasReloaded : home === "panel";
+  // The file may now be another branch's chat, so there is nothing to resume.
+  if (wasOnDisk) notify("warning", strings.stoppedByDisk(name));
+  else
+    notify("info", strings.stoppedByEdit(name), {
+      [strings.resume]: command("chatmd.resumeStreaming", uriOf(path)),
+    });
 }
 
 const warned = new Set<string>();

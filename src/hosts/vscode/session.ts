@@ -4,6 +4,7 @@ import type { Host } from "../../app/host.ts";
 import { setLanguage } from "../../common/language.ts";
 import type { McpPool } from "../../tools/mcp/pool.ts";
 import { watchBuffers } from "./buffer/buffers.ts";
+import { stopWritingChats } from "./buffer/chat-at.ts";
 import { onEachChat } from "./chat-documents.ts";
 import { catchUpOnReturn } from "./follow.ts";
 import { editorHost } from "./host.ts";
@@ -40,7 +41,8 @@ export function openSession({ secrets, globalState, subscriptions }: vscode.Exte
     mcp: async () => (await session.engine()).mcp(),
     showPanelIn: async (view) => (await import("./panel/view.ts")).showPanelIn(view, session),
     async close(): Promise<void> {
-      // Not waited for: the window is gone, so a last edit would never return. The journal has the text.
+      stopWritingChats();
+      // Not waited for, since a last edit never returns. The journal has the text.
       for (const run of runs.values()) void run.cancel();
       await (await engine)?.dispose();
     },

@@ -30,13 +30,18 @@ export const strings = translated(
     starting: "Starting",
     runsElsewhere: (name: string) => `${name} is running in a terminal or another window.`,
     behindTheDisk: (path: string) =>
-      `The editor shows other text than ${path} holds. Use "File: Revert File", or reopen it as UTF-8, and try again.`,
+      `The editor shows other text than ${path} holds. Use "File: Revert File", and try again.`,
     takeOver: "Take over",
     noFolder: "No folder is open, so the agent cannot read or change files, or run commands.",
     openFolder: "Open a folder",
     foldersChanged: "Stopped, because the workspace's folders changed. Resume to go on with the new ones.",
     alreadyRunning: "This chat is running. Wait for it, or cancel it.",
     nothingToSend: "Nothing to send. Write under # %% user first.",
+    wrongEncoding: (path: string, encoding: string) =>
+      `${path} is open as ${encoding}, but a chat is UTF-8. Click the encoding in the status bar: if the text reads right, save it as UTF-8, and otherwise reopen it as UTF-8.`,
+    replacedOnDisk: (path: string) =>
+      `Stopped, because ${path} changed on disk, as it does when branches are switched. Keep the editor's unsaved text with "File: Save As", or drop it with "File: Revert File".`,
+    stoppedByDisk: (chat: string) => `${chat} stopped, because the file changed on disk.`,
     stoppedByEdit: (chat: string) => `${chat} stopped, because its reply was edited.`,
     resume: "Resume",
     planIsReady: (chat: string) => `${chat} has answered in Plan mode.`,
@@ -129,14 +134,18 @@ export const strings = translated(
 
     starting: "正在启动",
     runsElsewhere: (name) => `${name} 正在终端或其他窗口中运行。`,
-    behindTheDisk: (path) =>
-      `编辑器显示的内容与 ${path} 不一致。请执行“文件: 还原文件”，或以 UTF-8 重新打开，然后重试。`,
+    behindTheDisk: (path) => `编辑器显示的内容与 ${path} 不一致。请执行“文件: 还原文件”后重试。`,
     takeOver: "接管",
     noFolder: "没有打开文件夹，智能体无法读写文件或运行命令。",
     openFolder: "打开文件夹",
     foldersChanged: "工作区的文件夹已改变，运行已停止。继续运行将使用新的文件夹。",
     alreadyRunning: "此对话正在运行，请等待或取消。",
     nothingToSend: "没有可发送的内容，请先在 # %% user 下输入。",
+    wrongEncoding: (path, encoding) =>
+      `${path} 正以 ${encoding} 编码打开，但对话须为 UTF-8。请点击状态栏中的编码：文字显示正常则以 UTF-8 保存，否则以 UTF-8 重新打开。`,
+    replacedOnDisk: (path) =>
+      `${path} 在磁盘上已被更改（例如切换了分支），运行已停止。可用“文件: 另存为”保留编辑器中未保存的内容，或用“文件: 还原文件”将其丢弃。`,
+    stoppedByDisk: (chat) => `${chat} 在磁盘上已被更改，运行已停止。`,
     stoppedByEdit: (chat) => `${chat} 的回复被编辑，运行已停止。`,
     resume: "继续",
     planIsReady: (chat) => `${chat} 已在计划模式下给出回复。`,

@@ -7,6 +7,7 @@ import type { ChatFile } from "../../../storage/chat-file.ts";
 import { strings } from "../strings.ts";
 import { bufferOf } from "./buffers.ts";
 import type { ChatBuffer } from "./chat-buffer.ts";
+import { reopenAsUnicode, requireFileEncoding } from "./encoding.ts";
 
 /** VS Code turns down an edit while an editor closes, and a save while another is under way. */
 const RETRY_DELAYS_MS = [0, 50, 500];
@@ -25,6 +26,8 @@ export function bufferFile(document: vscode.TextDocument): ChatFile {
     const opened = await vscode.workspace.openTextDocument(uri).then(bufferOf, () => {
       throw new Failure(strings.chatIsGone(path));
     });
+    await reopenAsUnicode(opened.document);
+    requireFileEncoding(opened.document);
     buffer = opened;
     buffer.listener = closed.listener;
     closed.listener = undefined;
@@ -41,6 +44,7 @@ export function bufferFile(document: vscode.TextDocument): ChatFile {
         reopening ??= reopen().finally(() => (reopening = undefined));
         await reopening;
       }
+      await buffer.saved.requireUnchanged();
       const result = await attempt(buffer);
       if (result) return result;
     }
@@ -50,6 +54,8 @@ export function bufferFile(document: vscode.TextDocument): ChatFile {
   return {
     path,
     open(onEdit): string {
+      requireFileEncoding(buffer.document);
+      buffer.saved.wasReloaded = false;
       buffer.listener = (edit: Edit, own: boolean): void => {
         reports++;
         onEdit(edit, own);
@@ -60,6 +66,7 @@ export function bufferFile(document: vscode.TextDocument): ChatFile {
       const seen = reports;
       return persist((current) => current.apply(edit, () => reports !== seen), strings.cannotEdit);
     },
+    look: () => buffer.saved.requireUnchanged(),
     save(): Promise<void> {
       // One at a time, since a new save makes VS Code drop the one under way.
       return inTurn(async () => {

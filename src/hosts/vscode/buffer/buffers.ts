@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Chat } from "../../../chat/parse.ts";
 import { onEachChat } from "../chat-documents.ts";
 import { ChatBuffer } from "./chat-buffer.ts";
+import { reopenAsUnicode, resaveAsUnicode } from "./encoding.ts";
 
 const buffers = new WeakMap<vscode.TextDocument, ChatBuffer>();
 
@@ -16,16 +17,27 @@ export function chatOf(document: vscode.TextDocument): Chat {
   return bufferOf(document).tracked.chat();
 }
 
-/** Every open chat is shielded from save participants, whether it is running or not. */
+/** Every open chat is kept in Unicode and shielded from save participants, whether it is running or not. */
 export function watchBuffers(): vscode.Disposable {
   const { workspace } = vscode;
   return vscode.Disposable.from(
     onEachChat(bufferOf),
-    workspace.onDidChangeTextDocument((event) => buffers.get(event.document)?.tracked.accept(event)),
+    onEachChat(reopenAsUnicode),
+    workspace.onDidChangeTextDocument((event) => {
+      const buffer = buffers.get(event.document);
+      if (!buffer) return;
+      if (event.contentChanges.length > 0) buffer.saved.didChangeText();
+      buffer.tracked.accept(event);
+      // VS Code may guess the encoding anew whenever it reads the file.
+      void reopenAsUnicode(event.document);
+    }),
     workspace.onWillSaveTextDocument((event) => {
       const buffer = buffers.get(event.document);
       if (buffer) event.waitUntil(buffer.willSave(event.reason));
     }),
-    workspace.onDidSaveTextDocument((document) => buffers.get(document)?.didSave()),
+    workspace.onDidSaveTextDocument((document) => {
+      if (buffers.has(document)) resaveAsUnicode(document);
+      buffers.get(document)?.didSave();
+    }),
   );
 }

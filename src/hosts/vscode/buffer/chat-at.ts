@@ -11,10 +11,21 @@ import { strings } from "../strings.ts";
 import { tabsOf } from "../tabs.ts";
 import { bufferFile } from "./buffer-file.ts";
 import { bufferOf } from "./buffers.ts";
+import { hasFileEncoding, reopenAsUnicode, requireFileEncoding } from "./encoding.ts";
 import { editDocument } from "./submit.ts";
 
 /** How long a write waits for an editor that has just opened to read the last one. */
 const CATCH_UP_MS = 500;
+
+let isClosing = false;
+
+/**
+ * From now on a write never returns, as an editor's does not once its window is gone. So a chat is left as it
+ * stands, for recovery, and nothing is recorded as cancelled by the person.
+ */
+export function stopWritingChats(): void {
+  isClosing = true;
+}
 
 /** Unsaved text is only in the editor. Otherwise the disk is as new, or newer. */
 export function chatTextAt(path: string): string {
@@ -27,6 +38,7 @@ export async function changeChatAt(path: string, plan: (text: string) => Edit): 
   const document = editedIn(path);
   if (document) {
     const { isDirty } = document;
+    requireFileEncoding(document);
     await editDocument(document, plan);
     if (!isDirty) await bufferOf(document).save();
     return;
@@ -70,6 +82,7 @@ export function chatFileAt(path: string): ChatFile {
       return text;
     },
     async apply(edit): Promise<"applied" | "stale"> {
+      if (isClosing) return new Promise(() => {});
       const planned = text;
       const opened = documentAt(path);
       if (!document && opened && editorsOf(opened).length > 0 && !isCurrent(opened)) await nextChange(opened);
@@ -92,7 +105,9 @@ export async function catchUp(document: vscode.TextDocument): Promise<void> {
     const saved = document.isDirty ? "" : readChatTextOrEmpty(document.fileName);
     return saved !== "" && withLf(saved) !== withLf(document.getText());
   };
-  if (!isBehind()) return;
+  await reopenAsUnicode(document);
+  requireFileEncoding(document);
+  if (!isBehind()) return bufferOf(document).saved.requireUnchanged();
   await nextChange(document);
   if (isBehind()) throw new Failure(strings.behindTheDisk(document.fileName));
 }
@@ -120,7 +135,8 @@ function hasEditor({ isClosed, isDirty, uri }: vscode.TextDocument): boolean {
 }
 
 function isCurrent(document: vscode.TextDocument): boolean {
-  return document.isDirty || withLf(document.getText()) === withLf(readChatText(document.fileName));
+  if (document.isDirty) return true;
+  return withLf(document.getText()) === withLf(readChatText(document.fileName)) && hasFileEncoding(document);
 }
 
 function nextChange(document: vscode.TextDocument): Promise<boolean> {

@@ -8,6 +8,7 @@ import {
   saveAsUsual,
   saveWithoutParticipants,
 } from "./save-participants.ts";
+import { SavedFile } from "./saved-file.ts";
 import { type Batch, moveBefore, takeBack, textBefore, toBatch, toEdit } from "./splices.ts";
 import { changesNothing } from "./submit.ts";
 import { type Change, type TrackedDocument, trackDocument } from "./tracked-document.ts";
@@ -24,6 +25,7 @@ const LONGEST_SAVE_MS = 5000;
  */
 export class ChatBuffer {
   readonly tracked: TrackedDocument;
+  readonly saved: SavedFile;
   listener?: (edit: Edit, own: boolean) => void;
   private held: readonly Batch[] = [];
   private holdTimer?: NodeJS.Timeout;
@@ -35,6 +37,7 @@ export class ChatBuffer {
   private repair?: Promise<unknown>;
 
   constructor(readonly document: vscode.TextDocument) {
+    this.saved = new SavedFile(document);
     this.tracked = trackDocument(document, (change) => this.holdOrReport(change));
   }
 
@@ -89,6 +92,7 @@ export class ChatBuffer {
 
   /** Participants that come after ours have reached the disk. After a slow start, VS Code's own do. */
   didSave(): void {
+    this.saved.didSave();
     // A save that was not announced had no participants.
     if (this.saveEndsBy === 0) return;
     this.saveEndsBy = 0;

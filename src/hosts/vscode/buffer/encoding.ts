@@ -1,0 +1,47 @@
+import { isAscii, isUtf8 } from "node:buffer";
+import { readFileSync, writeFileSync } from "node:fs";
+import * as vscode from "vscode";
+import { Failure } from "../../../common/failure.ts";
+import { readChatEncoding } from "../../../storage/disk-file.ts";
+import { strings } from "../strings.ts";
+
+const UTF_8 = ["utf8", "utf8bom"];
+const UTF_16 = ["utf16le", "utf16be"];
+
+/** A default for `files.encoding` cannot name chats alone, since they share their language with all Markdown. */
+export async function reopenAsUnicode(document: vscode.TextDocument): Promise<void> {
+  if (UTF_8.includes(document.encoding) || document.isDirty) return;
+  try {
+    const encoding = encodingOnDisk(document);
+    if (encoding !== document.encoding) await vscode.workspace.openTextDocument(document.uri, { encoding });
+  } catch {
+    // It is in another encoding on disk too, or was edited meanwhile. A run says so.
+  }
+}
+
+/** VS Code cannot reopen unsaved text, so such a chat is converted once it has been saved. */
+export function resaveAsUnicode(document: vscode.TextDocument): void {
+  if ([...UTF_8, ...UTF_16].includes(document.encoding) || document.isDirty) return;
+  try {
+    const bytes = readFileSync(document.fileName);
+    // UTF-8 that was only shown wrongly has come through the save, and it is the text that is garbled.
+    if (isAscii(bytes) || !isUtf8(bytes)) writeFileSync(document.fileName, document.getText());
+  } catch {
+    // A run refuses it.
+  }
+  void reopenAsUnicode(document);
+}
+
+/** Whether the editor reads and writes the file as the engine does. Throws if that is not Unicode. */
+export function hasFileEncoding(document: vscode.TextDocument): boolean {
+  return document.encoding.replace("bom", "") === encodingOnDisk(document);
+}
+
+export function requireFileEncoding(document: vscode.TextDocument): void {
+  if (!hasFileEncoding(document))
+    throw new Failure(strings.wrongEncoding(document.fileName, document.encoding));
+}
+
+function encodingOnDisk({ fileName }: vscode.TextDocument): string {
+  return readChatEncoding(fileName).replace("-", "");
+}
