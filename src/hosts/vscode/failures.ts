@@ -4,7 +4,7 @@ import { configFilePath } from "../../app/settings/config-file.ts";
 import { strings as settingsStrings } from "../../app/settings/strings.ts";
 import { Failure, messageOf, SettingsFailure } from "../../common/failure.ts";
 import { ProviderFailure } from "../../providers/reply.ts";
-import { type Buttons, command, notify } from "./notices.ts";
+import { type Buttons, command, FixableFailure, notify } from "./notices.ts";
 import { output } from "./output.ts";
 import { strings } from "./strings.ts";
 
@@ -16,6 +16,7 @@ export function showFailure(error: unknown, retry?: () => unknown): void {
 }
 
 function fixesFor(failure: Failure, retry?: () => unknown): Buttons {
+  if (failure instanceof FixableFailure) return failure.fixes;
   const editConfig = { [strings.editConfig]: command("chatmd.editApiConfig") };
   if (failure instanceof NoModelFailure) return { [strings.addConfig]: command("chatmd.addApiConfig") };
   if (failure instanceof ProviderFailure)

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { Failure } from "../../common/failure.ts";
 
 /** A button's label, and what it does. */
 export type Buttons = Readonly<Record<string, () => unknown>>;
@@ -28,4 +29,14 @@ export function withoutLinks(text: string): string {
 /** In a list, an action or the status bar, a command's `$(date)` would be an icon, and so vanish. */
 export function withoutIcons(text: string): string {
   return text.replaceAll("$(", "$\u200b(");
+}
+
+/** A fault that knows its own buttons. With none, its notice would be cut to one line. */
+export class FixableFailure extends Failure {
+  constructor(
+    message: string,
+    readonly fixes: Buttons,
+  ) {
+    super(message);
+  }
 }

@@ -37,10 +37,12 @@ export const strings = translated(
     foldersChanged: "Stopped, because the workspace's folders changed. Resume to go on with the new ones.",
     alreadyRunning: "This chat is running. Wait for it, or cancel it.",
     nothingToSend: "Nothing to send. Write under # %% user first.",
-    wrongEncoding: (path: string, encoding: string) =>
-      `${path} is open as ${encoding}, but a chat is UTF-8. Click the encoding in the status bar: if the text reads right, save it as UTF-8, and otherwise reopen it as UTF-8.`,
-    replacedOnDisk: (path: string) =>
-      `Stopped, because ${path} changed on disk, as it does when branches are switched. Keep the editor's unsaved text with "File: Save As", or drop it with "File: Revert File".`,
+    changeEncoding: "Change Encoding",
+    wrongEncoding: (chat: string, encoding: string) =>
+      `${chat} is open as ${encoding}, but a chat is UTF-8. If the text reads right, save it as UTF-8, and otherwise reopen it as UTF-8.`,
+    compareWithDisk: "Compare",
+    replacedOnDisk: (chat: string) =>
+      `Stopped, because ${chat} changed on disk, as it does when branches are switched. Keep the editor's unsaved text with "File: Save As", or drop it with "File: Revert File".`,
     stoppedByDisk: (chat: string) => `${chat} stopped, because the file changed on disk.`,
     stoppedByEdit: (chat: string) => `${chat} stopped, because its reply was edited.`,
     resume: "Resume",
@@ -141,10 +143,12 @@ export const strings = translated(
     foldersChanged: "工作区的文件夹已改变，运行已停止。继续运行将使用新的文件夹。",
     alreadyRunning: "此对话正在运行，请等待或取消。",
     nothingToSend: "没有可发送的内容，请先在 # %% user 下输入。",
-    wrongEncoding: (path, encoding) =>
-      `${path} 正以 ${encoding} 编码打开，但对话须为 UTF-8。请点击状态栏中的编码：文字显示正常则以 UTF-8 保存，否则以 UTF-8 重新打开。`,
-    replacedOnDisk: (path) =>
-      `${path} 在磁盘上已被更改（例如切换了分支），运行已停止。可用“文件: 另存为”保留编辑器中未保存的内容，或用“文件: 还原文件”将其丢弃。`,
+    changeEncoding: "更改编码",
+    wrongEncoding: (chat, encoding) =>
+      `${chat} 正以 ${encoding} 编码打开，但对话须为 UTF-8。若文字显示正常，请以 UTF-8 保存，否则以 UTF-8 重新打开。`,
+    compareWithDisk: "比较",
+    replacedOnDisk: (chat) =>
+      `${chat} 在磁盘上已被更改（例如切换了分支），运行已停止。可用“文件: 另存为”保留编辑器中未保存的内容，或用“文件: 还原文件”将其丢弃。`,
     stoppedByDisk: (chat) => `${chat} 在磁盘上已被更改，运行已停止。`,
     stoppedByEdit: (chat) => `${chat} 的回复被编辑，运行已停止。`,
     resume: "继续",

@@ -1,8 +1,9 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import * as vscode from "vscode";
-import { Failure } from "../../../common/failure.ts";
 import { readChatEncoding } from "../../../storage/disk-file.ts";
+import { command, FixableFailure } from "../notices.ts";
 import { strings } from "../strings.ts";
 
 const UTF_8 = ["utf8", "utf8bom"];
@@ -39,7 +40,9 @@ export function hasFileEncoding(document: vscode.TextDocument): boolean {
 
 export function requireFileEncoding(document: vscode.TextDocument): void {
   if (!hasFileEncoding(document))
-    throw new Failure(strings.wrongEncoding(document.fileName, document.encoding));
+    throw new FixableFailure(strings.wrongEncoding(basename(document.fileName), document.encoding), {
+      [strings.changeEncoding]: command("workbench.action.editor.changeEncoding"),
+    });
 }
 
 function encodingOnDisk({ fileName }: vscode.TextDocument): string {

@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
+import { basename } from "node:path";
 import * as vscode from "vscode";
-import { Failure } from "../../../common/failure.ts";
 import { withLf } from "../../../common/line-ends.ts";
 import { readChatTextOrEmpty } from "../../../storage/disk-file.ts";
 import { nextEvent } from "../next-event.ts";
+import { command, FixableFailure } from "../notices.ts";
 import { strings } from "../strings.ts";
 
 /** How long after a write to the file VS Code may take to report its own save, or to read the file again. */
@@ -35,9 +36,13 @@ export class SavedFile {
   /** Rejects if the document could be saved only over what another program wrote. */
   async requireUnchanged(): Promise<void> {
     this.catchUp();
-    while (this.hasChanged() && !this.document.isClosed) {
+    const { document } = this;
+    while (this.hasChanged() && !document.isClosed) {
       const caughtUp = await nextEvent(this.caughtUp.event, () => true, NOTICE_MS);
-      if (!caughtUp && this.hasChanged()) throw new Failure(strings.replacedOnDisk(this.document.fileName));
+      if (!caughtUp && this.hasChanged())
+        throw new FixableFailure(strings.replacedOnDisk(basename(document.fileName)), {
+          [strings.compareWithDisk]: command("workbench.files.action.compareWithSaved", document.uri),
+        });
     }
   }
 
