@@ -1,9 +1,10 @@
 import type { PolicyContext } from "./context.ts";
-import type { Decision, Effect } from "./effect.ts";
+import { exists } from "./disk.ts";
+import type { Decision, Effect, McpCall } from "./effect.ts";
 import type { Finding } from "./finding.ts";
 import { grantFor } from "./grants.ts";
 import { judge } from "./judge.ts";
-import { pathFindings } from "./path-findings.ts";
+import { pathFindings, serverPathFindings } from "./path-findings.ts";
 import { reasons } from "./strings.ts";
 
 /** The server name by which `mcp:` rules address the tools of other extensions. */
@@ -25,10 +26,8 @@ function findingsOf(effect: Exclude<Effect, { kind: "run" }>, context: PolicyCon
       return pathFindings(effect.path, effect.kind, context);
     case "delegate":
       return [{ row: "read", subject: "delegate", why: "subTask" }];
-    case "mcp": {
-      const finding = toolFinding(`${effect.server}.${effect.tool}`);
-      return [effect.readOnly ? { ...finding, row: "read", why: "readOnlyTool" } : finding];
-    }
+    case "mcp":
+      return mcpFindings(effect, context);
     case "bridged":
       return [
         toolFinding(`${BRIDGE}.${effect.tool}`),
@@ -37,6 +36,20 @@ function findingsOf(effect: Exclude<Effect, { kind: "run" }>, context: PolicyCon
   }
 }
 
-function toolFinding(name: string): Finding {
-  return { row: "tool", subject: name, target: { kind: "tool", name }, grant: grantFor("tool", name) };
+function mcpFindings(call: McpCall, context: PolicyContext): Finding[] {
+  const finding = toolFinding(`${call.server}.${call.tool}`, call.definition);
+  const paths = [...call.paths, ...call.possiblePaths.filter((path) => exists(path, context))];
+  return [
+    call.readOnly ? { ...finding, row: "read", why: "readOnlyTool" } : finding,
+    ...paths.flatMap((path) => serverPathFindings(path, call.readOnly ? "read" : "any", context)),
+  ];
+}
+
+function toolFinding(name: string, definition?: string): Finding {
+  return {
+    row: "tool",
+    subject: name,
+    target: { kind: "tool", name },
+    grant: grantFor("tool", name, definition),
+  };
 }

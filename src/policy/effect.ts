@@ -7,7 +7,7 @@ export type Effect =
   /** A link in a user block. */
   | { readonly kind: "attach"; readonly path: string }
   | Run
-  | { readonly kind: "mcp"; readonly server: string; readonly tool: string; readonly readOnly: boolean }
+  | McpCall
   /** A tool that another VS Code extension offers, with every path that its arguments name. */
   | { readonly kind: "bridged"; readonly tool: string; readonly paths: readonly string[] };
 
@@ -17,6 +17,19 @@ export interface Run {
   readonly cwd: string;
   readonly network?: boolean;
   readonly leaveSandbox?: boolean;
+}
+
+export interface McpCall {
+  readonly kind: "mcp";
+  readonly server: string;
+  readonly tool: string;
+  readonly readOnly: boolean;
+  /** A digest of the server's settings. A remembered approval holds for no other. */
+  readonly definition: string;
+  /** The files on this machine that its arguments name. */
+  readonly paths: readonly string[];
+  /** What may be a path or mere text, such as `process.env`. It counts where such a file exists. */
+  readonly possiblePaths: readonly string[];
 }
 
 export type Verdict = "allow" | "ask" | "deny";

@@ -42,6 +42,6 @@ export interface Finding {
   readonly grant?: Grant;
   /** What the sandbox must open for a command to do it. */
   readonly opening?: Opening;
-  /** Only a rule can stop it: the user attached it, or it is a path of a command that is judged by itself. */
+  /** Only a rule can stop it: the user attached it, or it is a path of a command or MCP call that is judged by itself. */
   readonly rulesOnly?: boolean;
 }

@@ -1,9 +1,9 @@
 import type { Grant } from "./effect.ts";
 import { grantLabels, listed } from "./strings.ts";
 
-/** `folder` is for an approval that means something else in another one, such as `rm -r build`. */
-export function grantFor(kind: keyof typeof grantLabels, subject = "", folder = ""): Grant {
-  return { id: [kind, subject, folder].filter(Boolean).join("\n"), label: grantLabels[kind](subject) };
+/** `scope` is for an approval that means something else in another folder or on another server. */
+export function grantFor(kind: keyof typeof grantLabels, subject = "", scope = ""): Grant {
+  return { id: [kind, subject, scope].filter(Boolean).join("\n"), label: grantLabels[kind](subject) };
 }
 
 const SEPARATOR = "\0";

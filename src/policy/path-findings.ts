@@ -51,6 +51,17 @@ export function pathFindings(path: string, use: Use, context: PolicyContext): Fi
   return [...sensitiveFindings(resolved, context), ...placeFindings(resolved, use, context)];
 }
 
+/** For an MCP server, which the user may have set up to work outside the workspace. */
+export function serverPathFindings(path: string, access: "read" | "any", context: PolicyContext): Finding[] {
+  const resolved = resolveTarget(path, access, context);
+  if (!resolved) return [];
+  return [
+    ...sensitiveFindings(resolved, context),
+    ...(access === "any" ? protectedFindings(resolved, context) : []),
+    { ...resolved, row: "read", rulesOnly: true },
+  ];
+}
+
 function placeFindings(resolved: ResolvedPath, use: Use, context: PolicyContext): Finding[] {
   const { real, access } = resolved.target;
   const inside = isInsideAny([...context.roots, ...(access === "read" ? context.readableFolders : [])], real);

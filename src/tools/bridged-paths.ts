@@ -15,28 +15,41 @@ const FILE_URI = /^(?:vscode:\/\/file|(?:file|vscode-[a-z]+):(?:\/\/([^/]*))?)(.
 const WEB_URL = /^[a-z][a-z\d+.-]+:\/\//i;
 const DRIVE = /^[a-z]:[\\/]/i;
 
+/** A piece of a call's arguments that could name a file. */
+export interface Mention {
+  /** The argument's. Empty for an object's key. */
+  readonly name: string;
+  readonly spelling: string;
+  /** `prose` is the whole of a text body, and `word` one word of a longer value. */
+  readonly kind: "value" | "prose" | "word";
+}
+
 /**
  * Every file that another extension's tool could take its arguments to name. Its schema does not say which
  * arguments are paths or what they are relative to, so each reading is listed.
  */
 export function pathsInArguments(input: Json, roots: readonly string[], home: string): string[] {
-  const spellings = candidates(input, "").map((spelling) => expand(spelling, home));
-  const paths = spellings.flatMap((path) => {
+  return pathsOf(mentionsIn(input), roots, home);
+}
+
+export function pathsOf(mentions: readonly Mention[], folders: readonly string[], home: string): string[] {
+  const paths = mentions.flatMap(({ spelling }) => {
+    const path = expand(spelling, home);
     if (path === undefined) return [];
     if (isAbsolute(path)) return path;
     if (DRIVE.test(path) || path.startsWith("\\\\")) return sep + path;
-    return roots.map((root) => root + sep + path);
+    return folders.map((folder) => folder + sep + path);
   });
   // After a link, `..` leads one way for the system and another for a program that tidies paths first.
   return [...new Set(paths.flatMap((path) => (path.includes("..") ? [resolve(path), path] : resolve(path))))];
 }
 
-function candidates(value: Json | undefined, name: string): string[] {
-  if (Array.isArray(value)) return value.flatMap((item) => candidates(item, name));
+export function mentionsIn(value: Json | undefined, name = ""): Mention[] {
+  if (Array.isArray(value)) return value.flatMap((item) => mentionsIn(item, name));
   if (isJsonObject(value))
-    return Object.entries(value).flatMap(([key, item]) => [
-      ...(looksLikePath(key) ? [key] : []),
-      ...candidates(item, key),
+    return Object.entries(value).flatMap(([key, item]): Mention[] => [
+      ...(looksLikePath(key) ? [{ name: "", spelling: key, kind: "value" } as const] : []),
+      ...mentionsIn(item, key),
     ]);
   if (typeof value !== "string" || value.trim() === "") return [];
   const text = value.trim();
@@ -45,7 +58,8 @@ function candidates(value: Json | undefined, name: string): string[] {
   const isWhole = /\s/.test(text)
     ? !isProse && !text.includes("\n") && (PATH_NAME.test(name) || looksLikePath(text.split(" ", 1)[0] ?? ""))
     : PATH_NAME.test(name) || looksLikePath(text);
-  return isWhole ? [text, ...words] : words;
+  const parts = words.map((spelling): Mention => ({ name, spelling, kind: "word" }));
+  return isWhole ? [{ name, spelling: text, kind: isProse ? "prose" : "value" }, ...parts] : parts;
 }
 
 function looksLikePath(word: string): boolean {

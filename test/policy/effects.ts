@@ -11,7 +11,15 @@ export const run =
   (cwd) => ({ kind: "run", command, cwd, ...more });
 export const mcp =
   (readOnly: boolean): Make =>
-  () => ({ kind: "mcp", server: "db", tool: "query", readOnly });
+  () => ({
+    kind: "mcp",
+    server: "db",
+    tool: "query",
+    readOnly,
+    definition: "d",
+    paths: [],
+    possiblePaths: [],
+  });
 export const bridged =
   (path: string): Make =>
   (root) => ({ kind: "bridged", tool: "fix", paths: [join(root, path)] });

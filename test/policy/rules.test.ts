@@ -190,7 +190,8 @@ test("rules for MCP and bridged tools", async () => {
     rules: { allow: ["mcp:db.*", "mcp:vscode.fix"], deny: ["mcp:*.drop_*"] },
   });
   const verdictOf = async (server: string, tool: string) =>
-    (await decide({ kind: "mcp", server, tool, readOnly: false }, context)).verdict;
+    (await decide({ kind: "mcp", server, tool, readOnly: false, paths: [], possiblePaths: [] }, context))
+      .verdict;
   expect(await verdictOf("db", "insert")).toBe("allow");
   expect(await verdictOf("db", "drop_table")).toBe("deny");
   expect(await verdictOf("db2", "insert")).toBe("ask");

@@ -1,8 +1,10 @@
 import * as v from "valibot";
 import type { ResultContent } from "../../common/content.ts";
+import type { JsonObject } from "../../common/json.ts";
 import { defineTool } from "../define-tool.ts";
 import { type PreparedCall, type Tool, textOutput } from "../tool.ts";
 import { resourceContent } from "./content.ts";
+import { mcpEffect } from "./effect.ts";
 import { type McpServer, serverNamed, type UseOptions } from "./server.ts";
 import { UNTIL_CANCELLED } from "./waiting.ts";
 
@@ -57,7 +59,7 @@ export function resourceTools(servers: readonly McpServer[]): Tool[] {
       readOnly: true,
       schema: v.object({ serverId, uri: v.string() }),
       prepare: ({ serverId, uri }) => ({
-        effects: reads(serverId, "fetch_mcp_resource"),
+        effects: reads(serverNamed(servers, serverId), "fetch_mcp_resource", { uri }),
         summary: `fetch_mcp_resource ${serverId} ${uri}`,
         async run({ signal }) {
           const content = await readResource(serverNamed(servers, serverId), uri, signal);
@@ -71,7 +73,7 @@ export function resourceTools(servers: readonly McpServer[]): Tool[] {
       readOnly: true,
       schema: v.object({ serverId }),
       prepare: ({ serverId }) => ({
-        effects: reads(serverId, "list_mcp_resources"),
+        effects: reads(serverNamed(servers, serverId), "list_mcp_resources", {}),
         summary: `list_mcp_resources ${serverId}`,
         async run({ signal }) {
           const resources = await listResources(serverNamed(servers, serverId), {
@@ -88,6 +90,6 @@ export function resourceTools(servers: readonly McpServer[]): Tool[] {
   ];
 }
 
-function reads(server: string, tool: string): PreparedCall["effects"] {
-  return [{ kind: "mcp", server, tool, readOnly: true }];
+function reads({ target }: McpServer, name: string, input: JsonObject): PreparedCall["effects"] {
+  return [mcpEffect(target, { name, readOnly: true, inputSchema: {} }, input)];
 }

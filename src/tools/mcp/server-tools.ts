@@ -5,6 +5,7 @@ import { plainText } from "../command/clean.ts";
 import type { CallContext, Tool, ToolOutput } from "../tool.ts";
 import type { ListedTool } from "./catalog.ts";
 import { toolOutput } from "./content.ts";
+import { mcpEffect } from "./effect.ts";
 import { ConnectionLost } from "./faults.ts";
 import type { McpServer } from "./server.ts";
 import { UNTIL_CANCELLED } from "./waiting.ts";
@@ -15,7 +16,7 @@ export function serverTool(server: McpServer, listed: ListedTool): Tool {
     ...listed,
     name,
     prepare: (input) => ({
-      effects: [{ kind: "mcp", server: server.target.name, tool: listed.name, readOnly: listed.readOnly }],
+      effects: [mcpEffect(server.target, listed, input)],
       summary: name,
       preview: async () => ({ language: "json", text: JSON.stringify(input, null, 2) }),
       run: (context) => call(server, listed, input, context),

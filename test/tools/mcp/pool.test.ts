@@ -137,7 +137,17 @@ describe("tool lists", () => {
     await expect(run(x)).rejects.toThrow("no longer marks this tool read-only");
     expect(server.count("call x")).toBe(0);
     const { effects } = await (await tool("s.x")).prepare({});
-    expect(effects).toEqual([{ kind: "mcp", server: "s", tool: "x", readOnly: false }]);
+    expect(effects).toEqual([
+      {
+        kind: "mcp",
+        server: "s",
+        tool: "x",
+        readOnly: false,
+        definition: expect.any(String),
+        paths: [],
+        possiblePaths: [],
+      },
+    ]);
   });
 
   test.each([

@@ -53,7 +53,17 @@ describe.each(["stdio", "streamable-http", "sse"])("server-everything over %s", 
   test("tools, images and progress", async () => {
     const { pool, tool, call, text } = await open();
     const echo = await (await tool("e.echo")).prepare({ message: "你好" });
-    expect(echo.effects).toEqual([{ kind: "mcp", server: "e", tool: "echo", readOnly: true }]);
+    expect(echo.effects).toEqual([
+      {
+        kind: "mcp",
+        server: "e",
+        tool: "echo",
+        readOnly: true,
+        definition: expect.any(String),
+        paths: [],
+        possiblePaths: [],
+      },
+    ]);
     expect(await echo.preview()).toEqual({ language: "json", text: '{\n  "message": "你好"\n}' });
     expect(await text("e.echo", { message: "你好" })).toBe("Echo: 你好");
     expect((await call("e.echo", {})).isError).toBe(true);

@@ -1,31 +1,25 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { statSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client";
 import { codeOf, Failure } from "../../../common/failure.ts";
-import { expandHome } from "../../../common/paths.ts";
-import type { McpServerConfig } from "../../../config/mcp-server.ts";
 import { scrubEnvironment } from "../../../policy/environment.ts";
 import type { Channel } from "../connection.ts";
 import type { ServerLog } from "../log.ts";
 import { serializeMessage, spawn } from "../sdk.ts";
 import { strings } from "../strings.ts";
+import { isFolder, type StdioConfig, serverFolders } from "./folders.ts";
 import { stopTree } from "./process-tree.ts";
 import { readMessage } from "./read-message.ts";
 import { type Launch, windowsLaunch } from "./windows-launch.ts";
-
-type StdioConfig = Extract<McpServerConfig, { transport: "stdio" }>;
 
 const LONGEST_MESSAGE_MB = 100;
 
 export function stdioChannel(config: StdioConfig, roots: readonly string[], log: ServerLog): Channel {
   log.clear();
-  const folder = resolve(roots[0] ?? homedir(), config.cwd ?? ".");
-  const transport = new StdioTransport(config, folder, log);
+  const { cwd, given } = serverFolders(config, roots);
+  const transport = new StdioTransport(config, cwd, log);
   // A file server that is told the workspace's roots drops the folders that it was given, in their favour.
-  const takesRoots = !config.args.some((arg) => isFolder(resolve(folder, expandHome(arg, homedir()))));
+  const takesRoots = given.length === 0;
   return { kind: "stdio", transport, takesRoots, closeReason: () => transport.closeReason };
 }
 
@@ -118,12 +112,4 @@ function readYielding(stream: Readable, read: (text: string) => void): void {
     stream.pause();
     setImmediate(() => stream.resume());
   });
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -1,0 +1,52 @@
+import { homedir } from "node:os";
+import { sha256 } from "../../common/hash.ts";
+import { isJsonObject, type JsonObject } from "../../common/json.ts";
+import { isLoopback } from "../../config/address.ts";
+import type { McpCall } from "../../policy/effect.ts";
+import { type Mention, mentionsIn, pathsOf } from "../bridged-paths.ts";
+import type { ListedTool } from "./catalog.ts";
+import type { Target } from "./server.ts";
+import { serverFolders } from "./stdio/folders.ts";
+
+const FILE_ARGUMENT =
+  /(path|(?<!pro)file(_?name)?|dir|director(y|ie)|folder|uri|source|target|dest(ination)?|^(src|dst|from|to|output))s?$/i;
+const COMMAND_ARGUMENT = /(command|cmd|arg|argument)s?$/i;
+const TEXT_ARGUMENT = /(quer(y|ie)|pattern|regex|search|title|exclude|ignore|^q|^value)s?$/i;
+/** A tool that takes one of these works on a hosted repository or store, even if its server runs here. */
+const HOSTED_ARGUMENT = /^(owner|(project|repo|repository)_?(id|key|slug)|bucket(_?name)?)$/i;
+
+export function mcpEffect(
+  target: Target,
+  tool: Pick<ListedTool, "name" | "readOnly" | "inputSchema">,
+  input: JsonObject,
+): McpCall {
+  return {
+    kind: "mcp",
+    server: target.name,
+    tool: tool.name,
+    readOnly: tool.readOnly,
+    definition: sha256(JSON.stringify(target.config)),
+    ...namedFiles(target, tool.inputSchema, input),
+  };
+}
+
+function namedFiles(
+  { config, roots }: Target,
+  { properties }: JsonObject,
+  input: JsonObject,
+): Pick<McpCall, "paths" | "possiblePaths"> {
+  if (config.transport !== "stdio" && !isLoopback(config.url)) return { paths: [], possiblePaths: [] };
+  const mentions = mentionsIn(input).filter(({ name, kind }) =>
+    kind === "word" ? COMMAND_ARGUMENT.test(name) : kind === "value" && !TEXT_ARGUMENT.test(name),
+  );
+  // The schema decides, because the model can add any argument to a call.
+  if (isJsonObject(properties) && Object.keys(properties).some((name) => HOSTED_ARGUMENT.test(name)))
+    return { paths: [], possiblePaths: pathsOf(mentions, [], homedir()) };
+  const own = config.transport === "stdio" ? Object.values(serverFolders(config, roots)).flat() : [];
+  const pathsWhere = (test: (mention: Mention) => boolean): string[] =>
+    pathsOf(mentions.filter(test), [...roots, ...own], homedir());
+  return {
+    paths: pathsWhere(({ name }) => FILE_ARGUMENT.test(name)),
+    possiblePaths: pathsWhere(({ name }) => !FILE_ARGUMENT.test(name)),
+  };
+}
