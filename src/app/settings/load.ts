@@ -5,11 +5,13 @@ import type { Layer } from "../../config/layer.ts";
 import { type McpServerConfig, readServer } from "../../config/mcp-server.ts";
 import { defaultSettings, type Merged, type Settings, withLayer } from "../../config/settings.ts";
 import { type Proposal, splitWorkspaceLayer } from "../../config/workspace.ts";
+import { withholdVariables } from "../../policy/environment.ts";
 import { ruleProblem } from "../../policy/rules.ts";
 import type { Host } from "../host.ts";
 import { chosenPreset } from "./chosen-preset.ts";
 import { userLayers } from "./config-file.ts";
 import { askConsent, consentTo } from "./consent.ts";
+import { keyVariables } from "./key-variables.ts";
 import { strings } from "./strings.ts";
 import { workspaceLayers } from "./workspace-layers.ts";
 
@@ -32,6 +34,7 @@ function mergeLayers(host: Host): { settings: Settings; unasked: Proposal[] } {
   let merged = defaultSettings();
   const add = (layer: Partial<Layer>): void => {
     merged = withLayer(merged, layer);
+    withholdVariables(keyVariables(layer));
     setLanguage(merged.language === "auto" ? host.locale : merged.language);
   };
   add({});

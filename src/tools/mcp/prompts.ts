@@ -39,5 +39,8 @@ export async function getPrompt(
   const { messages } = await server.use((client) => client.getPrompt({ name, arguments: values }), {
     interactive: true,
   });
-  return messages.map(({ role, content }) => ({ role, content: blockContent(content) }));
+  return messages.map(({ role, content }) => ({
+    role,
+    content: server.log.redactContent(blockContent(content)),
+  }));
 }

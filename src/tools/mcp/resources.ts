@@ -45,7 +45,7 @@ export async function readResource(
     (client) => client.readResource({ uri }, { signal, timeout: signal && UNTIL_CANCELLED }),
     { signal, interactive: true },
   );
-  return contents.map(resourceContent);
+  return contents.map((content) => server.log.redactContent(resourceContent(content)));
 }
 
 /** The model's way to the resources of these servers. */
@@ -76,14 +76,14 @@ export function resourceTools(servers: readonly McpServer[]): Tool[] {
         effects: reads(serverNamed(servers, serverId), "list_mcp_resources", {}),
         summary: `list_mcp_resources ${serverId}`,
         async run({ signal }) {
-          const resources = await listResources(serverNamed(servers, serverId), {
-            signal,
-            interactive: true,
-          });
+          const server = serverNamed(servers, serverId);
+          const resources = await listResources(server, { signal, interactive: true });
           const lines = resources.map(({ uri, name, description }) =>
             [uri, name, description].filter(Boolean).join(" | "),
           );
-          return textOutput(lines.join("\n") || "(none)");
+          return {
+            content: [server.log.redactContent({ type: "text", text: lines.join("\n") || "(none)" })],
+          };
         },
       }),
     }),

@@ -48,7 +48,7 @@ async function call(
           {
             signal,
             timeout: UNTIL_CANCELLED,
-            onprogress: (update) => progress(`${describeProgress(update)}\n`),
+            onprogress: (update) => progress(`${server.log.redact(describeProgress(update))}\n`),
             // With no output schema: once the effect has happened, an odd result serves the model better than an error.
             toolDefinition: { name: live.name, inputSchema: live.inputSchema as ServerTool["inputSchema"] },
           },
@@ -56,7 +56,11 @@ async function call(
       },
       { signal, interactive: true },
     );
-    return toolOutput(result);
+    const output = toolOutput(result);
+    return {
+      ...output,
+      content: output.content.map((part) => server.log.redactContent(part, output.isError)),
+    };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const gone = error instanceof ConnectionLost;
