@@ -57,6 +57,23 @@ test("the sidebar lists the changes; a hunk is undone in the diff, and a rewind 
   expect(await panel.turns()).toContain("Done.");
 });
 
+test("the sidebar marks a change that is not saved, until it is", async () => {
+  editor.write({ "dirty.txt": OLD });
+  await editor.open("dirty.txt");
+  await editor.type("draft");
+  editor.model.add(
+    calls("edit_file", { path: "dirty.txt", old_text: "line 3\n", new_text: "three\n" }),
+    says("Done."),
+  );
+  await panel.send("Change it");
+  await panel.answered("Done.");
+  const mark = panel.find(".changes").getByRole("img", { name: "Not saved" });
+  await mark.waitFor();
+  await editor.open("dirty.txt");
+  await editor.press("Control+S");
+  await mark.waitFor({ state: "detached" });
+});
+
 test("the text editor offers a picker, and a rewind leaves an unsaved file alone", async () => {
   script("two");
   const chat = await editor.openChat("# %% user\nChange it\n");

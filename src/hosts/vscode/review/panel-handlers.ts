@@ -30,6 +30,7 @@ export function reviewHandlers(panel: Panel): Handlers<ReviewRequests> {
       status: statusOf(file),
       lines: lineCounts(file),
       mixed: file.mixed === true,
+      unsaved: file.unsaved === true,
     }));
     panel.push({ changes: { path, files: views } });
   }

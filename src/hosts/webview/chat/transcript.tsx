@@ -79,9 +79,10 @@ function Welcome(): VNode {
 
 /** Keeps the end in view until the person scrolls up, selects or opens something; asks for more turns. */
 function manageScrolling(scroller: HTMLElement): () => void {
-  let last = { top: 0, height: 0 };
+  const firstTurn = (): Element | null => scroller.querySelector(".turn");
+  let last = { top: 0, height: 0, first: firstTurn() };
   const remember = (): void => {
-    last = { top: scroller.scrollTop, height: scroller.scrollHeight };
+    last = { top: scroller.scrollTop, height: scroller.scrollHeight, first: firstTurn() };
   };
   const askedAt: { older?: number; newer?: number } = {};
   const below = (): number => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
@@ -100,10 +101,12 @@ function manageScrolling(scroller: HTMLElement): () => void {
   };
 
   scroller.onscroll = (): void => {
-    // When turns or a card go away, it is the browser that scrolls up.
-    const wentUp = scroller.scrollTop < last.top && scroller.scrollHeight >= last.height;
+    // When turns or a card go away, it is the browser that scrolls up, though as many may have come at the end.
+    const hasLostNothing = scroller.scrollHeight >= last.height && firstTurn() === last.first;
+    const wentUp = scroller.scrollTop < last.top && hasLostNothing;
     if (isAtEnd()) following.value = true;
     else if (wentUp) following.value = false;
+    else if (following.peek() && firstTurn() !== last.first) toEnd();
     remember();
     const { hasOlder, ids } = state.transcript ?? {};
     if (following.peek()) return;

@@ -50,7 +50,7 @@ export function Changes(): VNode | null {
   );
 }
 
-function Row({ shown, status, lines, mixed }: ChangeView): VNode {
+function Row({ shown, status, lines, mixed, unsaved }: ChangeView): VNode {
   const cut = shown.lastIndexOf("/");
   return (
     <li class="item">
@@ -63,6 +63,11 @@ function Row({ shown, status, lines, mixed }: ChangeView): VNode {
       >
         {shown.slice(cut + 1)} <span class="status">{shown.slice(0, Math.max(cut, 0))}</span>
       </button>
+      {unsaved && (
+        <span role="img" title={strings.unsaved} aria-label={strings.unsaved}>
+          <Icon name="circle-filled" />
+        </span>
+      )}
       {mixed && (
         <span role="img" title={strings.mixed} aria-label={strings.mixed}>
           <Icon name="warning" />

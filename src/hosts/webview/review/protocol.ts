@@ -6,6 +6,8 @@ export interface ChangeView {
   readonly lines?: LineCounts;
   /** It may hold edits of the user's own. */
   readonly mixed: boolean;
+  /** The change is only in an editor, so commands do not see it. */
+  readonly unsaved: boolean;
 }
 
 export interface LineCounts {
