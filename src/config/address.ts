@@ -2,6 +2,7 @@ import { SettingsFailure } from "../common/failure.ts";
 import type { Endpoint } from "./profile.ts";
 import { OFFICIAL, providerAt } from "./providers.ts";
 import { strings } from "./strings.ts";
+import { hasVariable } from "./variables.ts";
 
 const ROUTE = /\/(chat\/completions|responses|messages|models)$/;
 const SERVED_AT_ROOT = ["api.perplexity.ai", "api.githubcopilot.com", "models.inference.ai.azure.com"];
@@ -14,8 +15,10 @@ export function isLoopback(address: string | URL): boolean {
 export function safeUrl(pasted: string, where: string): URL {
   const url = parseAddress(pasted.trim());
   const failure = (problem: string): Error => new SettingsFailure(`${where}: ${problem}`);
+  if (hasVariable(pasted)) throw failure(strings.variableInAddress);
   if (!url || !["http:", "https:"].includes(url.protocol)) throw failure(strings.badAddress);
   if (url.username || url.password) throw failure(strings.passwordInAddress);
+  if (["0.0.0.0", "[::]"].includes(url.hostname)) throw failure(strings.listeningAddress(url.hostname));
   if (url.protocol === "http:" && !isLoopback(url)) throw failure(strings.plainHttp(url.hostname));
   url.hash = "";
   return url;

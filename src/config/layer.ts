@@ -42,6 +42,11 @@ export function readLayer(raw: Readonly<Record<string, unknown>>, source: Source
   const warnings: string[] = [];
   for (const [key, value] of Object.entries(raw)) {
     if (key === "chatmd") throw new SettingsFailure(`${source.label}: ${strings.nested}`);
+    // In VS Code's own files, these are VS Code's servers.
+    if (source.kind === "file" && holdsServers(key, value))
+      warnings.push(
+        `${source.label}: ${strings.wrongSpelling(key === "mcp" ? "mcp.servers" : key, `${PREFIX}mcpServers`)}`,
+      );
     const name = key.replace(/^chatmd\./i, "");
     const known = Object.hasOwn(settingsSchema.entries, name);
     if (known && key === PREFIX + name) own[name] = value;
@@ -61,6 +66,10 @@ export function readLayer(raw: Readonly<Record<string, unknown>>, source: Source
     mcpServers: entriesOf(mcpServers, source, `${PREFIX}mcpServers`),
     warnings,
   };
+}
+
+function holdsServers(key: string, value: unknown): boolean {
+  return key === "mcp" ? isJsonObject(value) && "servers" in value : ["servers", "mcp.servers"].includes(key);
 }
 
 export function entriesOf(byName: unknown, source: Source, key: string): Entry[] {

@@ -3,13 +3,21 @@ import { SettingsFailure } from "../common/failure.ts";
 import { expandHome } from "../common/paths.ts";
 import { safeUrl } from "./address.ts";
 import { asObject, type Entry } from "./layer.ts";
-import { serverSchema } from "./schema.ts";
+import { type ServerEntry, serverSchema } from "./schema.ts";
 import { strings } from "./strings.ts";
 import { validate, withoutUnset } from "./validate.ts";
-import { type Environment, headerValue, mapValues, variable } from "./variables.ts";
+import { type Environment, headerValue, mapValues, refuseBareVariables, variable } from "./variables.ts";
 
 /** A server's settings, with `${env:NAME}` already filled in. */
-export type McpServerConfig =
+export type McpServerConfig = Address & { readonly toolLists?: ToolLists };
+
+/** A tool is used if every list in `only` names it, and `except` does not. */
+export interface ToolLists {
+  readonly only: readonly (readonly string[])[];
+  readonly except: readonly string[];
+}
+
+type Address =
   | {
       readonly transport: "stdio";
       readonly command: string;
@@ -53,6 +61,7 @@ export function readServer(entry: Entry, scope: VariableScope): McpServerConfig 
   const server = validate(serverSchema, { transport: type, ...written }, where);
   const root = entry.source.root ?? scope.root;
   const fill = variableFiller({ ...scope, root }, entry.source.kind === "mcp-json", where);
+  if (entry.source.kind !== "mcp-json") refuseBareVariables({ ...server.headers, ...server.oauth }, where);
 
   if (server.url && server.transport !== "stdio") {
     const { clientId, clientSecret, privateKey, ...oauth } = server.oauth ?? {};
@@ -68,6 +77,7 @@ export function readServer(entry: Entry, scope: VariableScope): McpServerConfig 
           privateKey: privateKey ? fill(privateKey) : undefined,
         },
       }),
+      ...toolListsOf(server),
     };
   }
   if (!server.command) throw new SettingsFailure(`${where}: ${strings.noCommandOrUrl}`);
@@ -78,7 +88,14 @@ export function readServer(entry: Entry, scope: VariableScope): McpServerConfig 
     args: (server.args ?? []).map(fill),
     env: mapValues(server.env, (value) => fill(String(value))),
     cwd: server.cwd ? resolve(root ?? scope.home, path(server.cwd)) : entry.source.root,
+    ...toolListsOf(server),
   };
+}
+
+function toolListsOf(server: ServerEntry): Pick<McpServerConfig, "toolLists"> {
+  const only = [server.tools, server.includeTools].filter((list) => list !== undefined);
+  const except = [...(server.disabledTools ?? []), ...(server.excludeTools ?? [])];
+  return only.length + except.length > 0 ? { toolLists: { only, except } } : {};
 }
 
 /** A bare `${NAME}` is a variable only in an `mcp.json`. Elsewhere it may be meant for a shell. */

@@ -6,6 +6,7 @@ import { OFFICIAL, providerAt } from "./providers.ts";
 import { type ApiConfig, apiConfigSchema, type Tuning } from "./schema.ts";
 import { strings } from "./strings.ts";
 import { validate, withoutUnset } from "./validate.ts";
+import { refuseBareVariables } from "./variables.ts";
 
 /** A checked config. Its key and headers are still as written. */
 export interface NamedConfig extends ApiConfig {
@@ -38,6 +39,7 @@ export function readConfig({ name, source, value }: Entry): NamedConfig {
     const misspelt = config[right] ? undefined : Object.keys(written).find((key) => pattern.test(key));
     if (misspelt) throw new SettingsFailure(`${where}: ${strings.wrongSpelling(misspelt, right)}`);
   }
+  refuseBareVariables({ ...config.headers, apiKey: config.apiKey }, where);
   return { ...config, name, where, baseUrl: baseUrlOf(config.type, config.base_url, where) };
 }
 

@@ -82,6 +82,10 @@ export const serverSchema = v.partial(
       "`auto` tries Streamable HTTP, then SSE. `http` means `streamable-http`.",
     ),
     disabled: about(v.boolean(), "Keeps the entry, but never starts the server."),
+    tools: about(list, "The only tools to use. `*` stands for any text."),
+    includeTools: about(list, "Another name for `tools`."),
+    disabledTools: about(list, "Tools never to use. `*` stands for any text."),
+    excludeTools: about(list, "Another name for `disabledTools`."),
   }),
 );
 

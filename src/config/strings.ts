@@ -23,6 +23,11 @@ export const strings = translated(
     tooDeep: "the brackets are nested too deeply.",
     setTwice: (key: string) => `${key} is set a second time. Merge the two.`,
     badAddress: "the address is not a web address. Write it like https://example.com/v1.",
+    variableInAddress: `the address holds a variable that is not filled in. Write the address out; only an MCP server's url may hold \${env:NAME}.`,
+    listeningAddress: (host: string) =>
+      `${host} is where a server listens, not an address to connect to. Write localhost in its place.`,
+    bareVariable: (key: string, name: string) =>
+      `${key} would be sent as it is written. To use the variable, write \${env:${name}}.`,
     passwordInAddress: "the address holds a user name or password. Send it in headers instead.",
     plainHttp: (host: string) =>
       `plain HTTP to ${host} would expose your key and code. Use https://, or forward the port to localhost (ssh -L PORT:localhost:PORT ${host}).`,
@@ -61,6 +66,9 @@ export const strings = translated(
     tooDeep: "括号嵌套过深。",
     setTwice: (key) => `${key} 重复出现，请将两处合并。`,
     badAddress: "地址不是有效的网址，请写成 https://example.com/v1 的形式。",
+    variableInAddress: `地址中含有不会被替换的变量。请写出完整地址；只有 MCP 服务器的 url 可以使用 \${env:NAME}。`,
+    listeningAddress: (host) => `${host} 是服务器的监听地址，不能用来连接，请改为 localhost。`,
+    bareVariable: (key, name) => `${key} 会被原样发送。若要使用环境变量，请写成 \${env:${name}}。`,
     passwordInAddress: "地址中含有用户名或密码，请改用 headers 发送。",
     plainHttp: (host) =>
       `通过明文 HTTP 连接 ${host} 会暴露密钥和代码。请改用 https://，或把端口转发到 localhost（ssh -L 端口:localhost:端口 ${host}）。`,

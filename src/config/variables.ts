@@ -17,6 +17,17 @@ export function hasVariable(text: string): boolean {
   return /\$\{[^}]+\}/.test(text);
 }
 
+/** Other tools' spellings of a variable would be sent as they stand, and come back as a wrong key. */
+export function refuseBareVariables(values: Readonly<Record<string, unknown>>, where: string): void {
+  for (const [key, value] of Object.entries(values)) {
+    const found = /\$\{([A-Z_][A-Z\d_]*|[a-z\d_]+)\}|(?:^|\s)\$([A-Z][A-Z\d]*_[A-Z\d_]+)$/.exec(
+      String(value),
+    );
+    const name = found?.[1] ?? found?.[2];
+    if (name) throw new SettingsFailure(`${where}: ${strings.bareVariable(key, name)}`);
+  }
+}
+
 /** A key or header as it can be sent. The value itself never appears in the failure. */
 export function headerValue(name: string, value: string, where: string): string {
   if (/^[\t -~]*$/.test(value.trim())) return value.trim();

@@ -2,6 +2,8 @@ import type { Client, Tool as ServerTool, Transport } from "@modelcontextprotoco
 import { unlessAborted } from "../../common/abort.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
+import type { ToolLists } from "../../config/mcp-server.ts";
+import { matchesName } from "../../policy/path-matching.ts";
 import type { Catalog, Dialect, ListedTool } from "./catalog.ts";
 import { answerElicitation } from "./elicitation.ts";
 import { ConnectionLost, Refused } from "./faults.ts";
@@ -80,6 +82,7 @@ export class Connection {
       tools: tools
         // A tool that runs only as a task cannot be called.
         .filter((tool) => tool.execution?.taskSupport !== "required")
+        .filter(({ name }) => isSwitchedOn(name, this.#target.config.toolLists))
         .map(listedTool)
         .sort((a, b) => (a.name < b.name ? -1 : 1)),
       hasPrompts: prompts !== undefined,
@@ -126,6 +129,11 @@ function causes(error: unknown): unknown[] {
 /** The specification says 404, and the reference servers answer 400. */
 function isUnknownSession(error: unknown): boolean {
   return error instanceof SdkHttpError && [400, 404].includes(error.status);
+}
+
+function isSwitchedOn(name: string, lists: ToolLists | undefined): boolean {
+  const isIn = (list: readonly string[]): boolean => list.some((pattern) => matchesName(pattern, name));
+  return !lists || (lists.only.every(isIn) && !isIn(lists.except));
 }
 
 function listedTool(tool: ServerTool): ListedTool {

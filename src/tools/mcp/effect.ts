@@ -25,7 +25,8 @@ export function mcpEffect(
     server: target.name,
     tool: tool.name,
     readOnly: tool.readOnly,
-    definition: sha256(JSON.stringify(target.config)),
+    // Switching one tool off does not make it another server.
+    definition: sha256(JSON.stringify({ ...target.config, toolLists: undefined })),
     ...namedFiles(target, tool.inputSchema, input),
   };
 }
