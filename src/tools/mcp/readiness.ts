@@ -5,6 +5,8 @@ import { strings } from "./strings.ts";
 import { waitAtMost } from "./waiting.ts";
 
 const FIRST_WAIT_MS = 5000;
+/** Nobody is kept waiting, and a short run has no later request for the tools to join. */
+const UNATTENDED_WAIT_MS = 30_000;
 const RELIST_WAIT_MS = 1000;
 /** Loading the library and spawning would otherwise compete with the request that is being built. */
 const START_DELAY_MS = 250;
@@ -35,7 +37,8 @@ export class Readiness {
   /** Undefined when there is nothing to wait for. */
   prepare(reporter: Reporter): Promise<unknown> | undefined {
     const { server } = this;
-    this.#isKnown ||= server.wasSeenBefore || server.catalog !== undefined || server.lastError !== undefined;
+    const wasGivenUpOn = server.wasSeenBefore && server.target.person !== undefined;
+    this.#isKnown ||= wasGivenUpOn || server.catalog !== undefined || server.lastError !== undefined;
     if (server.isFresh) return undefined;
     if (!this.#isKnown) return this.#waitForFirstStart(reporter);
     if (this.#pendingSync) return this.#pendingSync.wait;
@@ -64,7 +67,8 @@ export class Readiness {
   async #waitForFirstStart({ signal, onStatus }: Reporter): Promise<void> {
     const { server } = this;
     onStatus(strings.waitingFor(server.target.name));
-    await unlessAborted(Promise.resolve(this.#pendingSync?.wait ?? this.#sync(FIRST_WAIT_MS)), signal);
+    const waitMs = server.target.person ? FIRST_WAIT_MS : UNATTENDED_WAIT_MS;
+    await unlessAborted(Promise.resolve(this.#pendingSync?.wait ?? this.#sync(waitMs)), signal);
     this.#isKnown = true;
     // In the terminal every run is a new host, and each would wait again.
     if (server.state === "starting" && !server.catalog) writeCache(server.identity, "slow");

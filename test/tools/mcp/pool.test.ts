@@ -53,12 +53,15 @@ describe("starting", () => {
   test("slow, dead and chatty servers hold up no other, and each trouble is told once", async () => {
     const slow = smallServer({ tools: ["late"] });
     slow.hold();
-    const { names, text, tool, warnings, pool } = openPool({
-      chatty: smallServer({ tools: ["x"], chatty: true }).config,
-      dead: smallServer({ dies: "first\nno licence file\n" }).config,
-      good: smallServer({ tools: ["x"] }).config,
-      slow: slow.config,
-    });
+    const { names, text, tool, warnings, pool } = openPool(
+      {
+        chatty: smallServer({ tools: ["x"], chatty: true }).config,
+        dead: smallServer({ dies: "first\nno licence file\n" }).config,
+        good: smallServer({ tools: ["x"] }).config,
+        slow: slow.config,
+      },
+      { person: agreeablePerson() },
+    );
     expect(await names()).toEqual(["chatty.x", "good.x"]);
     expect([await text("good.x"), await text("chatty.x")]).toEqual(["ran x", "ran x"]);
     slow.release();

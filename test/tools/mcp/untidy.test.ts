@@ -1,5 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, describe, expect, test } from "vitest";
+import { writeCache } from "../../../src/tools/mcp/catalog.ts";
+import { identityOf } from "../../../src/tools/mcp/server.ts";
 import { scratchHome } from "../../support/scratch.ts";
+import { agreeablePerson } from "./support/people.ts";
 import { openPool, smallServer } from "./support/pool.ts";
 
 beforeEach(() => void scratchHome());
@@ -64,7 +68,7 @@ test("an untidy result still reaches the model", async () => {
 test("a server that was waited for in vain holds up no later host", async () => {
   const server = smallServer();
   server.hold();
-  const options = { roots: () => [] };
+  const options = { roots: () => [], person: agreeablePerson() };
   const first = openPool({ s: server.config }, options);
   await first.tools();
   expect(first.statuses).toHaveLength(1);
@@ -76,4 +80,14 @@ test("a server that was waited for in vain holds up no later host", async () => 
   expect(later.warnings).toEqual([expect.stringContaining("still starting")]);
   server.release();
   expect(await later.text("s.announce")).toBe("announced");
+});
+
+test("with nobody to keep waiting, a slow server joins the first request, even one that was given up on", async () => {
+  const server = smallServer({ tools: ["x"] });
+  writeCache(identityOf({ config: server.config, roots: [] }), "slow");
+  server.hold();
+  const names = openPool({ s: server.config }, { roots: () => [] }).names();
+  await sleep(5500);
+  server.release();
+  expect(await names).toEqual(["s.x"]);
 });
