@@ -4,6 +4,7 @@ import { type Entry, PREFIX, type Source } from "../../config/layer.ts";
 import type { SettingValues } from "../../config/schema.ts";
 import { writeAtomically } from "../../storage/held-files.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
+import { realPath } from "../../storage/real-path.ts";
 import type { Host } from "../host.ts";
 import { configFilePath, decodeSettings, editorSource, fileSource, settingsBytes } from "./config-file.ts";
 import { strings } from "./strings.ts";
@@ -51,7 +52,8 @@ function editConfigFile(path: readonly string[], value: unknown): void {
   if (encoding === "utf-16be") data.swap16();
   try {
     if (bytes) writeAtomically(file, data);
-    else writePrivateFile(file, data);
+    // It may be a link into dotfiles, whose target is yet to be made.
+    else writePrivateFile(realPath(file), data);
   } catch (error) {
     throw new SettingsFailure(strings.unwritable(file, messageOf(error)));
   }

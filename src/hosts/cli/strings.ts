@@ -4,6 +4,9 @@ export const strings = translated(
   {
     needsFile: "Name a chat file.",
     needsMcpItem: (kind: string) => `Name a server and its ${kind}, as "chatmd mcp ${kind}s" lists them.`,
+    outputLost: (cause: string) => `Cannot write the output: ${cause}`,
+    declinedServer: (key: string, source: string) =>
+      `${key} in ${source} is left out, because you declined it. To be asked again, run "chatmd config workspace".`,
     noMcpItems: "No MCP server offers any.",
     needsCommand: "Name a command to explain.",
     needsTerminal: (path: string) =>
@@ -83,6 +86,9 @@ ANTHROPIC_API_KEY or OPENAI_API_KEY, or start Ollama, LM Studio or llama.cpp.`,
   {
     needsFile: "请指定对话文件。",
     needsMcpItem: (kind) => `请给出服务器及其 ${kind}，写法见“chatmd mcp ${kind}s”的输出。`,
+    outputLost: (cause) => `无法写入输出：${cause}`,
+    declinedServer: (key, source) =>
+      `${source} 中的 ${key} 已被你拒绝，因此未生效。若要重新选择，请运行“chatmd config workspace”。`,
     noMcpItems: "没有任何 MCP 服务器提供此类内容。",
     needsCommand: "请给出要解释的命令。",
     needsTerminal: (path) => `此操作需要在终端里提问。没有终端时，请编辑 ${path}。`,

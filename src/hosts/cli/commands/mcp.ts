@@ -1,6 +1,11 @@
+import type { Host } from "../../../app/host.ts";
+import { consentTo } from "../../../app/settings/consent.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
+import { workspaceLayers } from "../../../app/settings/workspace-layers.ts";
 import { addServer } from "../../../app/setup/dialogs/add-mcp-server.ts";
 import type { ResultContent } from "../../../common/content.ts";
+import type { Settings } from "../../../config/settings.ts";
+import { splitWorkspaceLayer } from "../../../config/workspace.ts";
 import { renderDiagnostics } from "../../../tools/mcp/diagnostics.ts";
 import type { McpPool } from "../../../tools/mcp/pool.ts";
 import { type Command, EXIT, oneOf, readArguments, type Usage, WrongUsage } from "../command.ts";
@@ -48,16 +53,25 @@ export const command: Command = async (args) => {
   if (action === "add") return runInTerminal(host, addServer);
   return withEngine(host, async (engine) => {
     const pool = await engine.mcp();
-    const { warnings, mcpProblems } = peekSettings(host);
-    const problems = Object.values(mcpProblems);
-    for (const message of [...warnings, ...problems]) tell(message, "warning");
+    const settings = peekSettings(host);
+    const problems = Object.values(settings.mcpProblems);
+    const leftOut = [...problems, ...declinedServers(host, settings)];
+    for (const message of [...settings.warnings, ...leftOut]) tell(message, "warning");
     const { value, show } = await VIEWS[action](pool, rest);
     if (values.json) printJson(value);
-    else show();
+    // It would say that none are set up.
+    else if (leftOut.length === 0 || pool.status().length > 0) show();
     const troubled = problems.length > 0 || pool.status().some(({ state }) => state !== "running");
     return action === "status" && troubled ? EXIT.failed : EXIT.done;
   });
 };
+
+function declinedServers(host: Host, settings: Settings): string[] {
+  return workspaceLayers(host)
+    .flatMap((layer) => splitWorkspaceLayer(settings, layer).proposals)
+    .filter((proposal) => proposal.change.mcpServers && consentTo(host, proposal) === "refused")
+    .map(({ key, source }) => strings.declinedServer(JSON.stringify(key), source.label));
+}
 
 type View = (pool: McpPool, words: string[]) => Promise<{ value: unknown; show(): void }>;
 

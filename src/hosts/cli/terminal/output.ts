@@ -2,6 +2,8 @@ import { relative } from "node:path";
 import { codeOf } from "../../../common/failure.ts";
 import { isInside } from "../../../common/paths.ts";
 import { visible } from "../../../common/visible.ts";
+import { EXIT } from "../command.ts";
+import { strings } from "../strings.ts";
 
 const STYLE_CODES = {
   bold: "1",
@@ -17,6 +19,7 @@ export type Style = keyof typeof STYLE_CODES;
 
 let pending = "";
 let guarded = false;
+let lost = false;
 
 /** To stdout. What is written in one turn of the event loop goes out in one piece. */
 export function print(text: string): void {
@@ -79,14 +82,20 @@ export function countDown(waitMs: number, text: (seconds: number) => string): ()
 export function flush(): void {
   if (pending === "") return;
   // A reader that has seen enough, such as `head`, must not end the run: the chat file is still being written.
-  if (!guarded) process.stdout.on("error", rethrowUnlessClosed);
+  if (!guarded) process.stdout.on("error", onOutputError);
   guarded = true;
   process.stdout.write(pending);
   pending = "";
 }
 
-function rethrowUnlessClosed(error: Error): void {
-  if (codeOf(error) !== "EPIPE") throw error;
+/** The run goes on, but a script must learn that its output is cut short. */
+function onOutputError(error: Error): void {
+  if (codeOf(error) === "EPIPE" || lost) return;
+  lost = true;
+  tell(`chatmd: ${strings.outputLost(error.message)}`);
+  process.on("exit", () => {
+    process.exitCode ||= EXIT.failed;
+  });
 }
 
 /** From the current folder, if it lies there. */
