@@ -15,7 +15,7 @@ import type { SeenFiles } from "./seen-files.ts";
 import { loadText, notFound, prepareSave, type TextFile, unsavedPath } from "./text-file.ts";
 import { placeInTrash } from "./trash.ts";
 import { unifiedDiff } from "./unified-diff.ts";
-import { spansAfter } from "./unread-spans.ts";
+import { type Span, spansAfter } from "./unread-spans.ts";
 
 interface Change {
   readonly text: string;
@@ -77,7 +77,7 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
     // A single match is text that the model knows. "All" could reach what somebody has added since.
     if (freshness === "changed" && replacements.some(({ replace_all }) => replace_all))
       throw changedSinceRead(file);
-    const { text, count } = replaceInTurn(file, replacements);
+    const { text, count, spans } = replaceInTurn(file, replacements, unread ?? []);
     const indentation = indentationOf(file.text);
     const isUniform = indentation === "tabs" || indentation === "spaces";
     if (isUniform && indentationOf(text) === "mixed" && !input.allow_mixed_indent)
@@ -89,12 +89,7 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
       text,
       async commit(save): Promise<string> {
         await save();
-        if (unread)
-          seen.record(
-            file.real,
-            text,
-            unread.length > 0 ? spansAfter(unread, withLf(file.text), withLf(text)) : [],
-          );
+        if (unread) seen.record(file.real, text, spans);
         const done = `Edited ${file.shown}: ${count} ${count === 1 ? "replacement" : "replacements"}.`;
         return freshness === "changed" ? `${done} Other parts of it have changed since you read it.` : done;
       },
@@ -105,12 +100,15 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
 function replaceInTurn(
   file: TextFile,
   replacements: readonly Replacement[],
-): { text: string; count: number } {
+  unread: readonly Span[],
+): { text: string; count: number; spans: readonly Span[] } {
   let { text } = file;
+  let spans = unread;
   let count = 0;
   for (const [index, replacement] of replacements.entries()) {
     try {
       const result = replaceIn(text, replacement);
+      spans = spansAfter(spans, withLf(text), withLf(replacement.old_text), withLf(replacement.new_text));
       text = result.text;
       count += result.count;
     } catch (error) {
@@ -121,7 +119,7 @@ function replaceInTurn(
   }
   if (text === file.text)
     throw new Failure(`${file.shown} was not changed: new_text is the same as old_text.`);
-  return { text, count };
+  return { text, count, spans };
 }
 
 function changedSinceRead({ shown }: Target): Failure {
@@ -129,10 +127,12 @@ function changedSinceRead({ shown }: Target): Failure {
 }
 
 function partlyRead({ shown, text }: TextFile, firstUnread: number): Failure {
-  const line = withLf(text).slice(0, firstUnread).split("\n").length;
+  const lines = withLf(text).slice(0, firstUnread).split("\n");
+  const column = (lines.at(-1)?.length ?? 0) + 1;
   return new Failure(
     `You have read only part of ${shown}, and the rest would be lost, so nothing was written. ` +
-      `Use edit_file, or read on from offset=${line}. To discard all of it, use delete_file first.`,
+      `Use edit_file, or read on from offset=${lines.length}${column > 1 ? ` column=${column}` : ""}. ` +
+      "To discard all of it, use delete_file first.",
   );
 }
 

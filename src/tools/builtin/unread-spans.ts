@@ -10,20 +10,19 @@ export function withoutSpan(spans: readonly Span[], [start, end]: Span): Span[] 
     .filter(([from, to]) => from < to);
 }
 
-/** Moves spans through an edit. One that reaches into the changed stretch takes in all of it. */
-export function spansAfter(spans: readonly Span[], before: string, after: string): Span[] {
-  const shorter = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shorter && before[head] === after[head]) head++;
-  let tail = 0;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const [end, growth] = [before.length - tail, after.length - before.length];
-  return spans
-    .map(
-      ([from, to]): Span => [
-        from >= end ? from + growth : Math.min(from, head),
-        to <= head ? to : Math.max(to, end) + growth,
-      ],
+/** Moves spans through the replacement of every `oldText` in `text`. What the model quoted, it knows. */
+export function spansAfter(spans: readonly Span[], text: string, oldText: string, newText: string): Span[] {
+  const moved = (at: number, ifReplaced: number): number => {
+    let [growth, start] = [0, text.indexOf(oldText)];
+    for (
+      ;
+      start !== -1 && start + oldText.length <= at;
+      start = text.indexOf(oldText, start + oldText.length)
     )
+      growth += newText.length - oldText.length;
+    return growth + (start !== -1 && start <= at ? start + ifReplaced : at);
+  };
+  return spans
+    .map(([from, to]): Span => [moved(from, newText.length), moved(to, 0)])
     .filter(([from, to]) => from < to);
 }

@@ -172,7 +172,7 @@ describe("a file that was read in part", () => {
     ["an offset", "a\nb\n", { offset: 2 }, 1],
     ["an offset past its end", "a\n", { offset: 9 }, 1],
     ["the size limit", "123456789\n".repeat(6000), {}, 4901],
-    ["one long line", "a".repeat(60_000), {}, 1],
+    ["one long line", "a".repeat(60_000), {}, "1 column=49001"],
   ])("because of %s is not overwritten, in a later process either", async (_, f, range, next) => {
     const p = project({ f });
     await p.call("read_file", { path: "f", ...range });
@@ -190,6 +190,21 @@ describe("a file that was read in part", () => {
     await p.call("read_file", { path: "f", limit: 2 });
     await p.call("read_file", { path: "f", limit: 1 });
     expect(await p.call("write_file", write)).toBe("Overwrote f: 6 → 1 line.");
+  });
+
+  test.each([
+    { old_text: "a", new_text: "first", more_edits: [{ old_text: "z\n", new_text: "" }] },
+    { old_text: "x", new_text: "longer", replace_all: true },
+  ])("keeps its unread middle through an edit of both ends: %j", async (edit) => {
+    const p = project({ f: "ax\r\nb\r\nc\r\nxz\r\n" });
+    await p.call("read_file", { path: "f", limit: 1 });
+    await p.call("read_file", { path: "f", offset: 4 });
+    await p.call("edit_file", { path: "f", ...edit });
+    expect(await p.refusal("write_file", write)).toContain("offset=2.");
+    await p.call("read_file", { path: "f", offset: 2, limit: 1 });
+    expect(await p.refusal("write_file", write)).toContain("offset=3.");
+    await p.call("read_file", { path: "f", offset: 3, limit: 1 });
+    expect(await p.call("write_file", write)).toMatch(/^Overwrote/);
   });
 
   test("does not keep the parts of an earlier version", async () => {
@@ -212,6 +227,7 @@ describe("a placeholder comment", () => {
     "<!-- Rest of the file remains the same -->",
     "// rest of your code goes here",
     "-- existing code...",
+    "// Other methods remain unchanged",
     "// ... (unchanged)",
     "// ... 其余代码保持不变 ...",
   ])("is refused in place of text: %s", async (comment) => {
@@ -229,10 +245,21 @@ describe("a placeholder comment", () => {
     "# The rest of the file is parsed lazily",
     "// unchanged",
     "# Other tests",
+    "# Keep existing content unchanged",
+    "// Other files are unchanged.",
+    "// The original content stays the same.",
     "const { a, ...rest } = existing;",
     'log("... existing code ...");',
   ])("is not seen in %s", async (line) => {
     expect(await project({ f }).call("write_file", { path: "f", content: line })).toMatch(/^Overwrote/);
+  });
+
+  test("is refused in a file that grows, unless the old lines are still there", async () => {
+    const old_text = "  save(x);\n  notify(x);\n";
+    const guard = '  if (!x) throw new Error("x is required");\n  // ... existing code ...\n';
+    const p = project({ f: `save(x);\nnotify(x);\nfunction f(x) {\n${old_text}}\n` });
+    expect(await p.refusal("edit_file", { path: "f", old_text, new_text: guard })).toContain("lost");
+    expect(await p.edit("f", old_text, `${guard}    save(x);\n    notify(x);\n`)).toMatch(/^Edited/);
   });
 
   test("may be added where nothing is lost, and may then stay", async () => {
