@@ -16,18 +16,18 @@ export interface Glob {
 
 /** Takes a list too, such as `*.ts, *.js, !*.d.ts`. */
 export function parseGlob(roots: readonly string[], glob = ""): Glob {
-  const patterns = patternsIn(glob.slice(0, LONGEST)).map((pattern) => fromRoot(roots, pattern));
+  const patterns = patternsIn(glob.slice(0, LONGEST).replaceAll(sep, "/"));
   const names = patterns.flatMap((pattern) => pattern.split(/[/,]/));
   if (glob.length > LONGEST || names.some((name) => name.split(/\*+/).length - 1 > MOST_STARS_IN_A_NAME))
     throw new Failure(
       `A glob may have ${LONGEST} characters, and ${MOST_STARS_IN_A_NAME} stars in one name.`,
     );
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
-  const included = wanted.flatMap(readingsOf).map(matcherOf);
+  const included = wanted.flatMap(readingsOf).map((reading) => matcherOf(roots, reading));
   const excluded = patterns
     .filter((pattern) => pattern.startsWith("!"))
     .flatMap((pattern) => readingsOf(pattern.slice(1)))
-    .map(matcherOf);
+    .map((reading) => matcherOf(roots, reading));
   return {
     matches: (route, shown) =>
       (included.length === 0 || included.some((matches) => matches(route, shown))) &&
@@ -40,37 +40,30 @@ export function noFileMatches(glob: string): string {
   return `The glob ${JSON.stringify(glob)} matched no file.`;
 }
 
-/** A space separates only where each side is plainly a glob, since names hold spaces too. */
+/** A space separates only before a `!`, or where each side is plainly a glob, since names hold spaces too. */
 function patternsIn(list: string): string[] {
   return list
-    .split(/\s*(?:,(?![^{]*\})|\|(?![^(]*\)))\s*/)
+    .split(/\s*(?:,(?![^{]*\})|\|(?![^(]*\))|\s(?=![^(]))\s*/)
     .flatMap((pattern) => {
       const words = pattern.trim().split(/\s+/);
-      return words.every((word) => /\*\.[\w{]|\*\*$/.test(word)) ? words : pattern;
+      return words.every((word) => /\*\.[\w{]|\*\*$|^!.*\.\w+$/.test(word)) ? words : pattern;
     })
     .filter(Boolean);
-}
-
-function fromRoot(roots: readonly string[], pattern: string): string {
-  const [, negation, path = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
-  return isAbsolute(path) && rootOf(roots, path) ? negation + displayPath(roots, path) : pattern;
 }
 
 /** A bare word, such as `src`, `txt` or `.txt`, may be a file's name, a folder or an extension. */
 function readingsOf(pattern: string): string[] {
   if (/^\.?[\w-]+$/.test(pattern)) return [pattern, `**/${pattern}/**`, `*.${pattern.replace(".", "")}`];
-  return /\/\.?[\w-]+$/.test(pattern) ? [pattern, `${pattern}/**`] : [pattern];
+  return /\/[^/*]+$/.test(pattern) ? [pattern, `${pattern}/**`] : [pattern];
 }
 
-function matcherOf(glob: string): Glob["matches"] {
-  const pattern =
-    glob
-      .replaceAll(sep, "/")
-      .replace(/^\.?\//, "")
-      .replace(/\/$/, "/**")
-      // They are part of names, as in `app/(shop)/page.tsx`, unless they hold alternatives.
-      .replace(/(?<![\\@!+*?])\(([^|()]*)\)/g, "\\($1\\)") || "**";
-  const isName = !pattern.includes("/");
-  const matches = picomatch(isName ? `**/${pattern}` : pattern, { dot: true });
-  return (route, shown) => matches(route) || (!isName && matches(shown()));
+function matcherOf(roots: readonly string[], given: string): Glob["matches"] {
+  const glob = given.replace(/\/$/, "/**");
+  const isFromRoot = isAbsolute(glob) && rootOf(roots, glob) !== undefined;
+  const pattern = (isFromRoot ? displayPath(roots, glob) : glob.replace(/^\.?\//, ""))
+    // They are part of names, as in `app/(shop)/page.tsx`, unless they hold alternatives.
+    .replace(/(?<![\\@!+*?])\(([^|()]*)\)/g, "\\($1\\)");
+  const isName = !glob.includes("/");
+  const matches = picomatch(isName ? `**/${pattern || "*"}` : pattern, { dot: true });
+  return (route, shown) => (!isFromRoot && matches(route)) || (!isName && matches(shown()));
 }

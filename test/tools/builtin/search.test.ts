@@ -61,6 +61,23 @@ describe("search_files", () => {
     expect((await p.call("list_files", selection)).replaceAll("\n", " ")).toBe(expected);
   });
 
+  test.each([
+    ["ROOT/*.js", ".", "a.js"],
+    ["./*.js", ".", "a.js"],
+    ["/*.js", ".", "a.js"],
+    ["ROOT/*.js, ROOT/src/b.js", "src", "src/b.js"],
+    ["ROOT/src", ".", "src/b.js src/index.js"],
+    ["ROOT/v1.0", ".", "v1.0/src/c.js"],
+    ["ROOT", ".", "a.js src/b.js src/index.js v1.0/src/c.js"],
+    ["ROOT/ !ROOT/*.js", ".", "src/b.js src/index.js v1.0/src/c.js"],
+    ["src/*.js !src/index.js", ".", "src/b.js"],
+    ["!src/index.js src/*.js", ".", "src/b.js"],
+  ])("the glob %s, from %s, selects %s", async (glob, path, expected) => {
+    const p = project({ "a.js": "", "src/b.js": "", "src/index.js": "", "v1.0/src/c.js": "" });
+    const listed = await p.call("list_files", { path, glob: glob.replaceAll("ROOT", p.root) });
+    expect(listed.replaceAll("\n", " ")).toBe(expected);
+  });
+
   test("tells a glob that selects no file from a query that matches nothing", async () => {
     const p = project({ "my src/a b.ts": "hit" });
     const search = (query: string, glob: string) => p.call("search_files", { query, glob });
