@@ -1,8 +1,8 @@
 import { CALL_OPENING, type Call } from "../chat/calls.ts";
 import type { Note } from "../chat/notes.ts";
-import { typedArguments } from "../chat/typed-arguments.ts";
 import { Failure, messageOf } from "../common/failure.ts";
 import { isJsonObject } from "../common/json.ts";
+import { typedArguments } from "../common/typed-arguments.ts";
 import { wireName } from "../prompt/tool-names.ts";
 import type { Inbox, PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
 import { passGate, type Ruling } from "./gate.ts";

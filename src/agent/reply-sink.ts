@@ -1,7 +1,6 @@
-import { type Call, callFromJson } from "../chat/calls.ts";
+import { type Call, callFromJson, withSettledTypes } from "../chat/calls.ts";
 import type { Note } from "../chat/notes.ts";
 import type { ReplyFormatter } from "../chat/reply-formatter.ts";
-import { withSettledTypes } from "../chat/typed-arguments.ts";
 import type { ReplyEvent, StreamedCall, Usage } from "../providers/reply.ts";
 import type { GrowingReply } from "./growing-reply.ts";
 import { OverlapFilter } from "./overlap.ts";

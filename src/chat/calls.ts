@@ -1,16 +1,11 @@
-import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
+import { asString, isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
+import { jsonOf, respeltIntegers, typedArguments, type WrittenCall } from "../common/typed-arguments.ts";
 import { codeTracker } from "./fences.ts";
 import { formatArguments, formatName, formatValue, readName, readValue } from "./values.ts";
 
-export interface Call {
-  readonly name: string;
-  readonly arguments: JsonObject;
+export interface Call extends WrittenCall {
   /** What stood for the arguments when it was not a JSON object. Such a call never runs. */
   readonly malformed?: string;
-  /** Each param's text, for a tool whose schema wants a string where the text looks like JSON. */
-  readonly sources?: ReadonlyMap<string, string>;
-  /** To be written as one JSON object, because as a param one of its values would be taken for text. */
-  readonly asJson?: boolean;
   readonly id?: string;
   /** In the first, unprefixed spelling. */
   readonly old?: boolean;
@@ -37,27 +32,32 @@ export function isSameCall(call: Call, other: Call | undefined): boolean {
 
 export function callFromJson(name: string, json: string): Call {
   const value = json.trim() === "" ? {} : parseJson(json);
-  return isJsonObject(value) && !roundsIntegers(json)
-    ? { name, arguments: value }
-    : { name, arguments: {}, malformed: json };
+  const respelt = isJsonObject(value) ? respeltIntegers(json) : [];
+  // A 19-digit id would reach the tool as another number.
+  if (!isJsonObject(value) || respelt.some((token) => /^-?\d{16,}$/.test(token)))
+    return { name, arguments: {}, malformed: json };
+  return { name, arguments: value, ...(respelt.length > 0 && { json }) };
 }
 
-/** A 19-digit id would reach the tool as another number. */
-function roundsIntegers(json: string): boolean {
-  if (!/[:,[]\s*-?\d{16}/.test(json)) return false;
-  let rounds = false;
-  JSON.parse(json, (_, value) => {
-    rounds ||= Number.isInteger(value) && !Number.isSafeInteger(value);
-    return value;
-  });
-  return rounds;
+/** Readies a live call for the file, so that it will be read from there as the model meant it. */
+export function withSettledTypes(call: Call, schema: JsonObject): Call {
+  const meant = typedArguments(call, schema);
+  const given = Object.entries(call.arguments);
+  if (call.sources) {
+    // Written as a value, the text of a JSON file would lose its layout.
+    const settled = given.map(([name, value]) => [name, typeof value === "string" ? value : meant[name]]);
+    return { ...call, arguments: Object.fromEntries(settled) };
+  }
+  const sources = new Map(given.map(([name, value]) => [name, asString(value) ?? JSON.stringify(value)]));
+  const fitsParams = JSON.stringify(typedArguments({ ...call, sources }, schema)) === JSON.stringify(meant);
+  return { ...call, json: fitsParams ? undefined : jsonOf(call) };
 }
 
 export function formatCall(call: Call): string {
   const params = Object.entries(call.arguments).map(
     ([name, value]) => `<cmd:param name="${formatName(name)}">${formatValue(value ?? null)}</cmd:param>`,
   );
-  const json = call.malformed ?? (call.asJson ? JSON.stringify(call.arguments) : undefined);
+  const json = call.malformed ?? call.json;
   return [
     CALL_OPENING,
     `<cmd:tool_name>${formatName(call.name)}</cmd:tool_name>`,

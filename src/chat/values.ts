@@ -6,7 +6,7 @@ const CLOSE = "]]>";
 const NEEDS_CDATA = /<\/?cmd:|<!\[CDATA\[|\]\]>/;
 // Guarded so that an editor that trims lines cannot change an argument.
 const LINE_END_SPACE = /[^\S\n](?=\n)/g;
-const NAMES_A_PLACE = /path$|^(?:from|to|cwd|glob|name|file|ur[il])$/i;
+const NAMES_A_TEXT = /^(?:(?:old|new|file)_?)?(?:text|str|string|contents?|body|replacement)$/i;
 
 /** Spells one argument: a string raw, anything else as JSON, and in CDATA a string that would be misread. */
 export function formatValue(value: Json): string {
@@ -33,12 +33,13 @@ export function readValue(spelled: string): { value: Json; source: string } {
 }
 
 /**
- * A param as a model writes it in the text protocol. In a file it would be trimmed, but a model means its
- * indentation. Only a line break next to a tag is layout, other than the one that ends a file's content.
+ * A param as a model writes it in the text protocol. A text body, known by its name or its several lines, keeps
+ * its indentation. There only a line break next to a tag is layout, other than the one that ends a file's content.
  */
 export function readLiveValue(spelled: string, name: string): ReturnType<typeof readValue> {
   const trimmed = readValue(spelled);
-  if (isWrapped(spelled.trim()) || NAMES_A_PLACE.test(name)) return trimmed;
+  const isBody = NAMES_A_TEXT.test(name) || spelled.trim().includes("\n");
+  if (!isBody || isWrapped(spelled.trim())) return trimmed;
   const source = decodeReferences(
     spelled.replace(/^[ \t]*\r?\n/, "").replace(/(\r?\n)[ \t]*$/, name === "content" ? "$1" : ""),
   );

@@ -14,7 +14,7 @@ To call a tool, end your message with this, each tag on its own line and not in 
 
 ${example}
 
-Write strings raw and other values as JSON. Spaces and indentation are kept. A line break next to a tag is dropped, except the one that ends a file's content; wrap a string in <![CDATA[ and ]]> to keep it. You may write several calls. Then stop: the next message brings their results, in order. Never write a result yourself.
+Write strings raw and other values as JSON. A file's text keeps its indentation, and content its last line break. Other space next to a tag is dropped; wrap a string in <![CDATA[ and ]]> to keep it. You may write several calls. Then stop: the next message brings their results, in order. Never write a result yourself.
 
 ${list.join("\n\n")}`;
 }

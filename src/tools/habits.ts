@@ -1,4 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
+import { ownArguments } from "../common/synonyms.ts";
+import { typedArguments } from "../common/typed-arguments.ts";
 
 /** The part of JSON Schema that built-in tools use. */
 interface Shape {
@@ -6,21 +8,8 @@ interface Shape {
   readonly properties?: Readonly<Record<string, Shape>>;
   readonly required?: readonly string[];
   readonly items?: Shape;
-  readonly enum?: readonly Json[];
   readonly minimum?: number;
 }
-
-/** What other agents call an argument or a choice, and what it may be here. */
-const SYNONYMS = new Map([
-  ["file_path", ["path"]],
-  ["old_string", ["old_text"]],
-  ["new_string", ["new_text"]],
-  ["pattern", ["query", "glob"]],
-  ["content", ["step"]],
-  ["status", ["state"]],
-  ["pending", ["waiting"]],
-  ["completed", ["done"]],
-]);
 
 /** Unknown arguments that could not have changed what the call does. */
 const IDLE = /^(?:run_command\.description$|list_files\.recursive$|update_todos\.todos\.)/;
@@ -42,14 +31,10 @@ export function mendArguments(
     at: string,
   ): JsonObject => {
     const mended: Record<string, Json> = {};
-    for (const [key, value = null] of Object.entries(given)) {
-      // Many models send null for an argument that they mean to leave out.
-      if (value === null) continue;
-      const synonyms = SYNONYMS.get(key) ?? [];
-      const name = [key, ...synonyms].find((name) => Object.hasOwn(properties, name)) ?? "";
-      const shape = name === key || (given[name] ?? null) === null ? properties[name] : undefined;
+    for (const [name, value = null] of Object.entries(given)) {
+      const shape = Object.hasOwn(properties, name) ? properties[name] : undefined;
       if (!shape) {
-        if (!IDLE.test(`${tool}.${at}${key}`)) unknown.push(at + key);
+        if (!IDLE.test(`${tool}.${at}${name}`)) unknown.push(at + name);
         continue;
       }
       const read = mendValue(shape, value, `${at}${name}.`);
@@ -58,24 +43,16 @@ export function mendArguments(
     return mended;
   };
 
-  const mendValue = (shape: Shape, given: Json, at: string): Json => {
-    const value = retyped(shape, given);
+  const mendValue = (shape: Shape, value: Json, at: string): Json => {
     const { items, properties } = shape;
     if (items && Array.isArray(value))
       return value.map((item, index) => mendValue(items, item, `${at}${index}.`));
     return properties && isJsonObject(value) ? mendObject(shape, value, at) : value;
   };
 
-  return { mended: withTextsOfValues(mendObject(schema, input, "")), unknown };
-}
-
-function retyped({ type, enum: choices }: Shape, value: Json): Json {
-  if (typeof value !== "string")
-    return type === "string" && (typeof value === "boolean" || Number.isInteger(value)) ? `${value}` : value;
-  if (choices) return SYNONYMS.get(value)?.find((choice) => choices.includes(choice)) ?? value;
-  if (type === "string" || type === undefined) return value;
-  // Smaller models put numbers, booleans and lists in quotes.
-  return parseJson(type === "boolean" ? value.toLowerCase() : value) ?? value;
+  const typed = typedArguments({ name: tool, arguments: input }, schema as JsonObject);
+  const own = ownArguments(tool, typed);
+  return { mended: withTextsOfValues(mendObject(schema, own, "")), unknown };
 }
 
 /** A negative offset is no such filler: it asks for the end of the file. */

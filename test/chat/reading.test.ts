@@ -11,7 +11,7 @@ import { readReply } from "../../src/chat/reply.ts";
 import { readResult } from "../../src/chat/results.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { lastTurn, pairResults } from "../../src/chat/turns.ts";
-import { typedArguments } from "../../src/chat/typed-arguments.ts";
+import { typedArguments } from "../../src/common/typed-arguments.ts";
 
 const block = (role, body) => parseChat(`# %% ${role}\n${body}`).blocks[0];
 const assistant = (body) => showBlock(block("assistant", body));

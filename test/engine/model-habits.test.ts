@@ -61,6 +61,51 @@ test.each([
   expect(project.read("f")).toBe(after);
 });
 
+test.each(["        5", "[]", "null", "[1,  2]"])(
+  "in the text protocol, %j is text under another agent's name too",
+  async (new_string) => {
+    const call = written("edit_file", { file_path: "\n  5\n", old_string: "  a", new_string });
+    const project = await play([call], { ...TEXT, files: { 5: "(\n  a\n)" } });
+    expect(project.read("5")).toBe(`(\n${new_string}\n)`);
+  },
+);
+
+test("in the text protocol, only a text body keeps its spaces", async () => {
+  const params = { kind: "\n    bug\n  ", query: " a b ", oldText: "  a", script: "\n  a\n  b\n" };
+  const project = await play([written("s.echo", params)], TEXT);
+  expect(project.blocks()[1].calls[0].arguments).toEqual({
+    kind: "bug",
+    query: "a b",
+    oldText: "  a",
+    script: "  a\n  b",
+  });
+});
+
+test.each(["1.0", "1e3", "1e20", "-0", "7"])(
+  "the number %s for a text keeps its spelling",
+  async (number) => {
+    const more_edits = `[{"old_text":"b","new_string":${number}}]`;
+    const json = `{"path":"f","old_text":"a","new_text":${number},"more_edits":${more_edits}}`;
+    const params = { path: "f", old_text: "a", new_text: number, more_edits };
+    const files = { f: "a b" };
+    expect((await play([calls("edit_file", json)], { files })).read("f")).toBe(`${number} ${number}`);
+    expect((await play([written("edit_file", params)], { ...TEXT, files })).read("f")).toBe(
+      `${number} ${number}`,
+    );
+  },
+);
+
+test.each(["1e20", "100000000000000000000"])("a native %s is read back from JSON", async (number) => {
+  const project = await play([calls("read_file", `{"path":1.5,"offset":${number}}`)]);
+  expect(project.blocks()[1].calls[0].arguments).toEqual({ path: 1.5, offset: 1e20 });
+  expect(project.results()).toEqual([expect.stringContaining("Invalid arguments")]);
+});
+
+test("a number's spelling alone does not turn a call's params into JSON", async () => {
+  const project = await play([calls("read_file", '{"path":"f","offset":2.0}')], { files: { f: "a\nb" } });
+  expect(project.text()).toContain('<cmd:param name="offset">2</cmd:param>');
+});
+
 test("the gate judges an argument under its other name, and a refusal says where paths start", async () => {
   const project = await play(
     [

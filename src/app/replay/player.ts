@@ -1,8 +1,8 @@
 import { type Answer, authorizeCall, performCall } from "../../agent/perform-call.ts";
 import type { Call } from "../../chat/calls.ts";
-import { typedArguments } from "../../chat/typed-arguments.ts";
 import { Failure } from "../../common/failure.ts";
 import { isInsideAny } from "../../common/paths.ts";
+import { typedArguments } from "../../common/typed-arguments.ts";
 import type { PolicyContext } from "../../policy/context.ts";
 import { decide } from "../../policy/decide.ts";
 import type { Clearance, Effect } from "../../policy/effect.ts";
@@ -42,11 +42,12 @@ export function createPlayer(
   /** The background jobs of this replay, by their recorded ids. */
   const jobs = new Map<string, number>();
 
-  function inCopy({ name, arguments: input, sources, malformed }: Call): Call {
+  function inCopy({ name, arguments: input, sources, malformed, json }: Call): Call {
     const id = name === "check_command" ? jobs.get(`${input.id}`) : undefined;
     return {
       name,
       malformed,
+      json,
       arguments: { ...mapStrings(input, relocate), ...(id && { id }) },
       sources: sources && new Map(Array.from(sources, ([key, source]) => [key, relocate(source)])),
     };

@@ -2,6 +2,7 @@ import { withoutSecrets } from "../../chat/lint/secrets.ts";
 import { clip } from "../../common/clip.ts";
 import { Failure } from "../../common/failure.ts";
 import type { Preset } from "../../common/modes.ts";
+import { ownArguments } from "../../common/synonyms.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Host } from "../host.ts";
 import { createServices, type Services } from "../services.ts";
@@ -84,7 +85,7 @@ export async function* replayChat(
 }
 
 function described({ file, line, call, result }: RecordedCall): Omit<ReplayedCall, keyof Outcome> {
-  const { command, query, path, from } = call.arguments;
+  const { command, query, path, from } = ownArguments(call.name, call.arguments);
   const subject = clip(withoutSecrets(`${command ?? query ?? path ?? from ?? ""}`).replace(/\s+/g, " "), 100);
   return { file, line, name: call.name, subject, changedFiles: result?.note.files !== undefined };
 }

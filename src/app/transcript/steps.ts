@@ -6,24 +6,14 @@ import type { Block } from "../../chat/parse.ts";
 import { readResult, resultText } from "../../chat/results.ts";
 import { asString, isJsonObject, type Json } from "../../common/json.ts";
 import { modelMediaType } from "../../common/media.ts";
+import { ownArguments } from "../../common/synonyms.ts";
 import { visible } from "../../common/visible.ts";
 import type { Assets } from "../../storage/assets.ts";
 import type { Outcome, StepDetail, StepView } from "./view.ts";
 
 const LINE_LIMIT = 200;
 const DETAIL_LIMIT = 60_000;
-const SUBJECT_KEYS = [
-  "command",
-  "query",
-  "pattern",
-  "path",
-  "file_path",
-  "from",
-  "glob",
-  "name",
-  "question",
-  "task",
-];
+const SUBJECT_KEYS = ["command", "query", "path", "from", "glob", "name", "question", "task"];
 
 interface Answer {
   readonly call: Call;
@@ -45,7 +35,8 @@ export function stepView({ call, result }: Answer, index: number, assets: Assets
 }
 
 /** The first line of the argument that says what a call is about. */
-export function subjectOf({ arguments: input }: Call): { key: string; text: string } | undefined {
+export function subjectOf(call: Call): { key: string; text: string } | undefined {
+  const input = ownArguments(call.name, call.arguments);
   const key = [...SUBJECT_KEYS, ...Object.keys(input)].find((name) => asString(input[name]));
   return key === undefined ? undefined : { key, text: firstLine(`${input[key]}`) };
 }
@@ -87,11 +78,9 @@ function outcomeOf(call: Call, result: Block, assets: Assets): Outcome {
     const reason = call.name === "run_command" ? text.slice(text.lastIndexOf("\n") + 1) : text;
     return { kind: "failed", text: firstLine(reason.replace(/^Error: /, "")) };
   }
-  const { todos } = call.arguments;
-  if (call.name === "update_todos" && Array.isArray(todos)) {
-    const done = todos.filter((todo) => ["done", "completed"].includes(todo?.state ?? todo?.status));
-    return { kind: "done", text: `${done.length}/${todos.length}` };
-  }
+  const { todos } = ownArguments(call.name, call.arguments);
+  if (call.name === "update_todos" && Array.isArray(todos))
+    return { kind: "done", text: `${todos.filter((todo) => todo?.state === "done").length}/${todos.length}` };
   if (note.slim) return { kind: "done", text: firstLine(text) };
   const diff = diffOf(call);
   const count = (sign: string): number => diff?.filter((line) => line.startsWith(sign)).length ?? 0;
@@ -122,15 +111,13 @@ function inputOf(call: Call): StepDetail["input"] {
 }
 
 /** From the call alone, since the file may have changed since. */
-function diffOf({ name, arguments: input }: Call): string[] | undefined {
-  if (name === "write_file") return signed("+", asText(input.content));
-  if (name !== "edit_file") return undefined;
+function diffOf(call: Call): string[] | undefined {
+  if (call.name === "write_file") return signed("+", asText(call.arguments.content));
+  if (call.name !== "edit_file") return undefined;
+  const input = ownArguments(call.name, call.arguments);
   const edits = [input, ...(Array.isArray(input.more_edits) ? input.more_edits.filter(isJsonObject) : [])];
   return edits.flatMap((edit, index) => {
-    const [before, after] = [
-      asText(edit.old_text ?? edit.old_string),
-      asText(edit.new_text ?? edit.new_string),
-    ];
+    const [before, after] = [asText(edit.old_text), asText(edit.new_text)];
     const options = { context: Number.MAX_SAFE_INTEGER, maxEditLength: 300 };
     const patch = structuredPatch("", "", `${before}\n`, `${after}\n`, undefined, undefined, options);
     const lines = patch?.hunks.flatMap((hunk) => hunk.lines);

@@ -1,0 +1,79 @@
+import { isJsonObject, type Json, type JsonObject, parseJson } from "./json.ts";
+import { ownWord } from "./synonyms.ts";
+
+export interface WrittenCall {
+  readonly name: string;
+  readonly arguments: JsonObject;
+  /** Each param's text, for a tool whose schema wants a string where the text looks like JSON. */
+  readonly sources?: ReadonlyMap<string, string>;
+  /** The arguments as one JSON object, where params would lose a value's type or a number's spelling. */
+  readonly json?: string | undefined;
+}
+
+/** A string, number or word in valid JSON. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+/g;
+
+/**
+ * A value that its schema refuses is read the other way, at any depth. Any param may be text, since its spelling
+ * carries no type. In JSON only an integer or a flag may, as it was written: `1.0` stays "1.0".
+ */
+export function typedArguments(call: WrittenCall, inputSchema: JsonObject): JsonObject {
+  const typed = (given: Json, schema: Json | undefined, written: Json | undefined): Json => {
+    if (!isJsonObject(schema)) return given;
+    const readings = [given, ...otherReadings(given, written)];
+    const [value = given] = readings.filter((reading) => fits(reading, typesOf(schema)));
+    if (typeof value !== "object" || value === null) return value;
+    const parts = (typeof written === "string" ? parseJson(withWordsQuoted(written)) : written) as JsonObject;
+    if (Array.isArray(value)) return value.map((item, index) => typed(item, schema.items, parts?.[index]));
+    const properties = isJsonObject(schema.properties) ? schema.properties : {};
+    const entries = Object.entries(value).map(([key, part = null]) => {
+      const name = ownWord(call.name, key);
+      // Models send null for an argument that they mean to leave out.
+      const isLeftOut = part === null && ![schema.required].flat().includes(name);
+      return [key, isLeftOut ? part : typed(part, properties[key] ?? properties[name], parts?.[key])];
+    });
+    return Object.fromEntries(entries);
+  };
+  const written = call.sources ? Object.fromEntries(call.sources) : jsonOf(call);
+  return typed(call.arguments, inputSchema, written) as JsonObject;
+}
+
+export function jsonOf(call: WrittenCall): string {
+  return call.json ?? JSON.stringify(call.arguments);
+}
+
+/** Those that would be written back another way, such as `1.0`. */
+export function respeltIntegers(json: string): string[] {
+  return (json.match(TOKEN) ?? []).filter((token) => isInteger(token) && `${Number(token)}` !== token);
+}
+
+/** The same JSON, with each integer and flag as a string that keeps its spelling. */
+function withWordsQuoted(json: string): string {
+  return json.replace(TOKEN, (token) => (isInteger(token) || /^[tf]/.test(token) ? `"${token}"` : token));
+}
+
+function isInteger(token: string): boolean {
+  return Number.isInteger(Number(token));
+}
+
+function otherReadings(value: Json, written: Json | undefined): Json[] {
+  if (typeof value !== "string") return typeof written === "string" ? [written] : [];
+  if (value === "") return [null, false];
+  const parsed = parseJson(/^(?:true|false)$/i.test(value) ? value.toLowerCase() : value);
+  return parsed === undefined ? [] : [parsed];
+}
+
+/** Empty when the schema does not limit the type. */
+function typesOf(schema: Json | undefined): Json[] {
+  if (!isJsonObject(schema)) return [];
+  if (schema.type !== undefined) return [schema.type].flat();
+  const choices = schema.anyOf ?? schema.oneOf;
+  const types = Array.isArray(choices) ? choices.map(typesOf) : [];
+  return types.some((choice) => choice.length === 0) ? [] : types.flat();
+}
+
+function fits(value: Json, types: readonly Json[]): boolean {
+  if (value === null) return types.includes("null");
+  if (Array.isArray(value)) return types.includes("array");
+  return types.includes(typeof value) || (Number.isInteger(value) && types.includes("integer"));
+}
