@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, parseJson } from "./json.ts";
+import { isJsonObject, type Json, type JsonObject, parseJson, unicodeEscape } from "./json.ts";
 import { ownWord } from "./synonyms.ts";
 
 export interface WrittenCall {
@@ -10,9 +10,6 @@ export interface WrittenCall {
   readonly json?: string | undefined;
 }
 
-/** A string, number or word in valid JSON. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+/g;
-
 /**
  * A value that its schema refuses is read the other way, at any depth. Any param may be text, since its spelling
  * carries no type. In JSON only an integer or a flag may, as it was written: `1.0` stays "1.0".
@@ -23,7 +20,7 @@ export function typedArguments(call: WrittenCall, inputSchema: JsonObject): Json
     const readings = [given, ...otherReadings(given, written)];
     const [value = given] = readings.filter((reading) => fits(reading, typesOf(schema)));
     if (typeof value !== "object" || value === null) return value;
-    const parts = (typeof written === "string" ? parseJson(withWordsQuoted(written)) : written) as JsonObject;
+    const parts = (typeof written === "string" ? parseAsWritten(written) : written) as JsonObject;
     if (Array.isArray(value)) return value.map((item, index) => typed(item, schema.items, parts?.[index]));
     const properties = isJsonObject(schema.properties) ? schema.properties : {};
     const entries = Object.entries(value).map(([key, part = null]) => {
@@ -44,16 +41,18 @@ export function jsonOf(call: WrittenCall): string {
 
 /** Those that would be written back another way, such as `1.0`. */
 export function respeltIntegers(json: string): string[] {
-  return (json.match(TOKEN) ?? []).filter((token) => isInteger(token) && `${Number(token)}` !== token);
+  return tokensOf(json).filter((token) => Number.isInteger(Number(token)) && `${Number(token)}` !== token);
 }
 
-/** The same JSON, with each integer and flag as a string that keeps its spelling. */
-function withWordsQuoted(json: string): string {
-  return json.replace(TOKEN, (token) => (isInteger(token) || /^[tf]/.test(token) ? `"${token}"` : token));
+/** Reads each integer and flag as a string that keeps its spelling. */
+function parseAsWritten(json: string): Json | undefined {
+  const isWord = (token: string): boolean => Number.isInteger(Number(token)) || /^[tf]/.test(token);
+  return parseJson(tokensOf(json).reduce((text, token) => text + (isWord(token) ? `"${token}"` : token), ""));
 }
 
-function isInteger(token: string): boolean {
-  return Number.isInteger(Number(token));
+/** Escaped quotes go first, since a pattern that steps over escapes overflows the stack on a long string. */
+function tokensOf(json: string): string[] {
+  return json.replace(/\\(["\\])/g, (_, sign) => unicodeEscape(sign)).match(/"[^"]*"|[\w.+-]+|\S/g) ?? [];
 }
 
 function otherReadings(value: Json, written: Json | undefined): Json[] {

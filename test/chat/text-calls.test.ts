@@ -97,3 +97,8 @@ test("arguments that nest 100,000 deep are kept as text", () => {
   expect(call.arguments.a === deep).toBe(true);
   expect(formatCall(callFromJson("f", `{"a":${deep}}`))).toMatch(/<cmd:arguments>/);
 });
+
+test("numbers are looked for only outside strings, however many escapes those hold", () => {
+  const a = `${"a\n".repeat(5e6)}\\":12345678901234567890,\\`;
+  expect(Object.keys(callFromJson("f", JSON.stringify({ a, b: 1 })))).toEqual(["name", "arguments"]);
+});

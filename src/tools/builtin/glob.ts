@@ -23,11 +23,9 @@ export function parseGlob(roots: readonly string[], glob = ""): Glob {
       `A glob may have ${LONGEST} characters, and ${MOST_STARS_IN_A_NAME} stars in one name.`,
     );
   const wanted = patterns.filter((pattern) => !pattern.startsWith("!"));
-  const included = wanted.flatMap(readingsOf).map((reading) => matcherOf(roots, reading));
-  const excluded = patterns
-    .filter((pattern) => pattern.startsWith("!"))
-    .flatMap((pattern) => readingsOf(pattern.slice(1)))
-    .map((reading) => matcherOf(roots, reading));
+  const matchers = (text: string): Glob["matches"][] => readingsOf(text).map((it) => matcherOf(roots, it));
+  const included = wanted.flatMap(matchers);
+  const excluded = patterns.flatMap((pattern) => (pattern.startsWith("!") ? matchers(pattern.slice(1)) : []));
   return {
     matches: (route, shown) =>
       (included.length === 0 || included.some((matches) => matches(route, shown))) &&
