@@ -28,7 +28,11 @@ export function followRoots(host: Host, file: WorkspaceFile): void {
   if (hasChanged) carryPreset(host, before);
   // A window may start before its folders are known, and all empty windows share one record.
   if (roots.length === 0) return;
-  if (hasChanged && before.length > 0) carryChats(before, roots);
+  if (hasChanged && before.length > 0) {
+    carryChats(before, roots);
+    // A saved workspace may never have been its first folder, which another window may have open.
+    if (recorded !== undefined || file.untitled) carrySidebar(before, roots);
+  }
   record.add("roots", JSON.stringify(roots));
 }
 
@@ -54,10 +58,15 @@ function carryChats(before: readonly string[], roots: readonly string[]): void {
   const inherited = remembered(roots, "inherited");
   const known = ownChatFolders(roots);
   for (const folder of ownChatFolders(before)) if (!known.includes(folder)) inherited.add(folder, "");
-  const drafts = remembered(before, "drafts");
-  for (const [chat, draft] of Object.entries(drafts.all())) {
-    remembered(roots, "drafts").add(chat, draft);
-    drafts.remove(chat);
+}
+
+/** A draft stays behind rather than replace one. */
+function carrySidebar(before: readonly string[], roots: readonly string[]): void {
+  const [from, to] = [remembered(before, "drafts"), remembered(roots, "drafts")];
+  for (const [chat, draft] of Object.entries(from.all())) {
+    if (chat in to.all()) continue;
+    to.add(chat, draft);
+    from.remove(chat);
   }
   const { chat = "" } = remembered(before, "choices").all();
   remembered(roots, "choices").add("chat", chat);

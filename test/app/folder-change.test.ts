@@ -114,3 +114,25 @@ test("chats, drafts and the shown chat follow the window, and no chat is moved",
   open(["web"]);
   expect(await titles()).toEqual([]);
 });
+
+test("a saved workspace that is first opened leaves its first folder's draft and chat to that window", () => {
+  const { host, open, change } = editorWindow();
+  open(["api"]);
+  const api = host.roots();
+  remembered(api, "choices").add("chat", "shown.chat.md");
+  saveDraft(api, "", { text: "Mine", attachments: [] });
+  change(["api", "web"], "saved.code-workspace");
+  expect([readDraft(api, "").text, readDraft(host.roots(), "").text]).toEqual(["Mine", ""]);
+  expect(remembered(host.roots(), "choices").all().chat).toBeUndefined();
+});
+
+test("a draft that follows the window replaces none that the new folders have", () => {
+  const { host, open, change } = editorWindow();
+  change(["api", "web"]);
+  const both = host.roots();
+  saveDraft(both, "", { text: "Of both", attachments: [] });
+  open(["api"]);
+  saveDraft(host.roots(), "", { text: "Of one", attachments: [] });
+  change(["api"]);
+  expect([readDraft(both, "").text, readDraft(host.roots(), "").text]).toEqual(["Of both", "Of one"]);
+});
