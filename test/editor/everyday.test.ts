@@ -107,3 +107,37 @@ test("a call that waits in the sidebar asks again after a reload", async () => {
   await panel.answered("Done.");
   expect(editor.read("asked.txt")).toBe("x");
 });
+
+test("Backspace outlasts a save that trims nothing, and a byte order mark added on disk stops no run", async () => {
+  await editor.set({ "files.autoSave": "onFocusChange" });
+  const file = await editor.openChat("# %% user\nHi\n");
+  await editor.press("Backspace");
+  await panel.box().click();
+  await eventually(() => editor.read(file)).toBe("# %% user\nHi");
+  await eventually(() => active("isDirty")).toBe(false);
+
+  editor.write({ [file]: "\ufeff# %% user\nHi" });
+  await eventually(encoding).toBe("utf8bom");
+  await editor.open(file);
+  editor.model.add(says("Hello"));
+  await editor.type(" there");
+  await editor.press("Shift+Enter");
+  await editor.answered(file, "Hi there\n\n# %% assistant\nHello");
+});
+
+test("an edit does not save a file that auto save holds back for its errors", async () => {
+  await editor.set({ "files.autoSave": "onWindowChange", "files.autoSaveWhenNoErrors": true });
+  editor.write({ "held.txt": "old\n" });
+  await editor.open("held.txt");
+  await editor.inHost((vscode) => {
+    const errors = vscode.languages.createDiagnosticCollection();
+    globalThis.registered.push(errors);
+    const error = new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), "Broken");
+    errors.set(vscode.window.activeTextEditor.document.uri, [error]);
+  });
+  await editor.type("mine");
+  editor.model.add(calls("edit_file", { path: "held.txt", old_text: "old", new_text: "new" }), says("Done."));
+  await panel.send("Go");
+  await panel.answered("Done.");
+  expect([editor.read("held.txt"), await editor.text("held.txt")]).toEqual(["old\n", "new\nmine"]);
+});

@@ -27,7 +27,7 @@ export const editorPort: EditorPort = {
     edit.replace(document.uri, lines, after.slice(start, after.length - (before.length - end)));
     if (!(await vscode.workspace.applyEdit(edit))) return false;
     // Auto save would come too late for the next command. A formatter's changes would pass for the person's.
-    if (vscode.workspace.getConfiguration("files", document).get("autoSave") !== "off")
+    if (isAutoSaved(document))
       await (tidiesOnSave(document) ? saveWithoutParticipants : saveAsUsual)(document);
     return true;
   },
@@ -69,6 +69,12 @@ export const editorPort: EditorPort = {
     });
   },
 };
+
+/** A save that depends on there being no errors is left to VS Code, since those of an edit come later. */
+function isAutoSaved(document: vscode.TextDocument): boolean {
+  const settings = vscode.workspace.getConfiguration("files", document);
+  return settings.get("autoSave") !== "off" && !settings.get("autoSaveWhenNoErrors");
+}
 
 /** Language servers check open documents, so there is nothing to wait for otherwise. */
 async function diagnosticsSettled(path: string): Promise<void> {

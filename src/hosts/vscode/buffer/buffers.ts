@@ -26,7 +26,7 @@ export function watchBuffers(): vscode.Disposable {
     workspace.onDidChangeTextDocument((event) => {
       const buffer = buffers.get(event.document);
       if (!buffer) return;
-      if (event.contentChanges.length > 0) buffer.saved.didChangeText();
+      if (event.contentChanges.length > 0) buffer.saved.didChangeText(() => buffer.tracked.passedOn().text());
       buffer.tracked.accept(event);
       // VS Code may guess the encoding anew whenever it reads the file.
       void reopenAsUnicode(event.document);

@@ -29,8 +29,10 @@ export class SavedFile {
     this.caughtUp.fire();
   }
 
-  didChangeText(): void {
+  didChangeText(textBefore: () => string): void {
     if (this.catchUp()) this.wasReloaded = true;
+    // VS Code reports no change when it reads the same text in other bytes, as with a new byte order mark.
+    else this.catchUp(textBefore);
   }
 
   /** Rejects if the document could be saved only over what another program wrote. */
@@ -47,10 +49,10 @@ export class SavedFile {
   }
 
   /** The text is compared, since a document still claims to be clean at its first keystroke. */
-  private catchUp(): boolean {
+  private catchUp(text = (): string => this.document.getText()): boolean {
     const { document } = this;
     if (document.isDirty || !this.hasChanged()) return false;
-    if (withLf(readChatTextOrEmpty(document.fileName)) !== withLf(document.getText())) return false;
+    if (withLf(readChatTextOrEmpty(document.fileName)) !== withLf(text())) return false;
     this.didSave();
     return true;
   }

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { type Edit, editBetween } from "../../../chat/edit.ts";
 import { type Chat, parseChat } from "../../../chat/parse.ts";
 import { Revision } from "../../../chat/revision.ts";
+import { tidiesOnSave } from "./save-participants.ts";
 import { submit } from "./submit.ts";
 
 /** A change of more edits than this, such as a formatter's, is parsed as one. */
@@ -84,7 +85,7 @@ function isByHand(event: vscode.TextDocumentChangeEvent, before: Revision): bool
   if (trims)
     return (
       // Such a save trims at the caret too, just as Backspace does.
-      !savesOnLeaving(document) &&
+      !tidiesOnLeaving(document) &&
       contentChanges.every(({ range }) =>
         editor.selections.some((selection) => selection.intersection(range)),
       )
@@ -97,7 +98,7 @@ function isByHand(event: vscode.TextDocumentChangeEvent, before: Revision): bool
   );
 }
 
-function savesOnLeaving(document: vscode.TextDocument): boolean {
+function tidiesOnLeaving(document: vscode.TextDocument): boolean {
   const autoSave = vscode.workspace.getConfiguration("files", document).get("autoSave");
-  return autoSave === "onFocusChange" || autoSave === "onWindowChange";
+  return (autoSave === "onFocusChange" || autoSave === "onWindowChange") && tidiesOnSave(document);
 }
