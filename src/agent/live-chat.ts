@@ -5,6 +5,7 @@ import { type Queued, splitQueue } from "../chat/queue.ts";
 import { Revision } from "../chat/revision.ts";
 import { oneAtATime } from "../common/one-at-a-time.ts";
 import { type ChatFile, checkChatSize } from "../storage/chat-file.ts";
+import { ReplacedOnDisk } from "../storage/disk-file.ts";
 import type { Journal } from "../storage/journal.ts";
 import { Backlog, type Loss } from "./backlog.ts";
 import { UnsavedEditLog } from "./unsaved-edits.ts";
@@ -147,6 +148,13 @@ export class LiveChat {
   }
 
   save(): Promise<void> {
+    return this.landAndSave().catch((error: unknown) => {
+      if (error instanceof ReplacedOnDisk) this.log?.fileWasReplaced();
+      throw error;
+    });
+  }
+
+  private landAndSave(): Promise<void> {
     const landed = this.landed();
     if (!this.autoSave) return landed;
     const endSave = this.log?.beginSave();

@@ -64,6 +64,13 @@ export class UnsavedEditLog {
     return this.journal.beginSave();
   }
 
+  /** The person now keeps or drops the editor's text, and no later run may put it into what took its place. */
+  fileWasReplaced(): void {
+    this.latest = undefined;
+    this.draft = undefined;
+    this.journal.add({ replaced: true });
+  }
+
   /** An editor backs up unsaved text only when it pauses, and a stream keeps it from pausing. */
   private addDraft(before: string, now: string): void {
     if (before === now) return;

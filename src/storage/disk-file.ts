@@ -16,6 +16,16 @@ interface Stored {
   readonly version: string;
 }
 
+/** Another program has written the file under an editor's unsaved text. */
+export class ReplacedOnDisk extends Failure {
+  constructor(
+    message: string,
+    readonly path: string,
+  ) {
+    super(message);
+  }
+}
+
 export function readChatText(path: string): string {
   return readNamed(path).text;
 }

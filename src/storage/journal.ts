@@ -47,6 +47,8 @@ type Entry =
   | { readonly queue: UnsavedQueue }
   /** The draft is now its first `kept` characters and this. */
   | { readonly draft: string; readonly kept: number }
+  /** The text and messages up to here belong to a file that has been replaced. */
+  | { readonly replaced: true }
   /** A call is about to take effect. */
   | { readonly started: string; readonly subTask?: SubTask }
   /** The first `saved` entries are reflected in the file on disk. */
@@ -78,9 +80,9 @@ export class Journal {
   }
 
   get leftovers(): Leftovers {
-    const edits: UnsavedEdit[] = [];
+    let edits: UnsavedEdit[] = [];
     let queue: UnsavedQueue | undefined;
-    const drafts: string[] = [];
+    let drafts: string[] = [];
     const started = new Map<string, SubTask | undefined>();
     for (const { entry } of this.unsaved) {
       const last = edits.at(-1);
@@ -88,6 +90,7 @@ export class Journal {
       if ("more" in entry && last) edits[edits.length - 1] = { ...last, text: last.text + entry.more };
       if ("queue" in entry) queue = entry.queue;
       if ("draft" in entry) drafts.push((drafts.at(-1) ?? "").slice(0, entry.kept) + entry.draft);
+      if ("replaced" in entry) [edits, queue, drafts] = [[], undefined, []];
       if ("started" in entry) started.set(entry.started, entry.subTask);
     }
     const raw = drafts.pop();

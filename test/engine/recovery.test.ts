@@ -7,7 +7,7 @@ import { recoverChat, withUnsaved } from "../../src/app/history/unsaved.ts";
 import { admitEdit, DRAFT_OPENING, queueEdit } from "../../src/chat/queue-edits.ts";
 import { runQueueCommand } from "../../src/hosts/cli/queue-commands.ts";
 import { stateFolder } from "../../src/storage/chat-folders.ts";
-import { diskChatFile } from "../../src/storage/disk-file.ts";
+import { diskChatFile, ReplacedOnDisk } from "../../src/storage/disk-file.ts";
 import { Journal } from "../../src/storage/journal.ts";
 import { lockPath } from "../../src/storage/lock.ts";
 import { bufferOver, engineProject } from "../support/engine.ts";
@@ -35,6 +35,31 @@ test("what an editor never saved is put back, and its call does not run twice", 
     "",
   ]);
   expect(project.read("runs")).toBe("x\n");
+});
+
+test("what waited in an editor is not sent in a chat that replaced its file", async () => {
+  const project = await engineProject({ chat: ASKED, script: [reply(says("A."), hangs()), says("B.")] });
+  const buffer = bufferOver(project.path);
+  const save = () => Promise.reject(new ReplacedOnDisk("replaced", project.path));
+  const run = project.run({ file: { ...buffer, save } });
+  await soon(() => expect(buffer.text).toContain("A."));
+  await project.queue({ kind: "add", text: "Delete the tests", lane: "later" });
+  await project.queue({ kind: "submit" });
+  buffer.edit(buffer.text.length, 0, "my draft");
+  writeFileSync(project.path, "# %% user\nAnother branch\n\n# %% assistant\n");
+  project.cancel();
+  await expect(run).rejects.toThrow("replaced");
+  await recoverChat(diskChatFile(project.path), () => expect.unreachable());
+  expect(project.blocks().map(({ text }) => text)).toEqual(["Another branch", ""]);
+});
+
+test("a replaced file leaves the journal's started calls", async () => {
+  const { path } = await engineProject({ chat: ASKED });
+  const journal = new Journal(stateFolder(path));
+  journal.add({ started: "call" });
+  journal.add({ replaced: true });
+  journal.close("keep");
+  expect([...new Journal(stateFolder(path)).leftovers.started.keys()]).toEqual(["call"]);
 });
 
 describe("after a crash in an editor", () => {

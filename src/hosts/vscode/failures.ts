@@ -1,9 +1,11 @@
+import * as vscode from "vscode";
 import { NoModelFailure } from "../../app/models/select-config.ts";
 import { strings as modelStrings } from "../../app/models/strings.ts";
 import { configFilePath } from "../../app/settings/config-file.ts";
 import { strings as settingsStrings } from "../../app/settings/strings.ts";
 import { Failure, messageOf, SettingsFailure } from "../../common/failure.ts";
 import { ProviderFailure } from "../../providers/reply.ts";
+import { ReplacedOnDisk } from "../../storage/disk-file.ts";
 import { type Buttons, command, FixableFailure, notify } from "./notices.ts";
 import { output } from "./output.ts";
 import { strings } from "./strings.ts";
@@ -17,6 +19,10 @@ export function showFailure(error: unknown, retry?: () => unknown): void {
 
 function fixesFor(failure: Failure, retry?: () => unknown): Buttons {
   if (failure instanceof FixableFailure) return failure.fixes;
+  if (failure instanceof ReplacedOnDisk) {
+    const compare = command("workbench.files.action.compareWithSaved", vscode.Uri.file(failure.path));
+    return { [strings.compareWithDisk]: compare };
+  }
   const editConfig = { [strings.editConfig]: command("chatmd.editApiConfig") };
   if (failure instanceof NoModelFailure) return { [strings.addConfig]: command("chatmd.addApiConfig") };
   if (failure instanceof ProviderFailure)

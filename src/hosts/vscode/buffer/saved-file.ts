@@ -2,9 +2,8 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { withLf } from "../../../common/line-ends.ts";
-import { readChatTextOrEmpty } from "../../../storage/disk-file.ts";
+import { ReplacedOnDisk, readChatTextOrEmpty } from "../../../storage/disk-file.ts";
 import { nextEvent } from "../next-event.ts";
-import { command, FixableFailure } from "../notices.ts";
 import { strings } from "../strings.ts";
 
 /** How long after a write to the file VS Code may take to report its own save, or to read the file again. */
@@ -42,9 +41,7 @@ export class SavedFile {
     while (this.hasChanged() && !document.isClosed) {
       const caughtUp = await nextEvent(this.caughtUp.event, () => true, NOTICE_MS);
       if (!caughtUp && this.hasChanged())
-        throw new FixableFailure(strings.replacedOnDisk(basename(document.fileName)), {
-          [strings.compareWithDisk]: command("workbench.files.action.compareWithSaved", document.uri),
-        });
+        throw new ReplacedOnDisk(strings.replacedOnDisk(basename(document.fileName)), document.fileName);
     }
   }
 
