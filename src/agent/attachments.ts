@@ -14,7 +14,7 @@ import type { Attachment } from "../prompt/sources.ts";
 import { linksOf } from "../prompt/user-content.ts";
 import type { Snapshot, Snapshots } from "../storage/snapshots.ts";
 import { decodeText, type EncodingScope } from "../tools/builtin/encoding.ts";
-import { unsavedPath } from "../tools/builtin/text-file.ts";
+import { unsavedBytes } from "../tools/builtin/text-file.ts";
 import { decideAll, type Gate, passGate } from "./gate.ts";
 import { strings } from "./strings.ts";
 
@@ -103,7 +103,7 @@ export class Attachments {
     const stats = statSync(path);
     if (stats.isDirectory()) return undefined;
     if (!stats.isFile()) throw new Failure(strings.unsupportedAttachment(target));
-    const unsaved = this.unsavedBytes(path);
+    const unsaved = unsavedBytes(this.options.workspace, path);
     if ((unsaved?.length ?? stats.size) > LIMIT_MB * 2 ** 20)
       throw new TooLarge(strings.attachmentTooLarge(target, LIMIT_MB));
 
@@ -124,13 +124,6 @@ export class Attachments {
     } catch (error) {
       throw new Failure(strings.unreadableAttachment(target, messageOf(error)));
     }
-  }
-
-  private unsavedBytes(path: string): Buffer | undefined {
-    const { workspace } = this.options;
-    const name = unsavedPath(workspace, path);
-    const text = name && workspace.editor?.unsavedText(name);
-    return text === undefined ? undefined : Buffer.from(text);
   }
 
   private async contentOf({ target }: Link, path: string, snapshot: Snapshot): Promise<Attachment> {

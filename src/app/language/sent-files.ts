@@ -2,9 +2,12 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { linkedPath, snapshotKey, wordsHash } from "../../agent/attachments.ts";
 import { type Block, type Chat, perBlock } from "../../chat/parse.ts";
+import { sha256 } from "../../common/hash.ts";
 import { linksOf } from "../../prompt/user-content.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import { chatSnapshots } from "../../storage/snapshots.ts";
+import { unsavedBytes } from "../../tools/builtin/text-file.ts";
+import type { Host } from "../host.ts";
 
 export interface SentFiles {
   /** The targets of a message whose files are no longer what was sent. */
@@ -15,7 +18,7 @@ export interface SentFiles {
 
 const hashOf = perBlock((block) => ({ hash: linksOf(block).length > 0 ? wordsHash(block) : undefined }));
 
-export function sentFiles(realChatPath: string): SentFiles {
+export function sentFiles(realChatPath: string, editor?: Host["editor"]): SentFiles {
   const state = stateFolder(realChatPath);
   /** By snapshot, the outcome of the last comparison, which holds until either side is written. */
   const compared = new Map<string, { stamp: string; differs: boolean }>();
@@ -26,6 +29,8 @@ export function sentFiles(realChatPath: string): SentFiles {
     if (sent === undefined) return false;
     try {
       const path = linkedPath(target, dirname(realChatPath));
+      const unsaved = unsavedBytes({ editor }, path);
+      if (unsaved) return sha256(unsaved) !== sent;
       const stats = statSync(path);
       const stamp = `${sent} ${stats.size} ${stats.mtimeMs}`;
       if (compared.get(key)?.stamp !== stamp) {

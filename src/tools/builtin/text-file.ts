@@ -43,6 +43,12 @@ export function unsavedPath({ editor }: Pick<Workspace, "editor">, path: string)
   return editor && [path, realPath(path)].find((name) => editor.unsavedText(name) !== undefined);
 }
 
+export function unsavedBytes(workspace: Pick<Workspace, "editor">, path: string): Buffer | undefined {
+  const name = unsavedPath(workspace, path);
+  const text = name && workspace.editor?.unsavedText(name);
+  return text === undefined ? undefined : Buffer.from(text);
+}
+
 /** `known` saves a second read when the caller has the bytes already. */
 export async function loadText(workspace: Workspace, target: Target, known?: Buffer): Promise<TextFile> {
   const configured = await configuredEncoding(workspace, target.path);

@@ -105,6 +105,9 @@ test("a changed attachment is sent anew only once it is refreshed", async () => 
     chat.blocks.filter((block) => block.raw.includes("See [")).map((block) => sent.changed(chat, block));
   const request = async () => JSON.stringify(await project.request());
   expect(changed()).toEqual([["notes.txt"], []]);
+  const inEditor = sentFiles(project.path, { unsavedText: () => "first" });
+  const messages = chat.blocks.filter((block) => block.raw.includes("See ["));
+  expect(messages.map((block) => inEditor.changed(chat, block))).toEqual([[], ["notes.txt"]]);
   expect(await request()).toContain("\\nfirst\\n");
 
   sent.refresh(chat, chat.blocks[0], "notes.txt");

@@ -20,7 +20,7 @@ export function offerActions(session: Session, events: EditorEvents): vscode.Dis
   function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
     const path = realPath(document.fileName);
     const chat = chatOf(document);
-    const sent = sentByChat.get(document) ?? sentFiles(path);
+    const sent = sentByChat.get(document) ?? sentFiles(path, session.host.editor);
     sentByChat.set(document, sent);
     const views = editorsOf(document).map(linesAround);
     const actions = actionsOf(chat, views, stateOf(path), (block) => sent.changed(chat, block));
