@@ -60,9 +60,19 @@ export function homePaths(entries: readonly string[], home: string, env: Environ
 
 /** Where `env` has put `entry`, or a part of it. A variable may hold a list, as `KUBECONFIG` does. */
 export function movedPaths(entry: string, home: string, env: Environment): string[] {
-  return Object.entries(MOVED_BY).flatMap(([variable, usual]) => {
-    if (!`${entry}/`.startsWith(`${usual}/`) && !usual.startsWith(`${entry}/`)) return [];
+  return moversOf(entry).flatMap(([variable, usual]) => {
     const places = env[variable]?.split(delimiter).filter(Boolean) ?? [];
     return places.map((place) => join(expandHome(place, home), entry.slice(usual.length)));
   });
+}
+
+const movers = new Map<string, [variable: string, usual: string][]>();
+
+/** Kept, since every command asks for each entry. */
+function moversOf(entry: string): [variable: string, usual: string][] {
+  const overlaps = (usual: string): boolean =>
+    `${entry}/`.startsWith(`${usual}/`) || usual.startsWith(`${entry}/`);
+  const found = movers.get(entry) ?? Object.entries(MOVED_BY).filter(([, usual]) => overlaps(usual));
+  movers.set(entry, found);
+  return found;
 }

@@ -45,12 +45,11 @@ export function cacheRules(command: string, roots: readonly string[], home: stri
   return CACHES.flatMap(([programs, entries]) => {
     const isNamed = new RegExp(`${PROGRAM_POSITION}(${programs})(\\s|$)`).test(command);
     return entries.flatMap((entry): Rule[] => {
-      const usual = [join(home, onThisSystem(entry))].filter(isCache);
-      const moved = movedPaths(entry, home, process.env).filter(isCache);
-      if (isNamed) (moved.length > 0 ? moved : usual).forEach(ensureFolder);
-      return [...usual, ...moved]
-        .filter(statsAt)
-        .map((folder) => ({ kind: "write", path: resolved(folder) }));
+      const usual = join(home, onThisSystem(entry));
+      const moved = movedPaths(entry, home, process.env);
+      if (isNamed) (moved.length > 0 ? moved : [usual]).filter(isCache).forEach(ensureFolder);
+      const present = [usual, ...moved].filter((folder) => statsAt(folder) && isCache(folder));
+      return present.map((folder) => ({ kind: "write", path: resolved(folder) }));
     });
   });
 }
