@@ -60,7 +60,7 @@ async function buildHosts() {
     bundle({
       prefix: "extension",
       input: { extension: "src/hosts/vscode/extension.ts", preview: "src/hosts/vscode/language/preview.ts" },
-      groups: { "chat-path": ["chat/path.ts"], core: ["app/engine.ts"] },
+      groups: { "chat-path": ["common/chat-path.ts"], core: ["app/engine.ts"] },
     }),
     bundle({ prefix: "stamp", input: { "stamp-thread": "src/storage/checkpoints/stamp-thread.ts" } }),
   ]);

@@ -5,6 +5,10 @@ export function configFolder(): string {
   return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "chatmd");
 }
 
+export function configFilePath(): string {
+  return join(configFolder(), "config.json");
+}
+
 export function dataFolder(): string {
   return join(process.env.XDG_DATA_HOME || platformDataFolder(), "chatmd");
 }

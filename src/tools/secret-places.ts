@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { homePaths } from "../common/home-paths.ts";
 import { isInside } from "../common/paths.ts";
 import type { Places } from "../policy/context.ts";
 import { REGISTRY_SETTINGS, SENSITIVE_HOME_PATHS } from "../policy/sensitive.ts";
-import { configFolder, dataFolder } from "../storage/folders.ts";
+import { configFilePath, configFolder, dataFolder } from "../storage/folders.ts";
 import { realPath } from "../storage/real-path.ts";
 import { statsAt } from "../storage/stats.ts";
 import { resolved } from "./sandbox/files.ts";
@@ -30,7 +30,7 @@ export function secretPlaces(
  * is a link into a dotfiles folder.
  */
 export function realStores(entries: readonly string[], home: string, roots: readonly string[]): string[] {
-  return [...homePaths(entries, home, process.env), join(configFolder(), "config.json")]
+  return [...homePaths(entries, home, process.env), configFilePath()]
     .flatMap((path) => (isAbsolute(path) ? path : roots.map((root) => resolve(root, path))))
     .filter(statsAt)
     .map(resolved)

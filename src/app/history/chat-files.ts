@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { ownChatsFolder, stateFolder } from "../../storage/chat-folders.ts";
 import { recordStateOwner } from "../../storage/chat-state.ts";
 import { realPath } from "../../storage/real-path.ts";

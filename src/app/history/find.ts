@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { codeOf, Failure } from "../../common/failure.ts";
 import { isInside } from "../../common/paths.ts";
 import { scrubEnvironment } from "../../policy/environment.ts";

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import * as v from "valibot";
 import { editBetween } from "../../chat/edit.ts";
 import { parseChat } from "../../chat/parse.ts";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { Failure, SettingsFailure } from "../../common/failure.ts";
 import { foldersAbove, isInside } from "../../common/paths.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";

@@ -5,7 +5,7 @@ import { editBetween } from "../../chat/edit.ts";
 import { findLinks, linkTo } from "../../chat/links.ts";
 import { formatNote, splitNotes } from "../../chat/notes.ts";
 import { type Block, parseChat } from "../../chat/parse.ts";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { Failure } from "../../common/failure.ts";
 import { sha256 } from "../../common/hash.ts";
 import { isJsonObject } from "../../common/json.ts";

@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { bodyOf } from "../../chat/body.ts";
 import { type Block, parseChat } from "../../chat/parse.ts";
-import { isChatPath } from "../../chat/path.ts";
 import { readResult } from "../../chat/results.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { resolveLink } from "../../common/paths.ts";
 import { type Assets, chatAssets } from "../../storage/assets.ts";
 import { readChatTextOrEmpty } from "../../storage/disk-file.ts";

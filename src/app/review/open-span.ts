@@ -1,4 +1,4 @@
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { isInside } from "../../common/paths.ts";
 import {
   type OpenSpanEntry,

@@ -1,5 +1,5 @@
 import type { LiveChat } from "../../agent/live-chat.ts";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { messageOf } from "../../common/failure.ts";
 import { oneAtATime } from "../../common/one-at-a-time.ts";
 import { assetsFolder, stateFolder, timeStampedName } from "../../storage/chat-folders.ts";

@@ -1,16 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { decodeUnicode } from "../../common/decode.ts";
 import { codeOf, messageOf, SettingsFailure } from "../../common/failure.ts";
 import { readJsonc } from "../../config/jsonc.ts";
 import { type Layer, readLayer, type Source } from "../../config/layer.ts";
-import { configFolder } from "../../storage/folders.ts";
+import { configFilePath } from "../../storage/folders.ts";
 import type { Host, RawSettings } from "../host.ts";
 import { strings } from "./strings.ts";
-
-export function configFilePath(): string {
-  return join(configFolder(), "config.json");
-}
 
 /** Undefined when it is missing, or is something like a link to a device, which would never end. */
 export function settingsBytes(path: string): Buffer | undefined {

@@ -2,11 +2,12 @@ import { messageOf, SettingsFailure } from "../../common/failure.ts";
 import { withValue } from "../../config/jsonc-edit.ts";
 import { type Entry, PREFIX, type Source } from "../../config/layer.ts";
 import type { SettingValues } from "../../config/schema.ts";
+import { configFilePath } from "../../storage/folders.ts";
 import { writeAtomically } from "../../storage/held-files.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Host } from "../host.ts";
-import { configFilePath, decodeSettings, editorSource, fileSource, settingsBytes } from "./config-file.ts";
+import { decodeSettings, editorSource, fileSource, settingsBytes } from "./config-file.ts";
 import { strings } from "./strings.ts";
 
 type Path = readonly [keyof SettingValues, ...string[]];

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { withDefaultSkills } from "../../app/skills/selection.ts";
 import { blockMarker } from "../../chat/markers.ts";
 import { parseChat } from "../../chat/parse.ts";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { Failure, messageOf } from "../../common/failure.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import { forgetCheckpoints } from "../../storage/checkpoints/ledger.ts";

@@ -1,6 +1,6 @@
 import type { Host } from "../../app/host.ts";
-import { configFilePath } from "../../app/settings/config-file.ts";
 import type { DialogResult } from "../../app/setup/dialogs/dialog.ts";
+import { configFilePath } from "../../storage/folders.ts";
 import { EXIT, WrongUsage } from "./command.ts";
 import { strings } from "./strings.ts";
 import { tell } from "./terminal/output.ts";

@@ -1,5 +1,5 @@
 import { version } from "../../../package.json";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { Failure, SettingsFailure } from "../../common/failure.ts";
 import { setLanguage } from "../../common/language.ts";
 import { visible } from "../../common/visible.ts";

@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import * as vscode from "vscode";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { Failure } from "../../common/failure.ts";
 import { isInside } from "../../common/paths.ts";
 import { checkChatSize } from "../../storage/chat-file.ts";

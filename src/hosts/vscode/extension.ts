@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isChatPath } from "../../chat/path.ts";
+import { isChatPath } from "../../common/chat-path.ts";
 import { extendMarkdownIt } from "./language/preview-hook.ts";
 import type { Session } from "./session.ts";
 

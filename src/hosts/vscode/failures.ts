@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import { NoModelFailure } from "../../app/models/select-config.ts";
 import { strings as modelStrings } from "../../app/models/strings.ts";
-import { configFilePath } from "../../app/settings/config-file.ts";
 import { strings as settingsStrings } from "../../app/settings/strings.ts";
 import { Failure, messageOf, SettingsFailure } from "../../common/failure.ts";
 import { ProviderFailure } from "../../providers/reply.ts";
 import { ReplacedOnDisk } from "../../storage/disk-file.ts";
+import { configFilePath } from "../../storage/folders.ts";
 import { type Buttons, command, FixableFailure, notify } from "./notices.ts";
 import { output } from "./output.ts";
 import { strings } from "./strings.ts";

@@ -1,14 +1,6 @@
-import {
-  chmodSync,
-  closeSync,
-  lstatSync,
-  openSync,
-  rmSync,
-  type Stats,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { chmodSync, closeSync, lstatSync, openSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { writeAtomically } from "../held-files.ts";
+import { overwrite } from "../overwrite.ts";
 import { getObject } from "./objects.ts";
 import { onDisk } from "./raw-names.ts";
 import { type FileVersion, linksOf, modeOf, type Version } from "./versions.ts";
@@ -34,12 +26,7 @@ function restoreInPlace(place: string | Buffer, before: FileVersion, after: File
   const [old, fresh] = [getObject(before.hash), getObject(after.hash)];
   if (isOwn(stats)) chmodSync(place, before.mode | OWNER_WRITES);
   if (!mayWrite(place)) return false;
-  try {
-    overwrite(place, fresh);
-  } catch (error) {
-    overwrite(place, old);
-    throw error;
-  }
+  overwrite(place, old, fresh);
   return true;
 }
 
@@ -65,10 +52,4 @@ function mayWrite(place: string | Buffer): boolean {
   } catch {
     return false;
   }
-}
-
-/** It is cut only afterwards, so on a full disk the old content still has its room. */
-function overwrite(place: string | Buffer, bytes: Buffer): void {
-  writeFileSync(place, bytes, { flag: "r+" });
-  truncateSync(place, bytes.length);
 }

@@ -108,7 +108,8 @@ function replaceInTurn(
   for (const [index, replacement] of replacements.entries()) {
     try {
       const result = replaceIn(text, replacement);
-      spans = spansAfter(spans, withLf(text), withLf(replacement.old_text), withLf(replacement.new_text));
+      if (spans.length > 0)
+        spans = spansAfter(spans, withLf(text), withLf(replacement.old_text), withLf(replacement.new_text));
       text = result.text;
       count += result.count;
     } catch (error) {

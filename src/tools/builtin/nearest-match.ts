@@ -31,9 +31,10 @@ export function describeMiss(text: string, wanted: string): string {
 
 /** A cause is named only if undoing it gives a match. */
 function copyingSlip(text: string, wanted: string): string | undefined {
+  const dense = withoutSpace(text);
   const fits = (mended: string): boolean =>
-    mended !== wanted && mended.trim() !== "" && withoutSpace(text).includes(withoutSpace(mended));
-  if (withoutSpace(text).includes(withoutSpace(wanted))) return undefined;
+    mended !== wanted && mended.trim() !== "" && dense.includes(withoutSpace(mended));
+  if (dense.includes(withoutSpace(wanted))) return undefined;
   if (fits(wanted.replace(LINE_NUMBER, "")))
     return "Its lines start with line numbers, which are not in the file. Leave them out of old_text and new_text.";
   if (fits(wanted.replace(/\\[nrt]/g, " ")))

@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, type Stats, statSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Failure } from "../../common/failure.ts";
+import { overwrite } from "../../storage/overwrite.ts";
 import { readIfPresent } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Workspace } from "../workspace.ts";
@@ -112,19 +113,4 @@ async function encodeExactly({ shown, encoding }: TextFile, text: string): Promi
     `${shown} is in ${encoding.name}, which cannot hold ${lost}. Nothing was written. ` +
       "Use an escape sequence or other characters.",
   );
-}
-
-/** In place, because a renamed copy would lose hard links, the owner and extended attributes. */
-function overwrite(path: string, before: Buffer, after: Buffer): void {
-  const put = (bytes: Buffer): void => {
-    writeFileSync(path, bytes, { flag: "r+" });
-    truncateSync(path, bytes.length);
-  };
-  try {
-    put(after);
-  } catch (error) {
-    // On a full disk the old blocks are still the file's, so the old bytes fit.
-    put(before);
-    throw error;
-  }
 }

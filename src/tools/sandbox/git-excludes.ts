@@ -31,7 +31,8 @@ export async function excludesFile(
 
 /** The chat changes with every step, so once committed it would stand in the way of each checkout and rebase. */
 function chatPatterns({ chatPath, parentPath = chatPath, assetsFolder, roots }: Workspace): string[] {
-  const inProject = (path: string): boolean => isInsideAny(roots.map(resolved), path);
+  const realRoots = roots.map(resolved);
+  const inProject = (path: string): boolean => isInsideAny(realRoots, path);
   // A folder of the user's choosing may hold files of the project too.
   const assets = ASSET_NAMES.map((name) => `${ignorePattern(assetsFolder)}/${name}`);
   return [
@@ -68,9 +69,8 @@ export async function userExcludes(
   roots: readonly string[],
   folders: readonly string[] = [],
 ): Promise<string> {
-  const inRoots = [...roots, ...folders]
-    .map(resolved)
-    .filter((path) => isInsideAny(roots.map(resolved), path));
+  const realRoots = roots.map(resolved);
+  const inRoots = [...realRoots, ...folders.map(resolved).filter((path) => isInsideAny(realRoots, path))];
   const checkouts = [...new Set(inRoots.flatMap((folder) => checkoutOf(folder) ?? []))];
   const places = { ...secretPlaces(roots), readableFolders: [] };
   const [global = "", ...local] = await Promise.all(
@@ -79,7 +79,8 @@ export async function userExcludes(
   // A command may have written a repository's config, and gets to read what this returns.
   const isReadable = (path: string): boolean =>
     isInsideAny([places.home, ...checkouts], path) && !isSensitive(path, places);
-  const paths = [resolvedOutside(roots, global), ...local.map(resolved).filter(isReadable)];
+  const users = resolvedOutside(roots, global);
+  const paths = [users, ...local.map(resolved).filter((path) => path !== users && isReadable(path))];
   return [...new Set(paths)].map((path) => smallFile(path)?.toString() ?? "").join("\n");
 }
 

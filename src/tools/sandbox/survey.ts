@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as yieldToHost } from "node:timers/promises";
+import { isChatPath } from "../../common/chat-path.ts";
 import { globToRegex } from "../../policy/path-matching.ts";
 import { PROTECTED_PATHS } from "../../policy/protected.ts";
 import { SENSITIVE_FOLDER_NAMES, SENSITIVE_NAMES } from "../../policy/sensitive.ts";
@@ -43,7 +44,6 @@ interface SurveyLimits {
 
 export const SENSITIVE_NAME = new RegExp(`^(${SENSITIVE_NAMES.map(globToRegex).join("|")})$`, "i");
 const PROTECTED_NAMES = new Set(PROTECTED_PATHS.map((path) => path.split("/")[0]));
-const CHAT_NAME = /\.chat\.md$/i;
 const FOLDERS_PER_TURN = 1000;
 const OWNER_CAN_LIST = 0o500;
 
@@ -104,7 +104,7 @@ function list(folder: Folder, stat: Stats): Listing {
       const path = join(folder.path, name);
       links.push({ path, target: resolved(path) });
     } else if (inSensitiveFolder || SENSITIVE_NAME.test(name)) maybeSensitive.push(join(folder.path, name));
-    else if (CHAT_NAME.test(name) && entry.isFile()) chats.push(join(folder.path, name));
+    else if (isChatPath(name) && entry.isFile()) chats.push(join(folder.path, name));
   }
   folder.children = children;
   const chatsWithLock = chats.filter((chat) => statsAt(lockPath(chat)));

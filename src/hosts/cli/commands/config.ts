@@ -1,4 +1,3 @@
-import { configFilePath } from "../../../app/settings/config-file.ts";
 import { peekSettings } from "../../../app/settings/load.ts";
 import { addConfig } from "../../../app/setup/dialogs/add-config.ts";
 import { chooseModel, chooseThinkingDepth, excludeModels } from "../../../app/setup/dialogs/choose-model.ts";
@@ -9,6 +8,7 @@ import type { Entry } from "../../../config/layer.ts";
 import { configIfReadable, configuredModel } from "../../../config/named-config.ts";
 import { settingsProblems } from "../../../config/problems.ts";
 import { isSameName } from "../../../config/selection.ts";
+import { configFilePath } from "../../../storage/folders.ts";
 import { BadArgument, type Command, EXIT, oneOf, readArguments, type Usage } from "../command.ts";
 import { type Dialog, runInTerminal } from "../dialog.ts";
 import { ROOT_FLAG } from "../flags.ts";

@@ -8,7 +8,7 @@ import { strings } from "../../../app/history/strings.ts";
 import { deleteChat, deletedChats, undeleteChat } from "../../../app/history/trash.ts";
 import type { Label } from "../../../app/history/view.ts";
 import { withChatLock } from "../../../app/history/with-lock.ts";
-import { isChatPath } from "../../../chat/path.ts";
+import { isChatPath } from "../../../common/chat-path.ts";
 import { clip } from "../../../common/clip.ts";
 import { Failure } from "../../../common/failure.ts";
 import type { Person } from "../../../common/person.ts";

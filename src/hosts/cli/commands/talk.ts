@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { latestOwnChat } from "../../../app/own-chats.ts";
-import { isChatPath } from "../../../chat/path.ts";
+import { isChatPath } from "../../../common/chat-path.ts";
 import { Failure } from "../../../common/failure.ts";
 import { strings as storageStrings } from "../../../storage/strings.ts";
 import { attachable, messageWith } from "../attachments.ts";

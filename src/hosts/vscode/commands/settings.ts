@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import { configFilePath } from "../../../app/settings/config-file.ts";
 import { addConfig } from "../../../app/setup/dialogs/add-config.ts";
 import { addServer } from "../../../app/setup/dialogs/add-mcp-server.ts";
 import {
@@ -14,6 +13,7 @@ import { editConfig, removeConfig, selectConfig } from "../../../app/setup/dialo
 import { reviewWorkspace } from "../../../app/setup/dialogs/review-workspace.ts";
 import { moveKeysToSecrets } from "../../../app/setup/keys.ts";
 import { MODES } from "../../../common/modes.ts";
+import { configFilePath } from "../../../storage/folders.ts";
 import { writePrivateFile } from "../../../storage/private-files.ts";
 import { activeChat, requireChat } from "../chat-documents.ts";
 import { chatSettings, setChatSetting } from "../chat-settings.ts";

@@ -6,7 +6,7 @@ import { pointAt } from "../../../app/branches/point.ts";
 import { strings } from "../../../app/language/strings.ts";
 import { loadSettings } from "../../../app/settings/load.ts";
 import type { Block } from "../../../chat/parse.ts";
-import { isChatPath } from "../../../chat/path.ts";
+import { isChatPath } from "../../../common/chat-path.ts";
 import { Failure } from "../../../common/failure.ts";
 import { configIfReadable, configuredModel } from "../../../config/named-config.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";

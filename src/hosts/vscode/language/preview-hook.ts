@@ -1,6 +1,6 @@
 import type { MarkdownIt } from "markdown-it";
 import type * as vscode from "vscode";
-import { isChatPath } from "../../../chat/path.ts";
+import { isChatPath } from "../../../common/chat-path.ts";
 import type * as preview from "./preview.ts";
 
 /** Shows a chat as a conversation. Only rendering is told which file it is for. */

@@ -14,7 +14,7 @@ import {
 import { imageAddress } from "../../../app/transcript/steps.ts";
 import type { Edit } from "../../../chat/edit.ts";
 import type { Chat } from "../../../chat/parse.ts";
-import { isChatPath } from "../../../chat/path.ts";
+import { isChatPath } from "../../../common/chat-path.ts";
 import { expandHome } from "../../../common/paths.ts";
 import { chatAssets } from "../../../storage/assets.ts";
 import { realPath } from "../../../storage/real-path.ts";

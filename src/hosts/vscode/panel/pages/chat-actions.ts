@@ -11,7 +11,7 @@ import { deleteChat, undeleteChat } from "../../../../app/history/trash.ts";
 import { refuseIfRunning } from "../../../../app/history/with-lock.ts";
 import { peekSettings } from "../../../../app/settings/load.ts";
 import { moveDraft } from "../../../../app/transcript/drafts.ts";
-import { isChatPath } from "../../../../chat/path.ts";
+import { isChatPath } from "../../../../common/chat-path.ts";
 import { Failure } from "../../../../common/failure.ts";
 import { realPath } from "../../../../storage/real-path.ts";
 import type { ChatActionRequests } from "../../../webview/pages-protocol.ts";

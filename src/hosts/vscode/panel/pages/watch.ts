@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { configFilePath } from "../../../../app/settings/config-file.ts";
-import { configFolder } from "../../../../storage/folders.ts";
+import { configFilePath, configFolder } from "../../../../storage/folders.ts";
 import { makePrivateFolder } from "../../../../storage/private-files.ts";
 import { realPath } from "../../../../storage/real-path.ts";
 import { statusChanged } from "../../runs.ts";
