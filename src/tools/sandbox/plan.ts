@@ -5,6 +5,7 @@ import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
 import { SENSITIVE_HOME_PATHS } from "../../policy/sensitive.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { statsAt } from "../../storage/stats.ts";
+import { ripgrepPath } from "../ripgrep.ts";
 import { realStores } from "../secret-places.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved } from "./files.ts";
@@ -110,7 +111,7 @@ export async function planRules(input: PlanInput): Promise<Plan> {
     excludes,
     rules: [
       ...(workspace.scratch?.shown ?? []).map((path): Rule => ({ kind: "show", path })),
-      ...rulesFor("show", opened(openings, "read").filter(isInSystemTemp)),
+      ...rulesFor("show", [...opened(openings, "read"), ripgrepPath()].filter(isInSystemTemp)),
       ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
       ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
       ...chats,
