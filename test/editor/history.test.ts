@@ -53,12 +53,12 @@ describe("the sidebar", () => {
     expect(await faultsIn(panel.frame)).toEqual([]);
     await panel.button("Undo").click();
     await panel.choose("Actions for Login", "Move into the workspace…");
-    await editor.click("OK");
+    await editor.answerSaveDialog("login.chat.md");
     await eventually(() => existsSync(editor.path("login.chat.md"))).toBe(true);
     await panel.button(/^Login .*login.chat.md/).waitFor();
     await panel.choose("Actions for Login", "Export…");
     await editor.choose(/^HTML/);
-    await editor.click("OK");
+    await editor.answerSaveDialog("login-2.html");
     await eventually(editor.notices).toContainEqual(expect.stringContaining("Exported to"));
     expect(editor.read("login-2.html")).toContain("<p>It was the cookie.</p>");
     await editor.click("Open");

@@ -19,12 +19,12 @@ async function dropUri(uri: string) {
 }
 
 /** Answers the save dialog with a file in the browser's own storage. */
-async function saveLocally(name: string) {
+async function saveLocally(suggested: string, name: string) {
   await editor.page.evaluate((name) => {
     window.showSaveFilePicker = async () =>
       (await navigator.storage.getDirectory()).getFileHandle(name, { create: true });
   }, name);
-  await editor.click("Show Local");
+  await editor.answerSaveDialog(suggested, "Show Local");
 }
 
 const readLocal = (name: string) =>
@@ -50,12 +50,12 @@ test("a chat can be exported to the window's own machine, but not moved there", 
   await panel.button("Chats").click();
   await panel.choose("Actions for Why?", "Export…");
   await editor.choose(/^HTML/);
-  await saveLocally("chatmd-local-export.html");
+  await saveLocally("why.html", "chatmd-local-export.html");
   await eventually(editor.notices).toContainEqual(expect.stringContaining("Exported to"));
   expect(await readLocal("chatmd-local-export.html")).toContain("<p>It was the cookie.</p>");
 
   await panel.choose("Actions for Why?", "Move into the workspace…");
-  await saveLocally("chatmd-local-move.chat.md");
+  await saveLocally("why.chat.md", "chatmd-local-move.chat.md");
   await panel.frame.getByText("Choose a place in the workspace").waitFor();
   expect(["/chatmd-local-export.html", "/chatmd-local-move.chat.md"].filter(existsSync)).toEqual([]);
   await panel.find(".page-header button").click();

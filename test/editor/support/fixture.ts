@@ -155,6 +155,13 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
       await box.press("Enter");
     },
 
+    /** The dialog drops a click until it has listed its folder, and only then shows the suggested name. */
+    async answerSaveDialog(suggested: string, button = "OK") {
+      const place = () => editor.page.locator(".quick-input-box input:visible").inputValue();
+      await eventually(place).toBe(editor.path(suggested));
+      await editor.click(button);
+    },
+
     async idle() {
       // The window may not have heard yet that a run has begun.
       await editor.execute("noop");
