@@ -51,7 +51,7 @@ export async function askModel(
     // A pause that brings nothing must not be asked again at once, for ever.
     if (end.stop === "pause" && calls.length === 0 && !sink.heard)
       outcome = mayRetry ? new ProviderFailure("interrupted", strings.emptyReply) : "done";
-    if (outcome === "done") warnOfEnd(run, prompt, end, sink);
+    if (outcome === "done") outcome = ending(run, prompt, end, sink);
   } catch (error) {
     if (run.signal.aborted) outcome = "cancelled";
     else if (window.overflowed(requestTokens(prompt.request), error)) outcome = "goOn";
@@ -112,17 +112,25 @@ function remedyFor(
   return "goOn";
 }
 
-function warnOfEnd(
-  { emit, profile }: Run,
+/** Judges a reply that has no calls, and warns of what is wrong with it. */
+function ending(run: Run, prompt: Prompt, end: ReplyEnd, sink: ReplySink): "done" | "unfinished" {
+  const shortfall = whyUnfinished(run, prompt, end, sink.said);
+  const message = shortfall ?? (sink.heard ? undefined : strings.emptyReply);
+  if (message) run.emit({ type: "warning", message });
+  return shortfall ? "unfinished" : "done";
+}
+
+function whyUnfinished(
+  { profile }: Run,
   prompt: Prompt,
   { stop }: ReplyEnd,
-  { heard, said }: ReplySink,
-): void {
-  if (stop === "length") emit({ type: "warning", message: strings.cutAtLimit(profile.maxTokens) });
-  else if (stop === "refusal") emit({ type: "warning", message: strings.refused });
-  else if (!heard) emit({ type: "warning", message: strings.emptyReply });
-  else if (prompt.tools.offered.length > 0 && endsInLeakedCall(said))
-    emit({ type: "warning", message: strings.leakedCall(prompt.textProtocol ? "native" : "text") });
+  said: string,
+): string | undefined {
+  if (stop === "length") return strings.cutAtLimit(profile.maxTokens);
+  if (stop === "refusal") return strings.refused;
+  if (stop === "pause") return strings.emptyReply;
+  const hasLeaked = prompt.tools.offered.length > 0 && endsInLeakedCall(said);
+  return hasLeaked ? strings.leakedCall(prompt.textProtocol ? "native" : "text") : undefined;
 }
 
 /** Typing into a reply leaves it in sight. A checkout or a failed write may not, so then it is kept aside. */

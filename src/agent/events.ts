@@ -31,5 +31,13 @@ export type RunEvent =
   /** What the run is waiting for, such as a server that is starting. */
   | { readonly type: "status"; readonly message: string };
 
-/** `idle`: the file asked for nothing. `edited`: a person changed the growing reply. */
-export type RunOutcome = "done" | "idle" | "cancelled" | "edited" | "paused";
+/**
+ * `unfinished`: the last reply was cut at the token limit, declined, or ended in a call that could not be read.
+ * `idle`: the file asked for nothing. `edited`: a person changed the growing reply.
+ */
+export type RunOutcome = "done" | "unfinished" | "idle" | "cancelled" | "edited" | "paused";
+
+/** Whether it is the person's turn because the model has stopped by itself. */
+export function modelStopped(outcome: unknown): outcome is "done" | "unfinished" {
+  return outcome === "done" || outcome === "unfinished";
+}

@@ -5,7 +5,7 @@ import { backoffMs } from "../providers/retry.ts";
 import { answerCalls } from "./answer-calls.ts";
 import { type AskOutcome, askModel } from "./ask-model.ts";
 import { ContextWindow } from "./context-window.ts";
-import type { RunOutcome } from "./events.ts";
+import { modelStopped, type RunOutcome } from "./events.ts";
 import { CANCELLED } from "./perform-call.ts";
 import { recordResult } from "./record-result.ts";
 import type { Run } from "./run.ts";
@@ -49,7 +49,7 @@ async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunO
         // A person has emptied that message, and the next one is due.
         if (step.kind === "idle") continue;
       }
-      if (step.kind === "idle") return outcome === "idle" ? "idle" : "done";
+      if (step.kind === "idle") return outcome === "idle" || outcome === "unfinished" ? outcome : "done";
       if (run.parentInbox?.steered.aborted) return "paused";
       const reason = guards.reasonToPause();
       if (reason) {
@@ -64,14 +64,16 @@ async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunO
         ? await answerCalls(run, steering, step.calls)
         : await askModel(run, window, step, breaks < MOST_BREAKS);
     // Before the save, which ends what one undo takes back.
-    if (outcome === "done" || outcome === "cancelled") await run.completeNotes();
+    if (modelStopped(outcome) || outcome === "cancelled") await run.completeNotes();
     live.saveSoon();
     if (live.lossCause === "edit") return "edited";
     if (outcome === "cancelled" || outcome === "edited") return outcome;
     if (!(outcome instanceof ProviderFailure) || live.chat.length > length + REAL_PROGRESS) breaks = 0;
     if (outcome instanceof ProviderFailure) await backOff(run, ++breaks, outcome.message);
     // A reply that was taken back when it failed may look finished again.
-    const next: Step = outcome === "done" ? { kind: "idle" } : nextStep(live.chat, step.kind === "continue");
+    const next: Step = modelStopped(outcome)
+      ? { kind: "idle" }
+      : nextStep(live.chat, step.kind === "continue");
     // A call that an undo or a checkout has brought back is not this run's to make.
     if (next.kind === "call" && step.kind !== "call" && outcome !== "called") return "edited";
     step = next;

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cliProject } from "../support/cli.ts";
-import { calls, httpError, pause, reply, says } from "../support/model-server.ts";
+import { calls, finishes, httpError, pause, reply, says } from "../support/model-server.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const EXCHANGES =
@@ -91,8 +91,11 @@ test("several configs answer one turn at once, and cannot write then or later", 
   expect(existsSync(join(project.root, "made.txt"))).toBe(false);
 });
 
-test("one config's failure leaves the other's answer", async () => {
-  const { chatmd } = await cliProject({ chat: EXCHANGES, script: [httpError(401, "No"), says("Mine.")] });
+test.each([
+  ["failure", httpError(401, "No")],
+  ["cut-off reply", reply(says("Ha"), finishes("length"))],
+])("one config's %s leaves the other's answer", async (_, first) => {
+  const { chatmd } = await cliProject({ chat: EXCHANGES, script: [first, says("Mine.")] });
   const { code, stdout } = await chatmd([
     "branch",
     "a.chat.md",

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test, vi } from "vitest";
 import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
-import { calls, events, hangs, httpError, reply, says, thinks } from "../support/model-server.ts";
+import { calls, events, finishes, hangs, httpError, reply, says, thinks } from "../support/model-server.ts";
 import { configsFor, npmServer } from "../support/project.ts";
 
 const RUN = ["run", "a.chat.md"];
@@ -115,6 +115,17 @@ test("request prints what run then sends, and changes nothing", async () => {
   expect([project.server.requests, existsSync(join(project.home, ".local"))]).toEqual([[], false]);
   await project.chatmd(RUN);
   expect(stdout).toBe(`${project.server.requests[0].raw}\n`);
+});
+
+test.each([
+  ["reached the token limit", reply(says("Half"), finishes("length"))],
+  ["was declined", reply(says("Half"), finishes("refusal"))],
+  ["ends in a call as plain text", says('<tool_call>{"name": "list_files"}</tool_call>')],
+])("a run whose last reply %s is unfinished, and exits with 1", async (_, step) => {
+  const project = await cliProject({ script: [step, says(" Done.")] });
+  const { code, stdout } = await project.chatmd([...RUN, "-m", "Go", "--json"]);
+  expect([code, jsonLines(stdout).at(-1)]).toEqual([1, { type: "end", outcome: "unfinished" }]);
+  expect((await project.chatmd([...RUN, "-m", "Go on"])).code).toBe(0);
 });
 
 test("Ctrl+C closes the connection, keeps what came and exits with 130", async () => {

@@ -5,7 +5,7 @@ import { todosOf } from "../../src/agent/todos.ts";
 import { parseChat } from "../../src/chat/parse.ts";
 import { stateFolder } from "../../src/storage/chat-folders.ts";
 import { engineProject } from "../support/engine.ts";
-import { calls, hangs, pause, reply, says, uses } from "../support/model-server.ts";
+import { calls, finishes, hangs, pause, reply, says, uses } from "../support/model-server.ts";
 import { configsFor } from "../support/project.ts";
 
 const ASKED = "# %% user\nGo\n\n# %% assistant\n";
@@ -131,6 +131,15 @@ describe("delegate", () => {
     rmSync(children(project)[0]);
     await stop();
     expect(project.text()).toContain("in=100 out=10");
+  });
+
+  test("a report that was cut off is not passed on as finished", async () => {
+    const project = await engineProject({
+      chat: ASKED,
+      script: [calls("delegate", { task: "Long" }), reply(says("Half"), finishes("length")), done],
+    });
+    expect(await project.run()).toBe("done");
+    expect(project.results()).toEqual([expect.stringMatching(/did not finish.*cut off.*Half/s)]);
   });
 
   test("a sub-task stops with its parent", async () => {

@@ -20,6 +20,7 @@ import { withInheritedPreamble } from "./inherit.ts";
 
 const UNFINISHED: Readonly<Record<RunOutcome, string | undefined>> = {
   done: undefined,
+  unfinished: "its last reply was cut off, declined or malformed",
   idle: undefined,
   cancelled: "it was cancelled",
   edited: "the user edited it",

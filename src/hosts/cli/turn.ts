@@ -1,4 +1,4 @@
-import type { RunOutcome } from "../../agent/events.ts";
+import { modelStopped, type RunOutcome } from "../../agent/events.ts";
 import { createEngine, type Engine, type RunOptions } from "../../app/engine.ts";
 import type { Host } from "../../app/host.ts";
 import { messageOf } from "../../common/failure.ts";
@@ -11,6 +11,7 @@ import { plainReport, styledReport } from "./terminal/report.ts";
 const EXIT_CODES: Readonly<Record<RunOutcome, number>> = {
   done: EXIT.done,
   idle: EXIT.done,
+  unfinished: EXIT.failed,
   paused: EXIT.failed,
   cancelled: EXIT.cancelled,
   edited: EXIT.cancelled,
@@ -63,7 +64,7 @@ export async function runTurn(engine: Engine, path: string, turn: Turn): Promise
     cameLate = await stopListening?.();
     report.end();
   }
-  if (cameLate && outcome === "done")
+  if (cameLate && modelStopped(outcome))
     return runTurn(engine, path, {
       ...turn,
       message: undefined,
@@ -87,6 +88,7 @@ function closingWords(outcome: RunOutcome, { compact, listen }: Turn): string | 
       return listen && !compact ? strings.cancelledInConversation : strings.cancelled;
     case "edited":
       return strings.edited;
+    case "unfinished":
     case "paused":
       return undefined;
   }

@@ -109,7 +109,7 @@ async function opinionIn(
 ): Promise<Opinion> {
   let error: string | undefined;
   try {
-    await engine.run(diskChatFile(path), {
+    const outcome = await engine.run(diskChatFile(path), {
       signal,
       onEvent(event): void {
         if (event.type === "paused") error = event.message;
@@ -118,6 +118,7 @@ async function opinionIn(
         if (event.type === "warning") tell(`${config}: ${event.message}`, "warning");
       },
     });
+    if (outcome === "unfinished") error = strings.unfinished;
   } catch (thrown) {
     error = failureMessage(thrown);
   }
