@@ -15,7 +15,7 @@ import { strings } from "./strings.ts";
 const LIST_TIMEOUT_MS = 20_000;
 
 /** What is known of one config's models. */
-interface ModelRecord {
+export interface ModelRecord {
   /** What the endpoint last listed. Absent before the first refresh. */
   readonly listed?: readonly ModelInfo[];
   /** The window that Ollama last gave each model. A list names it only while that model is loaded. */
@@ -39,8 +39,8 @@ export function updateModelRecord(config: RecordKey, change: ModelRecord): void 
   writePrivateFile(recordPath(config), JSON.stringify({ ...modelRecord(config), ...change }));
 }
 
-export function listedModel(config: RecordKey, id: string): ModelInfo | undefined {
-  return modelRecord(config).listed?.find((model) => model.id === id);
+export function listedModel({ listed }: ModelRecord, id: string): ModelInfo | undefined {
+  return listed?.find((model) => model.id === id);
 }
 
 export function isOllama({ listed = [] }: ModelRecord): boolean {

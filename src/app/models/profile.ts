@@ -12,13 +12,14 @@ import { endpointOf, endpointWithoutSecrets } from "./endpoint.ts";
 import {
   chatModels,
   listedModel,
+  type ModelRecord,
   modelRecord,
   offeredModels,
   servedWindow,
   tryRefresh,
 } from "./model-list.ts";
 import { type SelectOptions, selectConfigEntry } from "./select-config.ts";
-import { learnServedWindow } from "./served-window.ts";
+import { currentModelRecord } from "./served-window.ts";
 import { strings } from "./strings.ts";
 
 interface ProfileChoice extends SelectOptions {
@@ -40,8 +41,8 @@ export async function resolveProfile(
   const chatsConfig = chat.selectedConfig ?? settings.selectedConfig ?? config.name;
   const named = profile === undefined || isSameName(profile, chatsConfig) ? chat.model : undefined;
   const model = named ?? (await defaultModel(host, config, choice));
-  await learnServedWindow(host, config, { ...endpoint, model }, choice);
-  const listed = listedModel(config, model);
+  const record = await currentModelRecord(host, config, { ...endpoint, model }, choice);
+  const listed = listedModel(record, model);
   return {
     ...endpoint,
     model,
@@ -51,17 +52,18 @@ export async function resolveProfile(
     maxThinkingTokens: chat.maxThinkingTokens ?? config.maxThinkingTokens ?? settings.maxThinkingTokens,
     reasoningEffort: effortOf(settings, config, chat),
     toolProtocol: config.toolProtocol ?? "auto",
-    ...windowOf(config, model, listed),
+    ...windowOf(config, record, model, listed),
     prices: config.prices ?? listed?.prices,
   };
 }
 
 function windowOf(
   config: NamedConfig,
+  record: ModelRecord,
   model: string | undefined,
   listed: ModelInfo | undefined,
 ): Pick<Profile, "contextWindow" | "dropsOverflow"> {
-  const served = model && servedWindow(modelRecord(config), model);
+  const served = model && servedWindow(record, model);
   return served
     ? { contextWindow: Math.min(served, config.contextWindow ?? Infinity), dropsOverflow: true }
     : { contextWindow: config.contextWindow ?? listed?.contextWindow };
@@ -106,7 +108,8 @@ export function describeModel(settings: Settings, chat: ChatSettings): ModelDesc
   if (!entry) return undefined;
   const config = readConfig(entry);
   const model = chat.model ?? expectedModel(config);
-  const info = model === undefined ? undefined : listedModel(config, model);
-  const { contextWindow } = windowOf(config, model, info);
+  const record = modelRecord(config);
+  const info = model === undefined ? undefined : listedModel(record, model);
+  const { contextWindow } = windowOf(config, record, model, info);
   return { config: config.name, model, effort: effortOf(settings, config, chat), info, contextWindow };
 }

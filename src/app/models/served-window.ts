@@ -1,7 +1,7 @@
 import type { NamedConfig } from "../../config/named-config.ts";
 import type { Endpoint } from "../../config/profile.ts";
 import type { Host } from "../host.ts";
-import { isOllama, modelRecord, tryRefresh, updateModelRecord } from "./model-list.ts";
+import { isOllama, type ModelRecord, modelRecord, tryRefresh, updateModelRecord } from "./model-list.ts";
 import type { SelectOptions } from "./select-config.ts";
 import { strings } from "./strings.ts";
 
@@ -9,20 +9,32 @@ const OLLAMA_PORT = "11434";
 /** Below this, the instructions, the tools and one file leave room for little else. */
 const SMALL_WINDOW = 8192;
 
+type ModelEndpoint = Endpoint & { readonly model: string };
+
+/** With the window that Ollama serves now, where it is the server. */
+export async function currentModelRecord(
+  host: Host,
+  config: NamedConfig,
+  endpoint: ModelEndpoint,
+  options: SelectOptions,
+): Promise<ModelRecord> {
+  if (!options.offline && new URL(config.baseUrl).port === OLLAMA_PORT && !isOllama(modelRecord(config)))
+    await tryRefresh(host, config, options.signal);
+  const record = modelRecord(config);
+  if (options.offline || !isOllama(record)) return record;
+  await learnServedWindow(config, endpoint, options);
+  return modelRecord(config);
+}
+
 /**
  * Ollama serves a smaller window than its list says, and drops what does not fit without an error. Knowing the
  * true one, a run compacts in time. It is kept for the gauge and the lint, which contact nobody.
  */
-export async function learnServedWindow(
-  host: Host,
+async function learnServedWindow(
   config: NamedConfig,
-  endpoint: Endpoint & { readonly model: string },
-  { offline, signal, notify }: SelectOptions,
+  endpoint: ModelEndpoint,
+  { signal, notify }: SelectOptions,
 ): Promise<void> {
-  if (offline) return;
-  if (new URL(config.baseUrl).port === OLLAMA_PORT && !isOllama(modelRecord(config)))
-    await tryRefresh(host, config, signal);
-  if (!isOllama(modelRecord(config))) return;
   const { model } = endpoint;
   const { loadInOllama } = await import("../../providers/models/ollama.ts");
   const tokens = await loadInOllama(endpoint, model, signal);

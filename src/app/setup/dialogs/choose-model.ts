@@ -6,7 +6,6 @@ import type { Settings } from "../../../config/settings.ts";
 import type { Host } from "../../host.ts";
 import {
   knownModels,
-  listedModel,
   modelRecord,
   tryFirstRefresh,
   tryRefresh,
@@ -73,9 +72,12 @@ export function chooseThinkingDepth(host: Host, chat?: OpenChat): DialogResult {
     const entry = await entryOf(ask, settings, chat);
     const config = readConfig(entry);
     const problem = await tryFirstRefresh(host, config);
-    const { model = entry.name, effort } =
-      describeModel(settings, { ...chat?.settings, selectedConfig: entry.name }) ?? {};
-    const thinking = listedModel(config, model)?.thinking ?? { kind: "unknown" };
+    const {
+      model = entry.name,
+      effort,
+      info,
+    } = describeModel(settings, { ...chat?.settings, selectedConfig: entry.name }) ?? {};
+    const thinking = info?.thinking ?? { kind: "unknown" };
     if (thinking.kind !== "levels") return `${strings[thinking.kind](model)} ${problem ?? ""}`.trim();
     const choices = thinking.levels.map((label) => ({
       label,
