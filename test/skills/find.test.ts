@@ -43,6 +43,16 @@ test("skills are found in every place of every root, at any depth", () => {
   ]);
 });
 
+test.each([
+  "---\nname: \x1b[1;32mrelease\x1b[0m\ndescription: Cuts one\n---\nSteps.",
+  "---\nname: release\n\x1b[32mdescription: Cuts one\x1b[0m\n---\nSteps.",
+  "\x1b[38;5;81m---\x1b[m\nname: release\ndescription: Cuts one\n\x1b[36m---\x1b[m\nSteps.",
+])("colour codes from a terminal change nothing: %j", (text) => {
+  scratchHome();
+  const { skills } = findSkills([scratchFolder({ ".claude/skills/a/SKILL.md": text })], true);
+  expect(skills).toMatchObject([{ name: "release", description: "Cuts one" }]);
+});
+
 test("a broken or shadowed skill is reported, and harms no other", () => {
   scratchHome({ ".copilot/skills/second/SKILL.md": skill("Good") });
   const broken = {

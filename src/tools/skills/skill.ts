@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../../common/failure.ts";
 import { type MarkdownFile, readFrontMatter } from "../../common/front-matter.ts";
 import { readSmallText } from "../../storage/small-text.ts";
@@ -73,7 +74,8 @@ function slugOf(title: string): string {
 }
 
 function readDocument(path: string): MarkdownFile {
-  const document = readFrontMatter(readSmallText(path));
+  // Text that was copied from a terminal may have kept its colours.
+  const document = readFrontMatter(stripVTControlCharacters(readSmallText(path)));
   if (!document) throw new Failure(strings.unclosed);
   return document;
 }
