@@ -4,6 +4,8 @@ import type { Chat } from "../chat/parse.ts";
 import { readResult } from "../chat/results.ts";
 import { pairResults, turnsOf } from "../chat/turns.ts";
 import { Failure } from "../common/failure.ts";
+import type { JsonObject } from "../common/json.ts";
+import { typedArguments } from "../common/typed-arguments.ts";
 import { defineTool } from "../tools/define-tool.ts";
 import { mendArguments } from "../tools/habits.ts";
 import { type Tool, textOutput } from "../tools/tool.ts";
@@ -49,7 +51,8 @@ export function lastTodos({ blocks }: Chat): readonly Todo[] | undefined {
   const turns = turnsOf(blocks).filter(({ block }) => block.role === "assistant" && block.raw.includes(NAME));
   for (const { call, result } of turns.flatMap((turn) => pairResults(turn).answers).reverse()) {
     if (call.name !== NAME || !result || readResult(result).isError) continue;
-    const read = v.safeParse(schema, mendArguments(NAME, toJsonSchema(schema), call.arguments).mended);
+    const shape = toJsonSchema(schema) as JsonObject;
+    const read = v.safeParse(schema, mendArguments(NAME, shape, typedArguments(call, shape)).mended);
     if (read.success) return read.output.todos;
   }
   return undefined;

@@ -1,6 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
 import { ownArguments } from "../common/synonyms.ts";
-import { typedArguments } from "../common/typed-arguments.ts";
 
 /** The part of JSON Schema that built-in tools use. */
 interface Shape {
@@ -16,7 +15,7 @@ const IDLE = /^(?:run_command\.description$|list_files\.recursive$|update_todos\
 
 /**
  * Reads what a model plainly meant, at any depth, so that a habit learnt on other tools costs no step.
- * Whatever is left wrong is for the schema to refuse.
+ * `input` has been through `typedArguments`. Whatever is left wrong is for the schema to refuse.
  */
 export function mendArguments(
   tool: string,
@@ -50,8 +49,7 @@ export function mendArguments(
     return properties && isJsonObject(value) ? mendObject(shape, value, at) : value;
   };
 
-  const typed = typedArguments({ name: tool, arguments: input }, schema as JsonObject);
-  const own = ownArguments(tool, typed);
+  const own = ownArguments(tool, input);
   return { mended: withTextsOfValues(mendObject(schema, own, "")), unknown };
 }
 

@@ -10,7 +10,7 @@ export interface Tool extends ToolSpec {
   readonly independent?: boolean;
   /** A call that a crash cut short did nothing, so it simply runs again. */
   readonly repeatable?: boolean;
-  /** Checks the arguments and declares the effects. It touches nothing. A `Failure` goes to the model. */
+  /** Checks what `typedArguments` gave, and declares the effects. It touches nothing. A `Failure` goes to the model. */
   prepare(input: JsonObject): PreparedCall | Promise<PreparedCall>;
 }
 

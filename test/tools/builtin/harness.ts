@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../../src/common/failure.ts";
 import type { JsonObject } from "../../../src/common/json.ts";
+import { typedArguments } from "../../../src/common/typed-arguments.ts";
 import { fileTools } from "../../../src/tools/builtin/file-tools.ts";
 import type { EditorPort, Problem } from "../../../src/tools/editor-port.ts";
 import type { Workspace } from "../../../src/tools/workspace.ts";
@@ -38,7 +39,7 @@ export function callsOn(workspace: Workspace) {
   const prepare = async (name: string, input: JsonObject) => {
     const tool = tools.find((tool) => tool.name === name);
     if (!tool) throw new Error(`No tool is called ${name}`);
-    return tool.prepare(input);
+    return tool.prepare(typedArguments({ name, arguments: input }, tool.inputSchema));
   };
   const run = async (name: string, input: JsonObject) => (await prepare(name, input)).run(context);
   const call = async (name: string, input: JsonObject = {}) =>
