@@ -41,6 +41,7 @@ export function noFileMatches(glob: string): string {
 /** A space separates only before a `!`, or where each side is plainly a glob, since names hold spaces too. */
 function patternsIn(list: string): string[] {
   return list
+    .replace(/,\s+(?=[^{]*\})/g, ",")
     .split(/\s*(?:,(?![^{]*\})|\|(?![^(]*\))|\s(?=![^(]))\s*/)
     .flatMap((pattern) => {
       const words = pattern.trim().split(/\s+/);
@@ -56,7 +57,7 @@ function readingsOf(pattern: string): string[] {
 }
 
 function matcherOf(roots: readonly string[], given: string): Glob["matches"] {
-  const glob = given.replace(/\/$/, "/**");
+  const glob = given.replace(/\/$/, "/**").replace("/**.", "/**/*.");
   const isFromRoot = isAbsolute(glob) && rootOf(roots, glob) !== undefined;
   const pattern = (isFromRoot ? displayPath(roots, glob) : glob.replace(/^\.?\//, ""))
     // They are part of names, as in `app/(shop)/page.tsx`, unless they hold alternatives.

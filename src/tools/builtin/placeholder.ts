@@ -15,6 +15,9 @@ const PLACEHOLDERS = [
   new RegExp(`${OTHERS}\\b|${KEPT}|^(?:其余|其他|原有|现有)`),
 ];
 
+/** After dots, a word or two can name any part, as in `... existing fields`. A sentence that goes on has more. */
+const NAMED_PART = new RegExp(`${OTHERS}(?: \\S+){1,2}$`);
+
 /** A new comment that stands in for text which the change drops, such as `// ... existing code ...`. */
 export function newPlaceholder(before: string, after: string): string | undefined {
   const found = Array.from(after.matchAll(COMMENT)).find(
@@ -30,7 +33,8 @@ function dropsLines(before: string, after: string): boolean {
 }
 
 function isPlaceholder(comment: string): boolean {
-  const words = comment.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const words = (comment.toLowerCase().match(/\p{L}+/gu) ?? []).join(" ");
+  if (DOTS_FIRST.test(comment) && NAMED_PART.test(words)) return true;
   const ends = Number(DOTS_FIRST.test(comment)) + Number(DOTS_LAST.test(comment));
-  return PLACEHOLDERS.slice(0, ends + 1).some((pattern) => pattern.test(words.join(" ")));
+  return PLACEHOLDERS.slice(0, ends + 1).some((pattern) => pattern.test(words));
 }

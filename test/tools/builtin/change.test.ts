@@ -229,6 +229,8 @@ describe("a placeholder comment", () => {
     "-- existing code...",
     "// Other methods remain unchanged",
     "// ... (unchanged)",
+    "// ... existing fields",
+    "# ... rest of the method body",
     "// ... 其余代码保持不变 ...",
   ])("is refused in place of text: %s", async (comment) => {
     const p = project({ f });

@@ -72,6 +72,8 @@ describe("search_files", () => {
     ["ROOT/ !ROOT/*.js", ".", "src/b.js src/index.js v1.0/src/c.js"],
     ["src/*.js !src/index.js", ".", "src/b.js"],
     ["!src/index.js src/*.js", ".", "src/b.js"],
+    ["{a, b, c}.js", ".", "a.js src/b.js v1.0/src/c.js"],
+    ["v1.0/**.js", ".", "v1.0/src/c.js"],
   ])("the glob %s, from %s, selects %s", async (glob, path, expected) => {
     const p = project({ "a.js": "", "src/b.js": "", "src/index.js": "", "v1.0/src/c.js": "" });
     const listed = await p.call("list_files", { path, glob: glob.replaceAll("ROOT", p.root) });
