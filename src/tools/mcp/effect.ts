@@ -9,9 +9,12 @@ import type { Target } from "./server.ts";
 import { serverFolders } from "./stdio/folders.ts";
 
 const FILE_ARGUMENT =
-  /(path|(?<!pro)file(_?name)?|dir|director(y|ie)|folder|uri|source|target|dest(ination)?|^(src|dst|from|to|output))s?$/i;
+  /(path|(?<!pro)file(_?name)?|dir|director(y|ie)|folder|uri|target|dest(ination)?|^(dst|to|output))s?$/i;
+/** What is read from must exist, so with no folder or first dot, it may as well be code, such as `process.env`. */
+const SOURCE_ARGUMENT = /(source|^src|^from)s?$/i;
 const COMMAND_ARGUMENT = /(command|cmd|arg|argument)s?$/i;
-const TEXT_ARGUMENT = /(quer(y|ie)|pattern|regex|search|title|exclude|ignore|^q|^value)s?$/i;
+const TEXT_ARGUMENT =
+  /(quer(y|ie)|pattern|regex|json_?path|^xpath|search|title|exclude|ignore|^q|^value)s?$/i;
 /** A tool that takes one of these works on a hosted repository or store, even if its server runs here. */
 const HOSTED_ARGUMENT = /^(owner|(project|repo|repository)_?(id|key|slug)|bucket(_?name)?)$/i;
 
@@ -47,7 +50,11 @@ function namedFiles(
   const pathsWhere = (test: (mention: Mention) => boolean): string[] =>
     pathsOf(mentions.filter(test), [...roots, ...own], homedir());
   return {
-    paths: pathsWhere(({ name }) => FILE_ARGUMENT.test(name)),
-    possiblePaths: pathsWhere(({ name }) => !FILE_ARGUMENT.test(name)),
+    paths: pathsWhere(isSurelyFile),
+    possiblePaths: pathsWhere((mention) => !isSurelyFile(mention)),
   };
+}
+
+function isSurelyFile({ name, spelling }: Mention): boolean {
+  return SOURCE_ARGUMENT.test(name) ? /^\.|[\\/]/.test(spelling) : FILE_ARGUMENT.test(name);
 }
