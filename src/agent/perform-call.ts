@@ -4,7 +4,9 @@ import { Failure, messageOf } from "../common/failure.ts";
 import { isJsonObject } from "../common/json.ts";
 import { typedArguments } from "../common/typed-arguments.ts";
 import { wireName } from "../prompt/tool-names.ts";
+import { contentWithMarks, refuseMarks, withMarks } from "../tools/hidden-keys.ts";
 import type { Inbox, PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
+import { workspaceKeys } from "../tools/workspace-keys.ts";
 import { passGate, type Ruling } from "./gate.ts";
 import type { Run, Tools } from "./run.ts";
 
@@ -55,11 +57,15 @@ export async function authorizeCall(
     const tool = usableTool(tools, call);
     const input = typedArguments(call, tool.inputSchema);
     const prepared = await tool.prepare(input);
+    // The file tools put a key back in place of its mark. Nothing else can.
+    if (!tool.readOnly && prepared.effects.some(({ kind }) => kind !== "read" && kind !== "write"))
+      refuseMarks(JSON.stringify(input));
     run.emit({ type: "call", name: tool.name, arguments: input, summary: prepared.summary });
     const ruling = await passGate(run.gate, prepared, run.signal, steered);
     return ruling.allowed ? { tool, prepared, ruling } : failed(refusal(ruling, prepared), auditOf(ruling));
   } catch (error) {
-    return stoppedAnswer(run.signal, steered) ?? failed(messageOf(error), {});
+    const message = withMarks(messageOf(error), workspaceKeys(run.gate.policy.roots));
+    return stoppedAnswer(run.signal, steered) ?? failed(message, {});
   }
 }
 
@@ -86,7 +92,8 @@ export async function performCall(
     files: files?.length ? files : undefined,
     stop: signal.aborted && output.isError ? "cancelled" : undefined,
   };
-  return { output, note };
+  const keys = workspaceKeys(run.gate.policy.roots);
+  return { output: { ...output, content: output.content.map((part) => contentWithMarks(part, keys)) }, note };
 }
 
 function usableTool(tools: Tools, { name, malformed }: Call): Tool {

@@ -2,8 +2,10 @@ import { copyFileSync } from "node:fs";
 import { Failure } from "../../common/failure.ts";
 import { withLf } from "../../common/line-ends.ts";
 import type { Effect } from "../../policy/effect.ts";
+import { withKeysOf } from "../hidden-keys.ts";
 import { type PreparedCall, type Preview, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
+import { workspaceKeys } from "../workspace-keys.ts";
 import { describeProblems } from "./editor-tools.ts";
 import { lineCount } from "./excerpt.ts";
 import { indentationOf } from "./indentation.ts";
@@ -45,7 +47,8 @@ export function prepareWrite(
     if (known?.unread?.[0]) throw partlyRead(file, known.unread[0][0]);
     if (freshness === "unread" && source.kind === "unsaved")
       throw new Failure(`${shown} has unsaved changes in the editor. Read it before you overwrite it.`);
-    const bare = file.encoding.bom ? content.replace(/^\ufeff/, "") : content;
+    const meant = withKeysOf(file.text, content, workspaceKeys(workspace.roots));
+    const bare = file.encoding.bom ? meant.replace(/^\ufeff/, "") : meant;
     // Content that spells out carriage returns has chosen its own line ends.
     const text = bare.includes("\r") ? bare : withEndsOf(file.text, bare);
     return {
@@ -77,7 +80,13 @@ export function prepareEdit(workspace: Workspace, seen: SeenFiles, input: EditIn
     // A single match is text that the model knows. "All" could reach what somebody has added since.
     if (freshness === "changed" && replacements.some(({ replace_all }) => replace_all))
       throw changedSinceRead(file);
-    const { text, count, spans } = replaceInTurn(file, replacements, unread ?? []);
+    const keys = workspaceKeys(workspace.roots);
+    const meant = replacements.map(({ old_text, new_text, replace_all }) => ({
+      old_text: withKeysOf(file.text, old_text, keys),
+      new_text: withKeysOf(file.text, new_text, keys),
+      replace_all,
+    }));
+    const { text, count, spans } = replaceInTurn(file, meant, unread ?? []);
     const indentation = indentationOf(file.text);
     const isUniform = indentation === "tabs" || indentation === "spaces";
     if (isUniform && indentationOf(text) === "mixed" && !input.allow_mixed_indent)

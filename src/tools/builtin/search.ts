@@ -3,6 +3,7 @@ import { Failure } from "../../common/failure.ts";
 import { escapeRegExp } from "../../common/regexp.ts";
 import { type PreparedCall, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
+import { isSettingsFile, learnKeys } from "../workspace-keys.ts";
 import { contentFilter } from "./content-filter.ts";
 import { configuredEncoding, decode, type Encoding, encode, encodingOf, UTF8 } from "./encoding.ts";
 import { noFileMatches } from "./glob.ts";
@@ -28,6 +29,7 @@ interface SearchInput extends Selection {
 
 interface FileHits {
   readonly shown: string;
+  readonly mayHoldKeys: boolean;
   readonly lines: string[];
   matches: number;
 }
@@ -86,17 +88,23 @@ async function searchOne(
       if (!byName.has(name)) {
         const path = files.select(latin1ToUtf8(name));
         const shown = path && (await mayShow(path)) && printable(displayPath(workspace.roots, path));
-        byName.set(name, shown ? { shown, lines: [], matches: 0 } : undefined);
+        if (shown) learnKeys(path);
+        byName.set(
+          name,
+          shown ? { shown, mayHoldKeys: isSettingsFile(path), lines: [], matches: 0 } : undefined,
+        );
       }
       const hits = byName.get(name);
       if (!hits || hits.matches > most) continue;
       if (column) hits.matches++;
       const mark = column ? ":" : "-";
       const cut = omission ? ` [line cut${column ? `; the match is near column ${column}` : ""}]` : "";
+      // Half of a key would not be known for one.
+      const kept = omission && hits.mayHoldKeys ? bytes.replace(/[^"]*$/, "") : bytes;
       const line =
         hits.matches > most
           ? `[${hits.shown} has more matches. Give it as the path to see them.]`
-          : `${hits.shown}${mark}${number}${mark}${await lineText(bytes, encoding)}${cut}`;
+          : `${hits.shown}${mark}${number}${mark}${await lineText(kept, encoding)}${cut}`;
       hits.lines.push(line);
       size += sizeOfLine(line);
       if (size > BUDGET_BYTES) break search;

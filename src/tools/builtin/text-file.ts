@@ -5,6 +5,7 @@ import { overwrite } from "../../storage/overwrite.ts";
 import { readIfPresent } from "../../storage/private-files.ts";
 import { realPath } from "../../storage/real-path.ts";
 import type { Workspace } from "../workspace.ts";
+import { learnKeys } from "../workspace-keys.ts";
 import { configuredEncoding, decode, decodeFile, type Encoding, encode } from "./encoding.ts";
 import type { Target } from "./paths.ts";
 
@@ -56,6 +57,7 @@ export async function loadText(workspace: Workspace, target: Target, known?: Buf
   const file = { ...target, real: realPath(target.path), encoding: configured };
   const unsaved = unsavedPath(workspace, target.path);
   const unsavedText = unsaved && workspace.editor?.unsavedText(unsaved);
+  learnKeys(target.path, unsavedText);
   if (unsaved && unsavedText !== undefined)
     return { ...file, text: unsavedText, source: { kind: "unsaved", path: unsaved } };
 

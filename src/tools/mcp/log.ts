@@ -1,15 +1,13 @@
-import { isAbsolute } from "node:path";
 import type { ResultContent } from "../../common/content.ts";
 import type { McpServerConfig } from "../../config/mcp-server.ts";
 import { type NamedValue, possibleSecrets } from "../../net/headers.ts";
 import { keysInArguments, keysInValues } from "../../policy/keys-in-settings.ts";
 import { plainText } from "../command/clean.ts";
+import { contentWithMarks, type Marks, marksFor, spellingsOf, withMarks } from "../hidden-keys.ts";
 
 const KEPT_CHARACTERS = 16_000;
 const KEPT_LINES = 20;
 const LINE_LENGTH = 400;
-/** A shorter password, such as `postgres`, may also be a word of the data. */
-const SHORTEST_KEY_IN_DATA = 16;
 
 /** What a server says outside the protocol, made fit for people to read. */
 export interface ServerLog {
@@ -25,10 +23,9 @@ export interface ServerLog {
 export function createServerLog(config: McpServerConfig): ServerLog {
   let recent = "";
   const { keys, others } = secretsOf(config);
-  const redact = hider(possibleSecrets([...keys, ...others]));
-  const redactData = hider(
-    possibleSecrets(keys).filter(([, value]) => value.length >= SHORTEST_KEY_IN_DATA && !isAbsolute(value)),
-  );
+  const inErrors = namesFor([...keys, ...others]);
+  const inData = marksFor(keys);
+  const redact = (text: string): string => withMarks(text, inErrors);
   return {
     add(text): void {
       recent = (recent + text).slice(-KEPT_CHARACTERS);
@@ -43,8 +40,7 @@ export function createServerLog(config: McpServerConfig): ServerLog {
         .slice(-KEPT_LINES)
         .map((line) => line.slice(0, LINE_LENGTH)),
     redact,
-    redactContent: (part, isError) =>
-      part.type === "text" ? { ...part, text: (isError ? redact : redactData)(part.text) } : part,
+    redactContent: (part, isError) => contentWithMarks(part, isError ? inErrors : inData),
   };
 }
 
@@ -62,15 +58,11 @@ function secretsOf(config: McpServerConfig): Record<"keys" | "others", NamedValu
   };
 }
 
-function hider(secrets: readonly NamedValue[]): (text: string) => string {
-  const spellings = secrets
-    .flatMap(([name, value]) =>
-      [value, encodeURIComponent(value.toWellFormed()), JSON.stringify(value).slice(1, -1)].map(
-        (spelling): NamedValue => [name, spelling],
-      ),
-    )
-    // One may hold another, and would be left half shown.
-    .sort(([, a], [, b]) => b.length - a.length);
-  return (text) =>
-    spellings.reduce((rest, [name, value]) => rest.replaceAll(value, () => `\${${name}}`), text);
+/** Of two names for one value, the first counts. */
+function namesFor(values: readonly NamedValue[]): Marks {
+  return new Map(
+    possibleSecrets(values)
+      .flatMap(([name, value]) => spellingsOf(value).map((spelling) => [spelling, `\${${name}}`] as const))
+      .reverse(),
+  );
 }

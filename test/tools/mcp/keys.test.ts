@@ -51,7 +51,21 @@ test("a result loses its keys, and keeps what may be data", async () => {
   const { text } = openPool({ s: smallServer({}, { env }).config });
   const content = [{ type: "text", text: `${KEY} eu-central-1 postgres` }];
   expect(await text("s.reply", { content, isError: true })).toBe("${SVC_KEY} ${REGION} ${password}");
-  expect(await text("s.reply", { content })).toBe("${SVC_KEY} eu-central-1 postgres");
+  expect(await text("s.reply", { content })).toMatch(/^\[hidden key \w+\] eu-central-1 postgres$/);
+});
+
+test.each([
+  ["SONAR_PROJECT_KEY", "my-company-frontend-app", false],
+  ["OAUTH_TOKEN_URL", "https://login.example.com/oauth2/token", false],
+  ["GOOGLE_APPLICATION_CREDENTIALS", "keys/project-4f3a9c1b2d7e.json", false],
+  ["API_KEY", "your-api-key-goes-here", false],
+  ["MAX_TOKEN", "10000000", false],
+  ["AWS_SECRET_ACCESS_KEY", "/Jalr/Utn7EMI/K7MDENG/bPxRf/CYzEXAM/LEKE", true],
+  ["AUTH_TOKEN", "a-token-that-i-made-up", true],
+  ["DB_PASSWORD", "Summer2024", true],
+])("in data, %s=%s is hidden: %s", (name, text, isHidden) => {
+  const { redactContent } = createServerLog(nodeServer("x.js", [], { env: { [name]: text } }));
+  expect(redactContent({ type: "text", text }).text !== text).toBe(isHidden);
 });
 
 test("a variable that the settings use as a key reaches no command and no other server", async () => {
