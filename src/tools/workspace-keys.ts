@@ -11,6 +11,8 @@ const STRING = /"((?:[^"\\\n]|\\.){0,8000})"?(\s*:)?/g;
 
 /** It only grows: a key that an edit took out of its file is still in `git diff`. */
 const known = new Map<string, string>();
+/** Each file's text when it was last searched for keys. */
+const searched = new Map<string, string>();
 
 /** The keys that are written out in these roots' settings, or in any such file that a tool has opened. */
 export function workspaceKeys(roots: readonly string[]): Marks {
@@ -22,11 +24,13 @@ export function isSettingsFile(path: string): boolean {
   return SETTINGS_FILE.test(path);
 }
 
-/** `text` is for a caller that has it already, perhaps with unsaved changes. */
-export function learnKeys(path: string, text?: string): void {
+export function learnKeys(path: string, unsavedText?: string): void {
   if (!isSettingsFile(path)) return;
+  const text = unsavedText ?? textOnDisk(path);
+  if (text === searched.get(path)) return;
+  searched.set(path, text);
   // Not parsed, since a server that is commented out, or in a broken file, has its key all the same.
-  const strings = [...(text ?? textOnDisk(path)).matchAll(STRING)].map(([, spelled = "", colon]) => ({
+  const strings = [...text.matchAll(STRING)].map(([, spelled = "", colon]) => ({
     value: asString(parseJson(`"${spelled}"`)) ?? spelled,
     isName: colon !== undefined,
   }));
