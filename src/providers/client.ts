@@ -1,11 +1,12 @@
 import type { Profile } from "../config/profile.ts";
 import type { ModelRequest } from "../prompt/request.ts";
+import { sum } from "../prompt/size.ts";
 import type { Remedy } from "./dialect.ts";
 import { complaintOf, type Diagnosis, diagnose } from "./faults/diagnose.ts";
 import { causeOf, explain } from "./faults/explain.ts";
 import { WireFault } from "./faults/wire-fault.ts";
 import { outgoing, remedyFor, withRemedies } from "./outgoing.ts";
-import { dropRefusedParts } from "./refused-parts.ts";
+import { dropBulkyMedia, dropRefusedParts } from "./refused-parts.ts";
 import { ProviderFailure, type Quirks, type ReplyEnd, type ReplyEvent, type ReplyOptions } from "./reply.ts";
 import { backoffMs } from "./retry.ts";
 import { replyStream } from "./stream.ts";
@@ -16,6 +17,7 @@ const MOST_RETRIES = 6;
 const LONGEST_WAIT_MS = 120_000;
 /** A local model may read a long prompt, and a hosted one reason, for minutes without a byte. */
 const IDLE_MS = 600_000;
+const FIXABLE: readonly Diagnosis[] = ["rejected", "overflow", "too-large", "tools-refused"];
 
 /** The addresses that have replied since this process began. */
 const reachedAddresses = new Set<string>();
@@ -32,6 +34,7 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
   const untestedRemedies: Remedy[] = [];
   const quirks = withRemedies(options.quirks, untestedRemedies);
   let retries = 0;
+  let mediaDropped = 0;
   let hasOutput = false;
   // A person who has just sent a message learns of a dead address at once; a run under way waits for it.
   const isMidRun =
@@ -45,6 +48,18 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
       quirks.add(quirk);
       if (warning) onEvent({ type: "warning", message: warning });
     }
+  }
+
+  function lightenRequest(fault: WireFault): boolean {
+    const { messages, body } = outgoing(profile, request, quirks);
+    const count = dropBulkyMedia(
+      messages,
+      sum(body, ({ length }) => length),
+    );
+    mediaDropped += count;
+    if (count > 0)
+      onEvent({ type: "warning", message: strings.mediaTooLarge(mediaDropped, causeOf(fault, profile)) });
+    return count > 0;
   }
 
   function adaptRequest(complaint: string): boolean {
@@ -67,6 +82,7 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
     const message = explain(fault, diagnosis, profile);
     if (diagnosis === "overflow" || diagnosis === "tools-refused")
       throw new ProviderFailure(diagnosis, message);
+    if (diagnosis === "too-large") throw new ProviderFailure("overflow", message);
     if (diagnosis !== "transient") throw new ProviderFailure("final", message);
     if (hasOutput) {
       interruptedChats.add(request.cacheKey);
@@ -91,8 +107,8 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
       signal.throwIfAborted();
       if (!(fault instanceof WireFault)) throw fault;
       const diagnosis = diagnose(fault, request.tools.length > 0);
-      const fixable = diagnosis === "rejected" || diagnosis === "overflow" || diagnosis === "tools-refused";
-      if (fixable && !hasOutput && adaptRequest(complaintOf(fault))) continue;
+      if (!hasOutput && FIXABLE.includes(diagnosis) && adaptRequest(complaintOf(fault))) continue;
+      if (!hasOutput && diagnosis === "too-large" && lightenRequest(fault)) continue;
       const waitMs = waitBeforeRetry(fault, diagnosis);
       onEvent({ type: "retry", attempt: ++retries, waitMs, reason: causeOf(fault, profile) });
       await wait(waitMs, signal);

@@ -5,6 +5,8 @@ import type { Remedy } from "./dialect.ts";
 import type { Quirks } from "./reply.ts";
 import { strings } from "./strings.ts";
 
+export type Media = Exclude<Content, TextContent>;
+
 /** A complaint about one image, such as its size or format, must not match: it would blind the model. */
 const REFUSALS = {
   image:
@@ -33,17 +35,14 @@ export function droppingMedia({ model }: Profile): Remedy[] {
 /** The same object, unless it holds something that the model has refused. */
 export function withAcceptedMedia(message: Message, quirks: Quirks): Message {
   if (!quirks.has("no image") && !quirks.has("no pdf")) return message;
-  return withNotices(message, (kind) => (quirks.has(`no ${kind}`) ? NOTICES[kind] : undefined));
+  return withNotices(message, ({ type }) => (quirks.has(`no ${type}`) ? NOTICES[type] : undefined));
 }
 
 /** Puts text in place of each image or PDF that has a notice. */
-export function withNotices(
-  message: Message,
-  noticeFor: (kind: "image" | "pdf") => string | undefined,
-): Message {
-  const isRefused = (part: Content): boolean => part.type !== "text" && noticeFor(part.type) !== undefined;
+export function withNotices(message: Message, noticeFor: (part: Media) => string | undefined): Message {
+  const isRefused = (part: Content): boolean => part.type !== "text" && noticeFor(part) !== undefined;
   const accepted = <Part extends Content>(part: Part): Part | TextContent => {
-    const text = part.type !== "text" && noticeFor(part.type);
+    const text = part.type !== "text" && noticeFor(part);
     return text ? { type: "text", text } : part;
   };
   if (message.role === "user" && message.parts.some(isRefused))

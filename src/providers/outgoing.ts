@@ -1,5 +1,5 @@
 import type { Profile, Protocol } from "../config/profile.ts";
-import type { ModelRequest } from "../prompt/request.ts";
+import type { Message, ModelRequest } from "../prompt/request.ts";
 import { anthropic } from "./anthropic/dialect.ts";
 import { encodeBody } from "./body.ts";
 import type { Dialect, Remedy } from "./dialect.ts";
@@ -20,6 +20,8 @@ interface Outgoing {
   readonly url: URL;
   readonly headers: Headers;
   readonly body: readonly Buffer[];
+  /** Those in the body, less what the service has refused. */
+  readonly messages: readonly Message[];
 }
 
 export function outgoing(profile: Profile, request: ModelRequest, quirks: Quirks): Outgoing {
@@ -30,6 +32,7 @@ export function outgoing(profile: Profile, request: ModelRequest, quirks: Quirks
     url: urlOf(profile, dialect.path),
     headers: headersOf(profile, draft.headers),
     body: encodeBody(draft, messages),
+    messages,
   };
 }
 

@@ -1,5 +1,7 @@
+import { memoized } from "../common/memo.ts";
 import type { Message, ModelRequest } from "../prompt/request.ts";
-import { withNotices } from "./media.ts";
+import { partsOf, sum } from "../prompt/size.ts";
+import { type Media, withNotices } from "./media.ts";
 
 const STALE_THINKING =
   /invalid\W+signature|signature\W.*(invalid|required)|(corrupted|invalid) thought.signature|invalid `data` in `redacted|encrypted.content.*(verified|decrypted)|invalid_encrypted_content|required following item|thinking` blocks.*cannot be modified/i;
@@ -10,11 +12,23 @@ const BAD_IMAGE =
 const BAD_IMAGE_NOTICE =
   "[An image is left out here: the service refused an image of this chat, as too large, damaged or one too many. If you need it, get a smaller copy.]";
 
-/** For messages that hold something which a service would not take. */
+const BULKY_NOTICE =
+  "[An image or PDF is left out here: it made the request too large for the server. Say so if it matters, or get a smaller copy.]";
+
+/** For messages that hold thinking which a service would not take. */
 const replacements = new WeakMap<Message, Message>();
+/** By part, since user messages that follow each other are joined anew for each request. */
+const notices = new WeakMap<Media, string>();
+/** Made anew with each notice. In between, a message stays the same object, and so is encoded once. */
+let withMediaLeftOut = (message: Message): Message => message;
 
 export function withoutRefusedParts(message: Message): Message {
-  return replacements.get(message) ?? message;
+  return replacements.get(message) ?? withMediaLeftOut(message);
+}
+
+function leaveOut(media: Media, notice: string): void {
+  notices.set(media, notice);
+  withMediaLeftOut = memoized((message: Message) => withNotices(message, (part) => notices.get(part)));
 }
 
 /**
@@ -22,28 +36,50 @@ export function withoutRefusedParts(message: Message): Message {
  * them. This is no quirk: it concerns one chat, and what comes from now on is still sent. True when
  * something changed.
  */
-export function dropRefusedParts(complaint: string, request: ModelRequest): boolean {
-  const strip = STALE_THINKING.test(complaint)
-    ? withoutThinking
-    : BAD_IMAGE.test(complaint) && withoutResultImages;
-  if (!strip) return false;
+export function dropRefusedParts(complaint: string, { messages }: ModelRequest): boolean {
+  if (STALE_THINKING.test(complaint)) return dropThinking(messages);
+  if (!BAD_IMAGE.test(complaint)) return false;
+  // A person can replace their own attachment, but an oversized screenshot would stop an agent for good.
+  const images = mediaIn(messages.filter(({ role }) => role === "results"));
+  for (const image of images) leaveOut(image, BAD_IMAGE_NOTICE);
+  return images.length > 0;
+}
+
+/**
+ * Where images and PDFs are most of a body that was too large, no summary of the text would help. So the
+ * older half of them, by size, is left out of later requests. Gives their number.
+ */
+export function dropBulkyMedia(sent: readonly Message[], bodyBytes: number): number {
+  const media = mediaIn(sent);
+  const bytes = sum(media, ({ base64 }) => base64.length);
+  if (bytes < bodyBytes / 2) return 0;
+  let freed = 0;
+  let count = 0;
+  for (const part of media) {
+    if (freed >= bytes / 2) break;
+    leaveOut(part, BULKY_NOTICE);
+    freed += part.base64.length;
+    count++;
+  }
+  return count;
+}
+
+/** Those that are still sent, the oldest first. */
+function mediaIn(messages: readonly Message[]): Media[] {
+  return messages
+    .flatMap(partsOf)
+    .filter((part) => part.type === "image" || part.type === "pdf")
+    .filter((part) => !notices.has(part));
+}
+
+function dropThinking(messages: readonly Message[]): boolean {
   let changed = false;
-  for (const message of request.messages) {
-    const stripped = replacements.has(message) ? message : strip(message);
-    if (stripped === message) continue;
-    replacements.set(message, stripped);
+  for (const message of messages) {
+    if (message.role !== "assistant" || replacements.has(message)) continue;
+    const parts = message.parts.filter((part) => part.type !== "thinking");
+    if (parts.length === message.parts.length) continue;
+    replacements.set(message, { ...message, parts });
     changed = true;
   }
   return changed;
-}
-
-function withoutThinking(message: Message): Message {
-  if (message.role !== "assistant") return message;
-  const parts = message.parts.filter((part) => part.type !== "thinking");
-  return parts.length === message.parts.length ? message : { ...message, parts };
-}
-
-/** A person can replace their own attachment, but an oversized screenshot would stop an agent for good. */
-function withoutResultImages(message: Message): Message {
-  return message.role === "results" ? withNotices(message, () => BAD_IMAGE_NOTICE) : message;
 }

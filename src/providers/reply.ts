@@ -52,7 +52,7 @@ export interface ReplyOptions {
 
 /**
  * - `tools-refused`: the model takes no `tools`.
- * - `overflow`: the request is larger than the model's window.
+ * - `overflow`: the request is larger than the model's window, or its text than the server's limit.
  * - `interrupted`: a transient fault after text or thinking was emitted, so the caller must ask to go on.
  * - `final`: trying again will not help, or did not.
  */

@@ -15,6 +15,10 @@ export const strings = translated(
       `the account at ${host} is out of credit or over its limit (${cause}). Top it up, or choose another config.`,
     overflow: (cause: string) =>
       `the chat is too long for the model (${cause}). Shorten it, or choose a model with a larger context window.`,
+    requestTooLarge: (host: string, cause: string) =>
+      `${host} takes no request of this size (${cause}). Shorten the message or its attachments, or raise the limit of that server or its proxy.`,
+    mediaTooLarge: (count: number, cause: string) =>
+      `The server takes no request of this size (${cause}), so the model does not see ${count} of the chat's images and PDFs, counting from the oldest. Use smaller files, or raise the limit of that server or its proxy.`,
     toolsRefused: (cause: string) =>
       `the model takes no tools (${cause}). Set toolProtocol to "auto" or "text", or choose another model.`,
     notFound: (host: string, cause: string) =>
@@ -71,6 +75,10 @@ export const strings = translated(
     noKey: (host, cause) => `${host} 需要 API 密钥（${cause}）。请编辑配置或运行“chatmd login”来输入密钥。`,
     noCredit: (host, cause) => `${host} 的账户余额不足或已超出限额（${cause}）。请充值，或改用其他配置。`,
     overflow: (cause) => `对话超出了模型的长度上限（${cause}）。请缩短对话，或改用上下文窗口更大的模型。`,
+    requestTooLarge: (host, cause) =>
+      `${host} 不接受这么大的请求（${cause}）。请缩短消息或附件，或调高该服务器或其代理的上限。`,
+    mediaTooLarge: (count, cause) =>
+      `服务器不接受这么大的请求（${cause}），因此模型看不到对话中最早的 ${count} 个图片或 PDF。请改用较小的文件，或调高该服务器或其代理的上限。`,
     toolsRefused: (cause) =>
       `该模型不支持工具（${cause}）。请将 toolProtocol 设为 "auto" 或 "text"，或改用其他模型。`,
     notFound: (host, cause) =>

@@ -6,7 +6,7 @@ import { parseChat } from "../../src/chat/parse.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
 import { engineProject } from "../support/engine.ts";
-import { calls, cut, hangs, httpError, pause, reply, says, uses } from "../support/model-server.ts";
+import { calls, cut, hangs, httpError, pause, reply, responds, says, uses } from "../support/model-server.ts";
 import { configsFor } from "../support/project.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -52,6 +52,42 @@ describe("compaction", () => {
     const note = `# %% summary\n<!-- chatmd model=local-model in=700 out=9 stop=${stop} -->\n\n`;
     expect([project.text().includes(note), project.text().replace(note, "")]).toEqual([true, chat]);
     expect(await project.request(`${project.text()}More`)).toEqual(await project.request(`${chat}More`));
+  });
+
+  describe("behind a proxy that takes 1 MB", () => {
+    const TOO_LARGE = responds(413, "<html><head><title>413 Request Entity Too Large</title></head></html>");
+    const behindProxy =
+      (...steps) =>
+      ({ raw }) =>
+        raw.length > 1e6 ? TOO_LARGE : (steps.shift() ?? says("Seen."));
+    const png = (size) => Buffer.concat([Buffer.from("89504e470d0a1a0a", "hex"), Buffer.alloc(size)]);
+    const imagesSent = (project) => project.server.requests.map(({ raw }) => raw.split("base64,").length - 1);
+
+    test("a large image is left out with a warning, once a run, and nothing is summarised", async () => {
+      const chat = `${history(8, 3000)}# %% user\n![](big.png)\n\n# %% user\nOr ![](small.png)\n`;
+      const files = { "big.png": png(1e6), "small.png": png(1000) };
+      const project = await engineProject({ chat, files, script: behindProxy(calls("list_files")) });
+      expect(await project.run()).toBe("done");
+      expect([imagesSent(project), summaries(project)]).toEqual([[2, 1, 1], []]);
+      expect(project.warnings()).toEqual([expect.stringMatching(/HTTP 413.*does not see 1 of.*proxy/)]);
+    });
+
+    test("of screenshots that add up, the latest is still sent", async () => {
+      const files = { "1.png": png(300_000), "2.png": png(300_001), "3.png": png(300_002) };
+      const reads = Object.keys(files).map((path) => calls("read_file", { path }));
+      const project = await engineProject({ chat: history(8, 3000), files, script: behindProxy(...reads) });
+      await project.run({ say: "Look" });
+      expect([imagesSent(project), summaries(project)]).toEqual([[0, 1, 2, 3, 1], []]);
+      expect(project.server.requests.at(-1).raw).toContain(files["3.png"].toString("base64"));
+    });
+
+    test("long text is summarised and keeps its image, and one long message names the limit", async () => {
+      const chat = `${history(11, 100_000)}# %% user\n![](small.png)\n`;
+      const project = await engineProject({ chat, files: { "small.png": png(1000) }, script: behindProxy() });
+      await project.run();
+      expect([imagesSent(project).at(-1), summaries(project).length, project.warnings()]).toEqual([1, 1, []]);
+      await expect(project.run({ say: "word ".repeat(300_000) })).rejects.toThrow(/HTTP 413.*proxy/);
+    });
   });
 
   test("a message that is too large by itself fails with the endpoint's reason", async () => {

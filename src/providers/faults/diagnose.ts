@@ -1,8 +1,17 @@
 import { refusesMedia } from "../media.ts";
 import type { WireFault } from "./wire-fault.ts";
 
+/** `overflow` concerns the model's tokens, and `too-large` a server's limit on bytes. */
 export type Diagnosis =
-  "transient" | "key" | "credit" | "overflow" | "tools-refused" | "not-found" | "rejected" | "other";
+  | "transient"
+  | "key"
+  | "credit"
+  | "overflow"
+  | "too-large"
+  | "tools-refused"
+  | "not-found"
+  | "rejected"
+  | "other";
 
 const CREDIT =
   /insufficient_quota|spend_limit_reached|exceeded_current_quota|^(1113|1308)\b|\bArrearage\b|credit balance is too low|insufficient (balance|credits)|余额不足/i;
@@ -66,7 +75,8 @@ export function diagnose(fault: WireFault, sentTools: boolean): Diagnosis {
   if (status === 401 || WRONG_KEY.test(complaint)) return "key";
   // A limit on tokens per minute is the plan's, not the model's, whatever it advises.
   if (status === 429 || isThrottled) return (shouldRetry ?? status !== 413) ? "transient" : "other";
-  if (status === 413 || OVERFLOW.test(complaint)) return "overflow";
+  if (OVERFLOW.test(complaint)) return "overflow";
+  if (status === 413) return "too-large";
   if (sentTools && TOOLS_REFUSED.test(complaint)) return "tools-refused";
   // llama.cpp and Ollama answer this with 500, and OpenRouter with 404.
   if (refusesMedia(complaint)) return "rejected";

@@ -33,6 +33,8 @@ function describe(fault: WireFault, diagnosis: Diagnosis, endpoint: Endpoint): s
       return strings.noCredit(host, cause);
     case "overflow":
       return strings.overflow(cause);
+    case "too-large":
+      return strings.requestTooLarge(host, cause);
     case "tools-refused":
       return strings.toolsRefused(cause);
     case "not-found":
