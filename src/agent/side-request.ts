@@ -1,6 +1,6 @@
 import { userMessage } from "../prompt/request.ts";
 import type { SideRequest } from "../prompt/side-requests.ts";
-import type { ReplyEvent, Usage } from "../providers/reply.ts";
+import type { ReplyEnd, ReplyEvent, Usage } from "../providers/reply.ts";
 import type { Run } from "./run.ts";
 import { type Spending, spendingOf } from "./spending.ts";
 
@@ -11,7 +11,7 @@ export async function sendSideRequest(
   maxTokens: number,
   onSpent: (spent: Spending) => void,
   signal = run.signal,
-): Promise<string> {
+): Promise<{ text: string; stop: ReplyEnd["stop"] }> {
   let answer = "";
   let usage: Usage | undefined;
   // What an endpoint refuses of this request says nothing of the chat's own.
@@ -30,10 +30,10 @@ export async function sendSideRequest(
     },
   });
   // A request that fails or is cancelled may have been billed too.
-  await reply.finally(() => {
+  const { stop } = await reply.finally(() => {
     const spent = spendingOf(usage, run.profile);
     run.guards.spend(spent);
     onSpent(spent);
   });
-  return answer.trim();
+  return { text: answer.trim(), stop };
 }

@@ -86,10 +86,10 @@ export class Steering implements Inbox {
     let note: Spending = {};
     const onSpent = (spent: Spending): Spending => (note = addSpending([spent]));
     const answer = await sendSideRequest(run, request, SORTING_TOKENS, onSpent, this.deadline()).catch(
-      () => "",
+      () => undefined,
     );
     if (run.signal.aborted || this.closer.signal.aborted) return;
-    const lane = /^\W*(?:unrelated|not related)/i.test(answer) ? "later" : "steer";
+    const lane = /^\W*(?:unrelated|not related)/i.test(answer?.text ?? "") ? "later" : "steer";
     // The person may have placed it themselves meanwhile, or sent the same words twice.
     const place = (whole: Chat): Edit | undefined => queueEdit(whole, { kind: "sort", message, lane, note });
     while (await run.live.changeQueue(place)) run.emit({ type: "queue", text: message, lane });

@@ -35,6 +35,10 @@ export const strings = translated(
     trimming: "The context is nearly full, so old tool output is left out.",
     summarising: (percent: number) => `Summarising earlier turns (${percent}%)`,
     partlySummarised: "The run has reached its limit, so only the oldest turns are summarised so far.",
+    declinedSummary:
+      "The model declined to write a summary, so the chat was not compacted. Try again, or choose another model.",
+    cutSummary:
+      "The model reached its token limit before it had written a summary, so the chat was not compacted. Try again, or choose another model.",
     emptySummary:
       "The model sent an empty summary, so the chat was not compacted. Try again, or choose another model.",
   },
@@ -66,6 +70,8 @@ export const strings = translated(
     trimming: "上下文将满，已略去较早的工具输出。",
     summarising: (percent) => `正在总结较早的对话（${percent}%）`,
     partlySummarised: "本次运行已达到上限，目前只总结了最早的几轮。",
+    declinedSummary: "模型拒绝撰写摘要，对话未被压缩。请重试，或换一个模型。",
+    cutSummary: "模型在写完摘要之前就达到了 token 上限，对话未被压缩。请重试，或换一个模型。",
     emptySummary: "模型返回的摘要为空，对话未被压缩。请重试，或换一个模型。",
   },
 );

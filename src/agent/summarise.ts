@@ -21,6 +21,7 @@ const LONGEST_SUMMARY_TOKENS = 3000;
 /** For a model whose window is unknown. */
 const LONGEST_PIECE_TOKENS = 100_000;
 const MOST_BREAKS = 3;
+const MOST_CAP_FACTOR = 8;
 
 /**
  * Folds the turns' transcripts into `earlier`, one piece at a time. A piece that is refused is tried smaller.
@@ -38,6 +39,8 @@ export async function summarise(
   const charactersPerToken = transcript.length / tokensIn(transcript);
   let text = earlier;
   let breaks = 0;
+  // Twice what it is asked for, so that a model that thinks or runs long is not cut off.
+  let capFactor = 2;
   for (let done = 0; done < transcript.length; ) {
     const covered = ends.findLastIndex((at) => at <= done) + 1;
     if (done > 0 && covered > 0 && run.guards.reasonToPause()) return { text, covered };
@@ -47,11 +50,17 @@ export async function summarise(
     const piece = transcript.slice(done, done + length).toWellFormed();
     const request = summaryRequest(text, piece, Math.ceil(tokens / 2), focus);
     try {
-      // Twice what it is asked for, so that a model that thinks or runs long is not cut off.
-      const answer = await sendSideRequest(run, request, 2 * tokens, onSpent);
+      const answer = await sendSideRequest(run, request, capFactor * tokens, onSpent);
       run.guards.countStep();
-      if (answer === "") throw new Failure(strings.emptySummary);
-      text = answer;
+      if (answer.stop === "refusal") throw new Failure(strings.declinedSummary);
+      // Cut off though short: thinking that cannot be turned off has used up the cap.
+      if (answer.stop === "length" && tokensIn(answer.text) < tokens / 2) {
+        capFactor *= 2;
+        if (capFactor > MOST_CAP_FACTOR) throw new Failure(strings.cutSummary);
+        continue;
+      }
+      if (answer.text === "") throw new Failure(strings.emptySummary);
+      text = answer.text;
       done += length;
       breaks = 0;
     } catch (error) {

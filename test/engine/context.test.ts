@@ -6,7 +6,19 @@ import { parseChat } from "../../src/chat/parse.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
 import { engineProject } from "../support/engine.ts";
-import { calls, cut, hangs, httpError, pause, reply, responds, says, uses } from "../support/model-server.ts";
+import {
+  calls,
+  cut,
+  finishes,
+  hangs,
+  httpError,
+  pause,
+  reply,
+  responds,
+  says,
+  thinks,
+  uses,
+} from "../support/model-server.ts";
 import { configsFor } from "../support/project.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -193,6 +205,31 @@ describe("compaction", () => {
     const project = await engineProject({ chat: `${history(3, 10)}# %% user\n`, script });
     await project.run({ compact: {} });
     expect(summaries(project)).toMatchObject([{ text: expect.stringMatching(/^In short\./) }]);
+  });
+
+  test("a summary that thinking has left no room for is asked for with a higher cap", async () => {
+    const script = [reply(thinks("Hm"), says("Goal: th"), finishes("length")), says("In short.")];
+    const project = await engineProject({ chat: `${history(3, 10)}# %% user\n`, script });
+    await project.run({ compact: {} });
+    expect(summaries(project)).toMatchObject([{ text: expect.stringMatching(/^In short\./) }]);
+    const caps = project.server.requests.map(({ body }) => body.max_completion_tokens);
+    expect(caps).toEqual([6000, 12_000]);
+  });
+
+  test.each([
+    ["refusal", /declined/],
+    ["length", /token limit/],
+  ])("a few words that end in %s never take the place of the turns", async (finish, problem) => {
+    const chat = `${history(3, 10)}# %% user\n`;
+    const project = await engineProject({ chat, script: () => reply(says("I can"), finishes(finish)) });
+    await expect(project.run({ compact: {} })).rejects.toThrow(problem);
+    expect(await project.request(`${project.text()}More`)).toEqual(await project.request(`${chat}More`));
+  });
+
+  test("a summary that runs on to the cap is kept", async () => {
+    const script = [reply(says("In short. ".repeat(2000)), finishes("length"))];
+    const project = await engineProject({ chat: `${history(3, 10)}# %% user\n`, script });
+    expect(await project.run({ compact: {} })).toBe("done");
   });
 
   test("it can be asked for with a focus, edited, and searched behind", async () => {
