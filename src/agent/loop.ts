@@ -44,7 +44,7 @@ async function loop(run: Run, steering: Steering, resume: boolean): Promise<RunO
     if (step.kind !== "call") {
       await steering.sorted();
       run.signal.throwIfAborted();
-      if (await steering.admit(step.kind === "idle")) {
+      if (await steering.admit(step.kind === "idle" && outcome !== "unfinished")) {
         step = nextStep(live.chat);
         // A person has emptied that message, and the next one is due.
         if (step.kind === "idle") continue;

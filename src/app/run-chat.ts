@@ -1,5 +1,5 @@
 import { ContextWindow } from "../agent/context-window.ts";
-import { modelStopped, type RunOutcome } from "../agent/events.ts";
+import type { RunOutcome } from "../agent/events.ts";
 import { LiveChat } from "../agent/live-chat.ts";
 import { runSteps } from "../agent/loop.ts";
 import { recover } from "../agent/recover.ts";
@@ -144,12 +144,12 @@ async function runLocked(
       outcome = await runSteps(run, resume && outcome === undefined);
       // A message may have come just as the run was ending.
       await live.settled();
-      if (!modelStopped(outcome)) return outcome;
+      if (outcome !== "done") return outcome;
     } while (queued() > 0);
     // No step may follow: a draft now takes the place of the empty block that ends a chat, and is not sent.
     holder.live = undefined;
     await live.changeQueue((chat) => admitEdit(chat, ({ lane }) => lane === "draft"));
-    return outcome;
+    return "done";
   } finally {
     holder.live = undefined;
     // One more edit would cost a person their redo.

@@ -10,7 +10,7 @@ import { admitEdit, nameIn, queueEdit } from "../../src/chat/queue-edits.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { nastyWords, SEEDED } from "../chat/arbitraries.ts";
 import { bufferOver, engineProject } from "../support/engine.ts";
-import { calls, hangs, httpError, pause, reply, says } from "../support/model-server.ts";
+import { calls, finishes, hangs, httpError, pause, reply, says } from "../support/model-server.ts";
 import { configsFor, PROTOCOLS } from "../support/project.ts";
 
 const ASKED = "# %% user\nTidy up\n\n# %% assistant\n";
@@ -43,6 +43,18 @@ async function slowStep(options = {}) {
   const wrote = () => ["a", "b"].filter((name) => existsSync(join(project.root, name)));
   return { project, run, wrote, release: () => writeFileSync(join(project.root, "go"), "") };
 }
+
+test.each([
+  ["later", ["Re: Also one"]],
+  ["draft", []],
+])("a message queued as %s waits until a reply that was cut off is resumed", async (lane, answer) => {
+  const chat = `# %% user\nTidy up\n\n# %% user\nAlso one\n<!-- chatmd queued=${lane} -->\n`;
+  const script = [reply(says("Half"), finishes("length")), says("Half way"), says("Re: Also one")];
+  const project = await engineProject({ chat, script });
+  expect([await project.run(), lanes(project.text())]).toEqual(["unfinished", [`${lane}: Also one`]]);
+  expect(await project.run({ resume: true })).toBe("done");
+  expect(said(project)).toEqual(["Tidy up", "Half way", "Also one", ...answer]);
+});
 
 test.each([false, true])(
   "a related message skips calls, and each answer stands under its question (buffer: %s)",
