@@ -115,7 +115,7 @@ function remedyFor(
 /** Judges a reply that has no calls, and warns of what is wrong with it. */
 function ending(run: Run, prompt: Prompt, end: ReplyEnd, sink: ReplySink): "done" | "unfinished" {
   const shortfall = whyUnfinished(run, prompt, end, sink.said);
-  const message = shortfall ?? (sink.heard ? undefined : strings.emptyReply);
+  const message = shortfall ?? (sink.hasWords ? undefined : strings.emptyReply);
   if (message) run.emit({ type: "warning", message });
   return shortfall ? "unfinished" : "done";
 }

@@ -39,6 +39,11 @@ export class ReplySink {
       this.textCalls = new TextCallFilter(start.earlierText);
   }
 
+  /** Whether there is an answer to read, counting what it goes on from. */
+  get hasWords(): boolean {
+    return this.heard && /\S/.test(this.start.earlierText + this.said);
+  }
+
   take(event: ReplyEvent): void {
     const { run, reply } = this;
     const { formatter } = this.start;

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { engineProject } from "../support/engine.ts";
-import { cut, finishes, hangs, httpError, reply, says, uses } from "../support/model-server.ts";
+import { cut, finishes, hangs, httpError, reply, says, thinks, uses } from "../support/model-server.ts";
 import { ASKED } from "./support.ts";
 
 test.each([
@@ -92,8 +92,12 @@ test("a failed request leaves every byte as it was", async () => {
   expect(project.text()).toBe(chat);
 });
 
-test("an empty reply ends the run and says so", async () => {
-  const project = await engineProject({ chat: ASKED, script: [reply()] });
+test.each([
+  ["an empty reply", reply()],
+  ["a reply that only thinks", thinks("Hm")],
+  ["a reply of blank lines", says("\n\n")],
+])("%s ends the run and says so", async (_, step) => {
+  const project = await engineProject({ chat: ASKED, script: [step] });
   expect(await project.run()).toBe("done");
   expect(project.warnings()).toEqual(["The model sent an empty reply."]);
 });
