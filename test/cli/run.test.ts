@@ -128,6 +128,14 @@ test.each([
   expect((await project.chatmd([...RUN, "-m", "Go on"])).code).toBe(0);
 });
 
+test("a run goes on when nobody reads its progress any more, as with 2>&1 | head", async () => {
+  const script = [reply(thinks("Hm"), calls("list_files")), says("Done.")];
+  const project = await cliProject({ script });
+  const { child, ended } = project.start([...RUN, "-m", "Go"]);
+  child.stderr.destroy();
+  expect(await ended).toMatchObject({ code: 0, stdout: "Done.\n" });
+});
+
 test("Ctrl+C closes the connection, keeps what came and exits with 130", async () => {
   const project = await cliProject({ script: [reply(says("Half"), hangs())] });
   const { child, output, ended } = project.start([...RUN, "-m", "Go"]);

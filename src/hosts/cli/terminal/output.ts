@@ -19,6 +19,7 @@ export type Style = keyof typeof STYLE_CODES;
 
 let pending = "";
 let guarded = false;
+let progressGuarded = false;
 let lost = false;
 
 /** To stdout. What is written in one turn of the event loop goes out in one piece. */
@@ -43,6 +44,9 @@ export function tell(text: string, style?: Style): void {
 
 export function tellPart(text: string, style?: Style): void {
   flush();
+  // As with stdout, a reader that has left must not end the run.
+  if (!progressGuarded) process.stderr.on("error", () => {});
+  progressGuarded = true;
   process.stderr.write(styled(visible(text), style && showsStyles(process.stderr) ? [style] : []));
 }
 
