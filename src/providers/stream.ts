@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import { isJsonObject, type Json, parseJson } from "../common/json.ts";
 import type { Emit, SentRequest } from "./dialect.ts";
-import { reportedFault, WireFault } from "./faults/wire-fault.ts";
+import { reportedFault, titleOrText, WireFault } from "./faults/wire-fault.ts";
 import { DIALECTS } from "./outgoing.ts";
 import type { ReplyEnd } from "./reply.ts";
 import { strings } from "./strings.ts";
@@ -79,9 +79,8 @@ export function replyStream(sent: SentRequest, emit: Emit): ReplyStream {
     else take(whole);
     if (isOver()) return;
     if (speaksChat) throw new WireFault("unusable", strings.speaksChat);
-    throw isStream
-      ? new WireFault("broken", strings.endedEarly)
-      : new WireFault("unusable", strings.notAnApi(remarkIn(whole) ?? contentType));
+    if (isStream) throw new WireFault("broken", strings.endedEarly);
+    throw notAnApi(contentType, whole === undefined ? titleOrText(plainBody ?? "") : JSON.stringify(whole));
   }
 
   function end(outcome: string | WireFault): ReplyEnd {
@@ -117,10 +116,9 @@ function tooLarge(megabytes: number): WireFault {
   return new WireFault("unusable", strings.tooLarge(megabytes));
 }
 
-/** Some gateways answer a wrong path with 200 and a remark. */
-function remarkIn(body: Json | undefined): string | undefined {
-  const remark = isJsonObject(body) && (body.msg ?? body.message);
-  return typeof remark === "string" ? JSON.stringify(remark) : undefined;
+/** Some gateways answer a wrong path, an expired key or an empty account with 200 and a remark of any shape. */
+function notAnApi(contentType: string, remark: string): WireFault {
+  return new WireFault("unusable", `${strings.notAnApi(contentType)} ${strings.itSaid(remark)}`);
 }
 
 /** No arguments mean `{}`, unless the reply was cut before they began. */

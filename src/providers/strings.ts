@@ -36,6 +36,7 @@ export const strings = translated(
       `the server redirects to ${target}, and the key was not sent there. If you trust that address, put it in base_url.`,
     notAnApi: (type: string) =>
       `the address did not answer as a model API does (it sent ${type || "no content type"}). Check base_url, type and openaiApi.`,
+    itSaid: (words: string) => `It said: ${words}`,
     speaksChat:
       'the server answered in the Chat Completions protocol. Set type to "openai" and openaiApi to "chat".',
     oddEvent: (cause: string) =>
@@ -95,6 +96,7 @@ export const strings = translated(
       `服务器重定向到 ${target}，密钥未发往该地址。如果信任该地址，请将其填入 base_url。`,
     notAnApi: (type) =>
       `该地址的响应不像模型 API（内容类型：${type || "无"}）。请检查 base_url、type 和 openaiApi。`,
+    itSaid: (words) => `响应内容：${words}`,
     speaksChat: '服务器以 Chat Completions 协议应答。请将 type 设为 "openai"，并将 openaiApi 设为 "chat"。',
     oddEvent: (cause) => `服务器发送了不符合协议的事件（${cause}）。请检查 type 和 openaiApi，或升级服务器。`,
     tooLarge: (megabytes) =>

@@ -190,6 +190,16 @@ describe("faults that are not retried", () => {
     );
   });
 
+  test.each([
+    [{ code: 401, msg: "令牌已过期" }, "令牌已过期"],
+    [{ base_resp: { status_code: 1008, status_msg: "insufficient balance" } }, "insufficient balance"],
+    [{ detail: "Not authenticated" }, "Not authenticated"],
+    ["upstream quota exhausted", "upstream quota exhausted"],
+    ["<html><head><title>Sign in</title></head></html>", "Sign in"],
+  ])("a 200 with %j in place of a reply is quoted", async (body, words) => {
+    expect((await faultOf(responds(200, body))).message).toContain(words);
+  });
+
   test("an error as the whole body of a 200", async () => {
     expect((await faultOf(responds(200, { error: "Unexpected endpoint or method." }))).message).toContain(
       "Unexpected endpoint",

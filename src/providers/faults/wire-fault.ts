@@ -63,7 +63,7 @@ export function reportedFault(body: unknown): WireFault {
 }
 
 /** Gateways answer with whole web pages. */
-function titleOrText(body: string): string {
+export function titleOrText(body: string): string {
   return /<title>([^<]*)/i.exec(body)?.[1] ?? body;
 }
 
