@@ -1,5 +1,11 @@
 import { asString, isJsonObject, type Json, type JsonObject, parseJson } from "../common/json.ts";
-import { jsonOf, respeltIntegers, typedArguments, type WrittenCall } from "../common/typed-arguments.ts";
+import {
+  jsonOf,
+  losesDigits,
+  respeltIntegers,
+  typedArguments,
+  type WrittenCall,
+} from "../common/typed-arguments.ts";
 import { codeTracker } from "./fences.ts";
 import { formatArguments, formatName, formatValue, readName, readValue } from "./values.ts";
 
@@ -32,11 +38,8 @@ export function isSameCall(call: Call, other: Call | undefined): boolean {
 
 export function callFromJson(name: string, json: string): Call {
   const value = json.trim() === "" ? {} : parseJson(json);
-  const respelt = isJsonObject(value) ? respeltIntegers(json) : [];
-  // A 19-digit id would reach the tool as another number.
-  if (!isJsonObject(value) || respelt.some((token) => /^-?\d{16,}$/.test(token)))
-    return { name, arguments: {}, malformed: json };
-  return { name, arguments: value, ...(respelt.length > 0 && { json }) };
+  if (!isJsonObject(value) || losesDigits(json)) return { name, arguments: {}, malformed: json };
+  return { name, arguments: value, ...(respeltIntegers(json).length > 0 && { json }) };
 }
 
 /** Readies a live call for the file, so that it will be read from there as the model meant it. */

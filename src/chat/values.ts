@@ -1,4 +1,5 @@
 import { type Json, parseJson } from "../common/json.ts";
+import { losesDigits } from "../common/typed-arguments.ts";
 import { decodeReferences, encodeReferences, reference } from "./references.ts";
 
 const OPEN = "<![CDATA[";
@@ -59,7 +60,8 @@ function asNonString(text: string): Json | undefined {
   if (!/^(?:[[{\d-]|(?:true|false|null)$)/.test(text)) return undefined;
   const value = parseJson(text);
   // `1.10` and a 20-digit id would not survive as numbers.
-  return typeof value === "number" && String(value) !== text ? undefined : value;
+  if (typeof value === "number") return String(value) === text ? value : undefined;
+  return value !== undefined && losesDigits(text) ? undefined : value;
 }
 
 export function formatName(name: string): string {

@@ -44,6 +44,11 @@ export function respeltIntegers(json: string): string[] {
   return tokensOf(json).filter((token) => Number.isInteger(Number(token)) && `${Number(token)}` !== token);
 }
 
+/** A 19-digit id would reach the tool as another number. */
+export function losesDigits(json: string): boolean {
+  return /\d{16}/.test(json) && respeltIntegers(json).some((token) => /^-?\d{16,}$/.test(token));
+}
+
 /** Reads each integer and flag as a string that keeps its spelling. */
 function parseAsWritten(json: string): Json | undefined {
   const isWord = (token: string): boolean => Number.isInteger(Number(token)) || /^[tf]/.test(token);
@@ -59,7 +64,7 @@ function otherReadings(value: Json, written: Json | undefined): Json[] {
   if (typeof value !== "string") return typeof written === "string" ? [written] : [];
   if (value === "") return [null, false];
   const parsed = parseJson(/^(?:true|false)$/i.test(value) ? value.toLowerCase() : value);
-  return parsed === undefined ? [] : [parsed];
+  return parsed === undefined || losesDigits(value) ? [] : [parsed];
 }
 
 /** Empty when the schema does not limit the type. */

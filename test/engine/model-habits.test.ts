@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { todosOf } from "../../src/agent/todos.ts";
 import { parseChat } from "../../src/chat/parse.ts";
+import { typedArguments } from "../../src/common/typed-arguments.ts";
 import { engineProject } from "../support/engine.ts";
 import { calls, reply, says } from "../support/model-server.ts";
 import { ASKED, READ_A } from "./support.ts";
@@ -94,6 +95,14 @@ test.each(["1.0", "1e3", "1e20", "-0", "7"])(
     );
   },
 );
+
+test("an integer too long for a number never reaches a tool as another one", async () => {
+  const id = "12345678901234567890";
+  const project = await play([written("s.echo", { filter: `{"id":${id}}` })], TEXT);
+  expect(project.blocks()[1].calls[0].arguments).toEqual({ filter: `{"id":${id}}` });
+  const schema = { properties: { id: { type: "integer" } } };
+  expect(typedArguments({ name: "s.get", arguments: { id } }, schema)).toEqual({ id });
+});
 
 test.each(["1e20", "100000000000000000000"])("a native %s is read back from JSON", async (number) => {
   const project = await play([calls("read_file", `{"path":1.5,"offset":${number}}`)]);
