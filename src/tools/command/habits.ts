@@ -1,14 +1,17 @@
 // What models expect of a shell from other agents, and would otherwise misread in silence.
 
 const AMPERSAND = /[^&|>]&(\s|\)|$)/;
+const QUOTED = /'[^']*'|"[^"]*"|<<-?\s*['"]?(\w+).*?\n\s*\1\b/gs;
 const ONLY_SETS_STATE = /^\s*(cd|export|source|\.) [^;&|\n]*$/;
 const SEEKS_PROCESS = /(^|[\s;&|(])(p?kill|killall|ps|pgrep|lsof|fuser)(\s|$)/;
 const PORT_TAKEN = /\bEADDRINUSE\b|address already in use/i;
 
 /** For a command that has ended. `unseen` are the ids of the chat's background commands in other sandboxes. */
 export function habitNotes(command: string, output: string, unseen: readonly number[]): string[] {
+  const unquoted = command.replace(QUOTED, "_");
   const notes = [
-    AMPERSAND.test(command) &&
+    AMPERSAND.test(unquoted) &&
+      !/\bwait\b/.test(unquoted) &&
       process.platform !== "win32" &&
       "What & left running was stopped. To keep it running, drop the & and pass background: true.",
     ONLY_SETS_STATE.test(command) &&

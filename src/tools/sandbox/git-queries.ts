@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isChatPath } from "../../common/chat-path.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { smallFile } from "./files.ts";
@@ -50,7 +51,7 @@ export function queriesIn(
     (await ask(...query)).split("\0").filter(Boolean);
 
   // In the sandbox, git takes a running chat for unchanged or ignored.
-  const isSeen = (name: string): boolean => !name.endsWith(".chat.md") || !isLocked(join(checkout, name));
+  const isSeen = (name: string): boolean => !isChatPath(name) || !isLocked(join(checkout, name));
 
   async function unstaged(paths?: readonly string[]): Promise<string[]> {
     const entries = (await ask(["ls-files", "-z", "-v", "--debug"], [], paths)).matchAll(INDEX_ENTRY);

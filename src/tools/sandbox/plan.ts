@@ -4,6 +4,7 @@ import type { Opening } from "../../policy/effect.ts";
 import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
 import { SENSITIVE_HOME_PATHS } from "../../policy/sensitive.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
+import { lockPath } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { ripgrepPath } from "../ripgrep.ts";
 import { realStores } from "../secret-places.ts";
@@ -74,8 +75,9 @@ export async function planRules(input: PlanInput): Promise<Plan> {
   const running = [...new Set([chatPath, parentPath, ...runningChatsIn(input.listings)])].filter(
     (chat) => isInsideAny(roots, chat) && !isLifted(chat, lifted),
   );
+  const unseen = [...hidden.inCheckouts.map(({ path }) => path), ...running, ...running.map(lockPath)];
   const [excludes, chats] = await Promise.all([
-    excludesFile([...hidden.inCheckouts.map(({ path }) => path), ...running], workspace, input.programs),
+    excludesFile(unseen, workspace, input.programs),
     chatStandIns(running, input, roots),
   ]);
   // One that git tracks is not hidden, and may be the settings that hold the permissions.

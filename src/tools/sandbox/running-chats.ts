@@ -16,14 +16,22 @@ export interface CommandLine {
 
 const PLACEHOLDER = "ChatMD keeps a running chat out of searches and formatters. Name it to see it.\n";
 
+const FORMATTERS = ["prettier|dprint|mdformat|markdownlint*|oxfmt", "deno fmt"];
+
 export const isFormatter = looseMatcher([
-  "prettier|dprint|mdformat|markdownlint*|oxfmt|lint-staged",
-  "deno fmt",
+  ...FORMATTERS,
+  "lint-staged",
   "npm|pnpm|yarn|bun run *format*|*fmt*|*prettier*|*lint*|*fix*",
   "pnpm|yarn|make *format*|*fmt*|*prettier*|*lint*|*fix*",
 ]);
-const isSearch = looseMatcher(["grep|egrep|fgrep|rg|sed|perl"]);
-const isCopier = looseMatcher(["cp|tar|zip|rsync"]);
+/** Unlike the same programs as filters, these go through files. */
+const isSweep = looseMatcher(["rg", "grep|egrep|fgrep -r|--recursive", "sed|perl -i|-i.*|-?i.*|--in-place"]);
+const isCopier = looseMatcher(["cp|tar|zip|rsync", "git add|stash"]);
+/** Any other program may be a script that runs git. */
+const runsNoGit = looseMatcher([
+  ...FORMATTERS,
+  "grep|egrep|fgrep|rg|sed|perl|find|xargs|npx|cd|ls|cat|echo|true|head|tail|sort|uniq|cut|wc",
+]);
 
 /** The chats in these folders that any process is running. */
 export function runningChatsIn(listings: readonly Listing[]): string[] {
@@ -44,10 +52,11 @@ export async function chatStandIns(
 ): Promise<Rule[]> {
   const lines = programs.map(({ words }) => words);
   const runsGit = lines.some(([program]) => program === "git");
-  const passesOver = lines.some((words) => isSearch(words) || isFormatter(words)) && !lines.some(isCopier);
+  const passesOver = lines.some((words) => isSweep(words) || isFormatter(words)) && !lines.some(isCopier);
+  const asksGit = runsGit || (passesOver && !lines.every(runsNoGit));
   const rules = chats.map(async (path): Promise<Rule[]> => {
     if (!statsAt(path)?.isFile() || command.includes(basename(path))) return [];
-    const content = runsGit ? await staged(path, roots) : passesOver && PLACEHOLDER;
+    const content = (asksGit && (await staged(path, roots))) || (passesOver && PLACEHOLDER);
     return content ? [{ kind: "protect", path, standIn: standIn(content) }] : [];
   });
   return (await Promise.all(rules)).flat();

@@ -51,3 +51,12 @@ describe.skipIf(!hasSandbox)("in the sandbox", () => {
     expect((await run("ps")).text).not.toContain("check_command");
   });
 });
+
+test.skipIf(process.platform === "win32").for([
+  ["sleep 0 & echo started", true],
+  ["echo 'salt & pepper'", false],
+  ["cat <<'EOF'\na & b\nEOF", false],
+  ["sleep 0 & wait", false],
+])("only an & that leaves something running is remarked on: %j", async ([command, isRemarked]) => {
+  expect((await project().run(command)).text.includes("What & left")).toBe(isRemarked);
+});

@@ -21,7 +21,31 @@ describe.runIf(hasSandbox && process.platform === "linux")("the running chat", (
     expect(host("cat a.js z.js a.chat.md")).toBe(`newNamenewName${CHAT}`);
   });
 
+  test.for(["; git diff --stat", " && sh -n z.js && node --version"])(
+    "nor one followed by %s",
+    async (rest) => {
+      const { run, host } = setUp();
+      host("git init -q && git add *.js");
+      await run(`grep -rl oldName --exclude-dir=.git . | sort | xargs sed -i.bak s/oldName/newName/ ${rest}`);
+      expect(host("cat a.js z.js")).toBe("newNamenewName");
+    },
+  );
+
+  test.for(["sed -i s/old/new/ a.js && sh release.sh", "sh release.sh | grep changed", "make lint"])(
+    "is never committed as a placeholder by a script: %s",
+    async (command) => {
+      const { run, host } = setUp();
+      host(
+        "echo 'echo >> z.js; git commit -am Release' > release.sh; echo 'lint:; sh release.sh' > Makefile",
+      );
+      host("git init -q && git add -A && git commit -qm First");
+      await run(command);
+      expect(host("git log -1 --format=%s; git show HEAD:a.chat.md")).toBe(`Release\n${CHAT}`);
+    },
+  );
+
   test.for([
+    ["cat *.md | sed s/x/y/ | grep . > copy", "cat copy"],
     ["grep -c . a.chat.md > /dev/null; cat a.chat.md > copy", "cat copy"],
     ["grep -r x .; git init -q && git add -f .", "git show :a.chat.md"],
     ["sed -i s/x/y/ a.js && mkdir to && cp *.md to", "cat to/a.chat.md"],
@@ -47,7 +71,7 @@ describe.runIf(hasSandbox && process.platform === "linux")("the running chat", (
     expect((await run(RENAME)).isError).toBe(false);
     await run("echo more >> b.chat.md; git init -q && git add -A");
     expect(host("cat b.chat.md")).toBe(CHAT);
-    expect(host("git ls-files '*.md'")).toBe("");
+    expect(host("git ls-files '*.md*'")).toBe("");
   });
 });
 
