@@ -36,13 +36,15 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
     const decision = await judge(await withoutUnsafeGrants(findings, parts, context), sandboxed, context);
     if (decision.verdict === "deny") return decision;
     const offline = stages ? "staged" : "sandbox";
+    const targets = targetsOf(findings, context);
     const clearance: Clearance = {
       reach: !confined ? "unconfined" : online || wanted.network ? "network" : offline,
       stages,
       installs: stages && installsIn(parts),
       openings: confined ? findings.flatMap(({ opening }) => opening ?? []) : [],
-      targets: targetsOf(findings, context),
+      targets,
       programs: programsOf(parts, context),
+      onlyReads: targets.length === 0 && findings.every(({ row }) => row === "read-only"),
     };
     const sentences = sandboxed ? describeClearance(clearance, context) : [];
     if (changed) sentences.unshift(changed.sentence);

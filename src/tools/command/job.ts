@@ -16,7 +16,7 @@ type JobState =
   | { readonly kind: "exited"; readonly code: number };
 
 /** One command, in the foreground or the background. */
-export interface Job extends Pick<RunningLine, "monitor" | "explain"> {
+export interface Job extends Pick<RunningLine, "monitor" | "chats" | "explain"> {
   readonly ended: Promise<void>;
   state(): JobState;
   /** Shows the output live until the job ends, the time is up, the call is cancelled or `until` is printed. */
@@ -63,17 +63,20 @@ export async function startJob(
     .then(async (code) => {
       const end: JobState = stopping ? { kind: "stopped" } : { kind: "exited", code };
       add(cleaner.end());
+      line.chats?.end();
       await screen?.end();
       state = end;
     });
 
   async function catchUp(): Promise<void> {
     await screen?.flush();
+    if (request.background && state.kind === "running") await line.chats?.renew();
     if (stopping) await ended;
   }
 
   return {
     monitor: line.monitor,
+    chats: line.chats,
     explain: (outcome) => [screen?.note() ?? [], line.explain(outcome)].flat(),
     ended,
     state: () => state,

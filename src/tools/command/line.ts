@@ -5,12 +5,15 @@ import { type Confinement, type ConfinementRequest, confine } from "../sandbox/c
 import { resolved } from "../sandbox/files.ts";
 import { excludesFile, excludesVariables } from "../sandbox/git-excludes.ts";
 import type { Monitor } from "../sandbox/monitor.ts";
+import { type ChatWatch, watchChats } from "../sandbox/other-chats.ts";
 import { commandEnvironment } from "./environment.ts";
 import { type CommandProcess, startProcess } from "./process.ts";
 
 export interface RunningLine extends CommandProcess, Pick<Confinement, "explain"> {
   /** Absent outside the sandbox. */
   readonly monitor?: Monitor;
+  /** Absent for a line that only reads. */
+  readonly chats?: ChatWatch;
 }
 
 type OnOutput = (text: string) => void;
@@ -37,7 +40,7 @@ export async function startLine(
       // Stages take turns, so this compares across an offline one. What an install writes is not the agent's.
       if (stage.online) refuseIfAny(changedInstallFiles());
       else changedInstallFiles = await watchInstalls(request);
-      current = await startShell(staged(request, stage, code), stopping.signal, onOutput, first.monitor);
+      current = await startShell(staged(request, stage, code), stopping.signal, onOutput, first);
       if (stopping.signal.aborted) current.stop();
       code = await current.ended;
     }
@@ -47,6 +50,7 @@ export async function startLine(
   return {
     ended: runToEnd(),
     monitor: first.monitor,
+    chats: first.chats,
     explain: (outcome) => (firstToFail ?? current).explain(outcome),
     stop(): void {
       stopping.abort();
@@ -77,19 +81,20 @@ function staged(
   return { ...request, command: `${setup}(exit ${code}) ${text}`, clearance };
 }
 
-/** A later stage is given the `lineMonitor` that the first one started. */
+/** A later stage shares what the `first` one started to watch. */
 async function startShell(
   request: ConfinementRequest,
   signal: AbortSignal,
   onOutput: OnOutput,
-  lineMonitor?: Monitor,
+  first?: RunningLine,
 ): Promise<RunningLine> {
   const { command, cwd, workspace, clearance } = request;
   if (!statsAt(resolved(cwd))?.isDirectory()) throw new Failure(`cwd is not a folder: ${cwd}`);
   const env = commandEnvironment(workspace.tempFolder);
   const confinement = clearance.reach === "unconfined" ? undefined : await confine(request, env);
   const launch = confinement?.launch ?? (await unconfinedLaunch(request, env));
-  const monitor = lineMonitor ?? confinement?.startMonitor();
+  const chats = first ? first.chats : await chatWatch(request, confinement);
+  const monitor = first?.monitor ?? confinement?.startMonitor();
   try {
     if (signal.aborted) throw new Failure("Cancelled before the command started.");
     const { ended, stop } = await startProcess(
@@ -97,12 +102,21 @@ async function startShell(
       onOutput,
     );
     const explain = confinement?.explain ?? (() => []);
-    return { monitor, explain, stop, ended: ended.finally(confinement?.release) };
+    return { monitor, chats, explain, stop, ended: ended.finally(confinement?.release) };
   } catch (error) {
     confinement?.release();
-    if (!lineMonitor) monitor?.close();
+    if (!first) monitor?.close();
     throw error;
   }
+}
+
+async function chatWatch(
+  { command, workspace, clearance: { programs, onlyReads }, background }: ConfinementRequest,
+  confinement: Confinement | undefined,
+): Promise<ChatWatch | undefined> {
+  if (onlyReads) return undefined;
+  const roots = workspace.roots.map(resolved);
+  return watchChats({ command, programs, roots, background, confinedTo: confinement?.listings });
 }
 
 async function unconfinedLaunch(

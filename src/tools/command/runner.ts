@@ -145,6 +145,7 @@ async function result(job: Job, remarksOn?: (output: string) => string[]): Promi
     state.kind === "stopped" ? "Stopped, with its child processes." : undefined,
     ...(remarksOn?.(output) ?? []),
     ...((await job.monitor?.review()) ?? []),
+    ...(job.chats?.takeNotes() ?? []),
     ...job.explain({ output, state: failed ? "failed" : state.kind }),
   ];
   if (state.kind !== "running") job.monitor?.close();

@@ -35,6 +35,8 @@ export interface ConfinementRequest {
 /** The sandbox of one command. */
 export interface Confinement {
   readonly launch: { readonly prefix: readonly string[]; readonly env: Environment };
+  /** The survey of the roots. */
+  readonly listings: readonly Listing[];
   /** Call it just before the command starts. */
   startMonitor(): Monitor;
   explain(outcome: Outcome): string[];
@@ -62,7 +64,6 @@ export async function confine(
 ): Promise<Confinement | undefined> {
   const { workspace, command } = request;
   const { reach, openings, programs } = request.clearance;
-  const line = { command, programs };
   const backend = await findBackend(workspace.roots);
   if (!backend) return undefined;
   const home = resolved(homedir());
@@ -85,7 +86,8 @@ export async function confine(
   const cwd = resolved(request.cwd);
   const plan = await planRules({
     ...project,
-    ...line,
+    command,
+    programs,
     listings,
     workspace,
     protectedPaths,
@@ -116,7 +118,8 @@ export async function confine(
         TMPDIR: temp.path,
       },
     },
-    startMonitor: () => startMonitor({ listings, line, baseline, hidden, findHidden: hiddenIn }),
+    listings,
+    startMonitor: () => startMonitor({ listings, baseline, hidden, findHidden: hiddenIn }),
     explain: (outcome) => failureNotes(command, layout, outcome),
     release(): void {
       loopback?.release();

@@ -6,10 +6,8 @@ import type { CommandRecord } from "./abandoned.ts";
 import { type Exposure, type Phase, trackExposure } from "./exposure.ts";
 import { attempt } from "./files.ts";
 import { type Baseline, type Handled, handleNewProtected } from "./new-protected.ts";
-import { watchOtherChats } from "./other-chats.ts";
 import type { HiddenPaths } from "./plan.ts";
 import { isInstalled, type ProtectedPath } from "./protected-paths.ts";
-import type { CommandLine } from "./running-chats.ts";
 import { type Listing, SENSITIVE_NAME, surveyRoots } from "./survey.ts";
 
 /** Follows what a mount cannot cover: the sensitive files and protected paths that appear while a command runs. */
@@ -31,7 +29,6 @@ export interface Monitor {
 interface Start {
   /** The survey of the roots from just before the command. */
   readonly listings: readonly Listing[];
-  readonly line: CommandLine;
   readonly baseline: Baseline;
   readonly hidden: HiddenPaths;
   findHidden(listings: readonly Listing[]): Promise<HiddenPaths>;
@@ -41,10 +38,9 @@ const MOST_NOTES = 4;
 /** The nearest to the roots. The system allows only so many, and the editor needs its share. */
 const WATCHED_FOLDERS = 300;
 
-export function startMonitor({ listings: before, line, baseline, hidden, findHidden }: Start): Monitor {
+export function startMonitor({ listings: before, baseline, hidden, findHidden }: Start): Monitor {
   const { roots } = baseline.project;
   const exposureOf = trackExposure(hidden, before);
-  const keepRewrittenChats = watchOtherChats(before, line);
   const record = newCommandRecord();
   const began = Date.now();
   let phase: Phase = "foreground";
@@ -80,7 +76,7 @@ export function startMonitor({ listings: before, line, baseline, hidden, findHid
       if (notes.length > 0) save();
       const more =
         notes.length > MOST_NOTES ? [`Sandbox: ${notes.length - MOST_NOTES} more like these.`] : [];
-      return [...notes.slice(0, MOST_NOTES), ...more, ...keepRewrittenChats()];
+      return [...notes.slice(0, MOST_NOTES), ...more];
     },
     toBackground(): void {
       phase = "background";

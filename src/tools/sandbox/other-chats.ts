@@ -11,60 +11,113 @@ import { isLocked } from "../../storage/lock.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { attempt, ensureFolder, resolved } from "./files.ts";
+import { isInstalled } from "./protected-paths.ts";
 import { type CommandLine, isFormatter } from "./running-chats.ts";
-import type { Listing } from "./survey.ts";
+import { type Listing, surveyRoots } from "./survey.ts";
 
 // Checkpoints leave chats out, yet `prettier --write .` or a recursive `sed` rewrites every one in the workspace.
 // They cannot be read-only, as git must replace them, nor always be put back, as the edit may be the user's.
 
+/** Keeps the old version of each chat that one command rewrites or removes. */
+export interface ChatWatch {
+  /** For a background command: deals with what has happened so far, and goes on from the chats as they are now. */
+  renew(): Promise<void>;
+  /** Call it when the command has ended. */
+  end(): void;
+  /** What the model has yet to be told. */
+  takeNotes(): string[];
+}
+
+interface Watched extends CommandLine {
+  readonly roots: readonly string[];
+  readonly background?: boolean;
+  /** The sandbox's survey of the roots. It keeps running chats read-only, so they need no copy. */
+  readonly confinedTo?: readonly Listing[];
+}
+
 interface Copy {
   readonly chat: string;
   readonly version: string;
-  readonly path: string;
+  read(): Buffer;
+  /** The part that stays when the chat is only continued. The default is all of it. */
+  readonly settled?: Buffer;
+  /** Some command's watch has dealt with its loss. */
+  isKept?: boolean;
 }
 
 /** Git holds what these replace. */
 const movesByGit = looseMatcher(["git checkout|switch|merge|pull|rebase|cherry-pick|revert|stash|mv"]);
+/** The nearest to each root, which may be a whole disk. */
+const MOST_FOLDERS = 20_000;
+const CALL_END = "</cmd:tool_call>";
 
 const latestCopies = new Map<string, Copy>();
 
-/** Copies the chats that are at rest. Returns what keeps those that were rewritten since, and tells the model. */
-export function watchOtherChats(
-  listings: readonly Listing[],
-  { command, programs }: CommandLine,
-): () => string[] {
+export async function watchChats(watched: Watched): Promise<ChatWatch> {
+  const { roots, background, confinedTo } = watched;
+  const look = (): Promise<Listing[]> =>
+    surveyRoots(roots, (folder) => !isInstalled(folder, roots), MOST_FOLDERS);
+  let copies = copiesIn(confinedTo ?? (await look()), !confinedTo && !background);
+  let hasEnded = false;
+  const notes: string[] = [];
+  return {
+    async renew(): Promise<void> {
+      const listings = await look();
+      if (hasEnded) return;
+      notes.push(...keepRewritten(copies, watched));
+      copies = copiesIn(listings, false);
+    },
+    end(): void {
+      hasEnded = true;
+      notes.push(...keepRewritten(copies.splice(0), watched));
+    },
+    takeNotes: () => notes.splice(0),
+  };
+}
+
+function copiesIn(listings: readonly Listing[], withRunning: boolean): Copy[] {
   const data = resolved(dataFolder());
-  const copies = listings.flatMap(({ path, chats }) =>
-    chats.length === 0 || isInside(data, path) ? [] : chats.flatMap((chat) => copyOf(chat) ?? []),
+  const copy = (chat: string): Copy | undefined =>
+    attempt(() => copyAtRest(chat) ?? (withRunning ? copyOfRunning(chat) : undefined));
+  return listings.flatMap(({ path, chats }) =>
+    chats.length === 0 || isInside(data, path) ? [] : chats.flatMap((chat) => copy(chat) ?? []),
   );
+}
+
+/** Returns what to tell the model. */
+function keepRewritten(copies: readonly Copy[], { command, programs, background }: Watched): string[] {
+  const rewritten = copies.filter((copy) => !(background && copy.isKept) && attempt(() => isRewritten(copy)));
+  if (rewritten.length === 0) return [];
   const runs = (matches: (words: readonly string[]) => boolean): boolean =>
     programs.some(({ words }) => matches(words));
-  const isMeant = ({ chat }: Copy): boolean => command.includes(basename(chat)) || runs(movesByGit);
-  return () => {
-    const rewritten = copies.splice(0).filter((copy) => attempt(() => isRewritten(copy)));
-    const folder = join(data, "recovered", timeStampedName());
-    const restored: Copy[] = [];
-    const kept: Copy[] = [];
-    for (const copy of rewritten)
-      attempt(() => {
-        const { chat, path } = copy;
-        const restores = !isMeant(copy) && runs(isFormatter) && isOnlyReformatted(copy);
-        // The version that gives way, whichever it is.
-        writePrivateFile(join(folder, chat), readFileSync(restores ? chat : path));
-        if (restores) writeAtomically(chat, readFileSync(path));
-        if (!isMeant(copy)) (restores ? restored : kept).push(copy);
-      });
-    return [
-      ...noteOn(
-        restored,
-        `were reformatted, which corrupts them, and have been put back. What they held meanwhile is in ${folder}.`,
-      ),
-      ...noteOn(
-        kept,
-        `were rewritten or removed while this ran. Tell the user that the old versions are in ${folder}.`,
-      ),
-    ];
-  };
+  const folder = join(resolved(dataFolder()), "recovered", timeStampedName());
+  const restored: Copy[] = [];
+  const kept: Copy[] = [];
+  for (const copy of rewritten)
+    attempt(() => {
+      const { chat } = copy;
+      const isMeant = command.includes(basename(chat)) || runs(movesByGit);
+      // Beside a background command, the user has had time to tidy a chat by hand.
+      const restores = !isMeant && !background && runs(isFormatter) && isOnlyReformatted(copy);
+      // The version that gives way, whichever it is. A drive's colon can be in no folder's name.
+      writePrivateFile(
+        join(folder, chat.replace(/^(\w):/, "$1")),
+        restores ? readFileSync(chat) : copy.read(),
+      );
+      if (restores) writeAtomically(chat, copy.read());
+      copy.isKept = !restores;
+      if (!isMeant) (restores ? restored : kept).push(copy);
+    });
+  return [
+    ...noteOn(
+      restored,
+      `were reformatted, which corrupts them, and have been put back. What they held meanwhile is in ${folder}.`,
+    ),
+    ...noteOn(
+      kept,
+      `were rewritten or removed while this ran. Tell the user that the old versions are in ${folder}.`,
+    ),
+  ];
 }
 
 function noteOn(copies: readonly Copy[], what: string): string[] {
@@ -78,31 +131,40 @@ function noteOn(copies: readonly Copy[], what: string): string[] {
 }
 
 /** A formatter changes spaces, punctuation and the numbers of lists. A person changes words and operators. */
-function isOnlyReformatted({ chat, path }: Copy): boolean {
-  const words = (file: string): string =>
-    readFileSync(file, "utf8").replace(/\d{1,9}[.)] |[^\p{L}\p{N}<=!&]/gu, "");
-  return versionOf(chat) !== undefined && resolved(chat) === chat && words(chat) === words(path);
+function isOnlyReformatted({ chat, read }: Copy): boolean {
+  if (versionOf(chat) === undefined || resolved(chat) !== chat || isLocked(chat)) return false;
+  const words = (bytes: Buffer): string => `${bytes}`.replace(/\d{1,9}[.)] |[^\p{L}\p{N}<=!&]/gu, "");
+  return words(readFileSync(chat)) === words(read());
 }
 
 /** Each version is copied once, and its copy lapses with the sandbox's other files. */
-function copyOf(chat: string): Copy | undefined {
+function copyAtRest(chat: string): Copy | undefined {
   const version = versionOf(chat);
-  const latest = latestCopies.get(chat);
-  if (latest && latest.version === version && existsSync(latest.path)) return latest;
-  if (!version || attempt(() => isLocked(chat))) return undefined;
   const folder = join(dataFolder(), "sandbox");
-  const copy = { chat, version, path: join(folder, sha256(chat + version).slice(0, 32)) };
+  const path = join(folder, sha256(chat + version).slice(0, 32));
+  const latest = latestCopies.get(chat);
+  if (latest && latest.version === version && existsSync(path)) return latest;
+  if (!version || isLocked(chat)) return undefined;
+  const copy = { chat, version, read: () => readFileSync(path) };
   ensureFolder(folder);
-  attempt(() => copyFileSync(chat, copy.path, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE));
+  attempt(() => copyFileSync(chat, path, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE));
   latestCopies.set(chat, copy);
   return copy;
 }
 
+/** It differs at each command, so it stays in memory. Below its last call lie the queue and what a person types. */
+function copyOfRunning(chat: string): Copy | undefined {
+  const version = versionOf(chat);
+  if (!version) return undefined;
+  const bytes = readFileSync(chat);
+  return { chat, version, read: () => bytes, settled: bytes.subarray(0, bytes.lastIndexOf(CALL_END) + 1) };
+}
+
 /** A chat that has only been continued has lost nothing. */
-function isRewritten({ chat, version, path }: Copy): boolean {
+function isRewritten({ chat, version, read, settled }: Copy): boolean {
   const now = versionOf(chat);
-  if (now === version || isLocked(chat)) return false;
-  const old = readFileSync(path);
+  if (now === version) return false;
+  const old = settled ?? read();
   return !now || !readFileSync(chat).subarray(0, old.length).equals(old);
 }
 

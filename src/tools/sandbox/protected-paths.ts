@@ -29,7 +29,7 @@ const IN_GIT_FOLDER = PROTECTED_PATHS.filter((path) => path.startsWith(".git/"))
 );
 const IN_PROJECT = PROTECTED_PATHS.filter((path) => !path.startsWith(".git/"));
 
-const INSTALLED = /\/(node_modules|site-packages|_deps|\.terraform|\.build\/checkouts)(\/|$)/;
+const INSTALLED = /[\\/](node_modules|site-packages|_deps|\.terraform|\.build[\\/]checkouts)([\\/]|$)/;
 
 /** Installers, CMake, Terraform and SwiftPM add and remove these wholesale, and nobody opens one as a project. */
 export function isInstalled(folder: string, roots: readonly string[]): boolean {

@@ -73,8 +73,9 @@ export async function survey(top: string, limits: SurveyLimits): Promise<Listing
 export async function surveyRoots(
   roots: readonly string[],
   enters: SurveyLimits["enters"] = () => true,
+  budget = Infinity,
 ): Promise<Listing[]> {
-  const listings = await Promise.all(roots.map((root) => survey(root, { budget: Infinity, enters })));
+  const listings = await Promise.all(roots.map((root) => survey(root, { budget, enters })));
   return listings.flat();
 }
 

@@ -3,10 +3,16 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { dataFolder } from "../../../src/storage/folders.ts";
 import { lockChat } from "../../../src/storage/lock.ts";
-import { hasSandbox, project } from "../command/harness.ts";
+import { eventually, hasSandbox, MODES, project } from "../command/harness.ts";
 
 const CHAT = "# %% user\nRename oldName, on port 3000.\n";
 const RENAME = "grep -rl oldName . | xargs sed -i.bak s/oldName/newName/";
+
+/** The old version that a result points to, by its chat. */
+function keptBy(text: string) {
+  const [, chat, folder] = /chats (.*) were rewritten.* are in (\S+)\. /.exec(text) ?? [];
+  return chat ? { [chat]: readFileSync(join(folder, chat), "utf8") } : {};
+}
 
 describe.runIf(hasSandbox && process.platform === "linux")("the running chat", () => {
   const setUp = () => {
@@ -75,15 +81,15 @@ describe.runIf(hasSandbox && process.platform === "linux")("the running chat", (
   });
 });
 
-describe.skipIf(!hasSandbox)("another chat in the workspace", () => {
+describe.for(MODES.filter(({ skip }) => !skip))("another chat in the workspace, $mode", ({ options }) => {
+  const setUp = (files) => project(files, { options });
+
   test.for([RENAME, "sed -i s/3000/4000/ notes/*; git commit -m 'fix merge bug'", "rm -r notes"])(
     "is kept as it was, and the model is told where: %s",
     async (command) => {
-      const { run, root } = project({ "notes/old.chat.md": CHAT, "other.chat.md": "# %% user\n" });
+      const { run, root } = setUp({ "notes/old.chat.md": CHAT, "other.chat.md": "# %% user\n" });
       const { text } = await run(command);
-      const [, named, folder] = /chats (.*) were rewritten.* are in (\S+)\. /.exec(text);
-      expect(named).toBe(join(root, "notes/old.chat.md"));
-      expect(readFileSync(join(folder, named), "utf8")).toBe(CHAT);
+      expect(keptBy(text)).toEqual({ [join(root, "notes/old.chat.md")]: CHAT });
     },
   );
 
@@ -93,20 +99,62 @@ describe.skipIf(!hasSandbox)("another chat in the workspace", () => {
     ["no script of another name", "edit", "s/__/**/g", CODE.replaceAll("__", "**")],
     ["no change of an operator", "format", "s/</>=/", CODE.replace("<", ">=")],
   ])("is put back after %s", async ([, target, edit, expected]) => {
-    const { run, host } = project({ "old.chat.md": CODE, Makefile: `${target}:\n\tsed -i '${edit}' *.md\n` });
+    const { run, host } = setUp({ "old.chat.md": CODE, Makefile: `${target}:\n\tsed -i '${edit}' *.md\n` });
     expect((await run(`make ${target}`)).text).toContain(join(dataFolder(), "recovered"));
     expect(host("cat old.chat.md")).toBe(expected);
   });
 
   test("needs no copy when it is only touched or continued", async () => {
-    const { run } = project({ "old.chat.md": CHAT, "other.chat.md": CHAT });
+    const { run } = setUp({ "old.chat.md": CHAT, "other.chat.md": CHAT });
     expect((await run("touch old.*; echo more >> other.*")).text).toBe("(no output)\n[Exit code 0]");
     expect(existsSync(join(dataFolder(), "recovered"))).toBe(false);
   });
 
+  const WHEN_TOLD = "echo ready; until [ -e go ]; do sleep 0.02; done; sed -i.bak s/oldName/newName/ *.md";
+
+  test("is kept from a background command, as the last command found it", async () => {
+    const { run, check, host, root } = setUp({ "old.chat.md": CHAT });
+    await run(WHEN_TOLD, { background: true });
+    host("echo More. >> old.chat.md");
+    await run("true");
+    host("touch go");
+    const { text } = await check({ id: 1, wait: 10 });
+    expect(keptBy(text)).toEqual({ [join(root, "old.chat.md")]: `${CHAT}More.\n` });
+  });
+
+  test("is kept from a background command that nobody asks about", async () => {
+    const { run, host, commands } = setUp({ "old.chat.md": CHAT });
+    await run(`${WHEN_TOLD}; sleep 100`, { background: true });
+    host("touch go");
+    await eventually(() => host("cat old.chat.md")).toContain("newName");
+    await commands.dispose();
+    expect(host(`find ${dataFolder()}/recovered -type f -exec cat {} +`)).toBe(CHAT);
+  });
+
+  test("is not laid at the door of a server too", async () => {
+    const { run, check } = setUp({ "old.chat.md": CHAT });
+    await run("echo ready; sleep 100", { background: true });
+    expect((await run(RENAME)).text).toContain("were rewritten");
+    expect((await check({ id: 1 })).text).toBe("(no output)\n[Still running.]");
+  });
+
   test("is no news when the line names it", async () => {
-    const { run } = project({ "old.chat.md": CHAT });
+    const { run } = setUp({ "old.chat.md": CHAT });
     expect((await run("echo new > old.chat.md")).text).toBe("(no output)\n[Exit code 0]");
     expect(existsSync(join(dataFolder(), "recovered"))).toBe(true);
+  });
+});
+
+describe("a running chat outside the sandbox", () => {
+  const CALLING = `${CHAT}# %% assistant\n<cmd:tool_call>\n</cmd:tool_call>\n# %% user\nA draft\n`;
+
+  test.for([
+    ["is kept when its turns are rewritten", "s/oldName/newName/", [CALLING]],
+    ["needs no copy for a change below its call", "s/draft/thought/", []],
+  ])("%s", async ([, edit, expected]) => {
+    const { run, root } = project({ "b.chat.md": CALLING });
+    onTestFinished(lockChat(join(root, "b.chat.md")));
+    const { text } = await run(`sed -i.bak ${edit} *.md`, { leave_sandbox: true });
+    expect(Object.values(keptBy(text))).toEqual(expected);
   });
 });
