@@ -5,7 +5,7 @@ import { takeCheckpoint } from "../../src/storage/checkpoints/scan.ts";
 import { changesBetween } from "../../src/storage/checkpoints/snapshot.ts";
 import { isFileChange } from "../../src/storage/checkpoints/versions.ts";
 import { scratchFolder, scratchHome, writeFiles } from "../support/scratch.ts";
-import { opaque, reviewProject } from "./support.ts";
+import { git, opaque, reviewProject } from "./support.ts";
 
 const empty = (...names: string[]) => Object.fromEntries(names.map((name) => [name, ""]));
 
@@ -62,4 +62,28 @@ test("a new environment is no change to review, and a rewind does not offer to d
   expect(await project.changes()).toEqual([]);
   await project.rewind(1);
   expect(project.proposal()).toContain("No file changes.\n\nCannot be put back:\n  venv/lib (ignored)");
+});
+
+test.for([".", "nested"])("what git tracks in %s is covered though the rules match it", async (top) => {
+  const tracked = ["dist/lib/kept.js", "kept.log", "node_modules/patched/index.js"];
+  const files = { ...empty(...tracked, "dist/lib/built.js", "late/a.log"), ".gitignore": "dist\n*.log\n" };
+  const project = await reviewProject();
+  const folder = join(project.root, top);
+  writeFiles(folder, files);
+  git(folder, "init");
+  git(folder, "add", "-f", ...tracked);
+  const edit = opaque(`cd ${top}; for f in dist/lib/* *.log late/* node_modules/*/*; do echo x >> $f; done`);
+  const changed = async () => (await project.changes()).map(({ path }) => relative(folder, path)).sort();
+  await project.turn("Go", edit);
+  expect(await changed()).toEqual(tracked);
+  await project.rewind(1);
+  expect(tracked.map((name) => project.read(join(top, name)))).toEqual(["", "", ""]);
+
+  // Only the index changes, and no file or folder.
+  await sleep(30);
+  await project.turn("Wait", opaque("true"));
+  git(folder, "add", "-f", "late/a.log");
+  git(folder, "rm", "-f", "--cached", "kept.log");
+  await project.turn("Again", edit);
+  expect(await changed()).toEqual([tracked[0], "late/a.log", tracked[2]]);
 });

@@ -4,10 +4,11 @@ import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { Failure, messageOf, SettingsFailure } from "../../common/failure.ts";
 import { isInside, isInsideAny } from "../../common/paths.ts";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { makeLink } from "../../storage/checkpoints/restore.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { realPath } from "../../storage/real-path.ts";
-import { checkoutOf, gitFolderOf } from "../../tools/sandbox/repositories.ts";
+import { gitFolderOf } from "../../tools/sandbox/repositories.ts";
 import { strings } from "./strings.ts";
 
 /** A copy of the workspace. Each root keeps its whole path below it, so that routes between roots hold. */

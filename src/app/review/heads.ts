@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { isInside } from "../../common/paths.ts";
 import { shellWord } from "../../common/shell-word.ts";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { startsRepository } from "../../storage/checkpoints/ignore-rules.ts";
 import type { Heads, Span } from "../../storage/checkpoints/ledger.ts";
 import type { Snapshot } from "../../storage/checkpoints/snapshot.ts";
 import { smallFile } from "../../tools/sandbox/files.ts";
-import { checkoutOf, gitFolderOf } from "../../tools/sandbox/repositories.ts";
+import { gitFolderOf } from "../../tools/sandbox/repositories.ts";
 import { strings } from "./strings.ts";
 
 const BRANCHES = "refs/heads/";

@@ -13,6 +13,7 @@ import {
 import { takeCheckpoint } from "../../storage/checkpoints/scan.ts";
 import { changesBetween, correctedChanges, readCheckpoint } from "../../storage/checkpoints/snapshot.ts";
 import type { Version } from "../../storage/checkpoints/versions.ts";
+import { gitIndex } from "../../tools/sandbox/git-index.ts";
 import { addToPending, joinConsecutive } from "./changes.ts";
 import { isWrittenOutside, movedInVersion } from "./file-times.ts";
 import { earliestHeads } from "./heads.ts";
@@ -98,5 +99,5 @@ async function remainderOf(
 
 async function changesSince(roots: readonly string[], hash: string): Promise<RunChange[]> {
   const since = readCheckpoint(hash);
-  return changesBetween(since.snapshot, (await takeCheckpoint(roots, { since })).snapshot);
+  return changesBetween(since.snapshot, (await takeCheckpoint(roots, { since, indexOf: gitIndex })).snapshot);
 }

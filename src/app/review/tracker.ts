@@ -17,6 +17,7 @@ import {
 } from "../../storage/checkpoints/versions.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { statsAt } from "../../storage/stats.ts";
+import { gitIndex } from "../../tools/sandbox/git-index.ts";
 import { isWrittenOutside, movedInVersion, type Period } from "./file-times.ts";
 import { checkoutsOf, headsOf } from "./heads.ts";
 
@@ -151,7 +152,7 @@ export class Tracker {
     signal?: AbortSignal,
   ): Promise<Checkpoint | null | undefined> {
     try {
-      return await takeCheckpoint(this.roots, { since, signal });
+      return await takeCheckpoint(this.roots, { since, signal, indexOf: gitIndex });
     } catch (error) {
       if (signal?.aborted) return since;
       this.warn(error);

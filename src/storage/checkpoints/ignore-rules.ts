@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { foldersAbove } from "../../common/paths.ts";
+import { checkoutOf } from "../checkout.ts";
 import { statsAt } from "../stats.ts";
 import { onDisk } from "./raw-names.ts";
 import { isLarge } from "./versions.ts";
@@ -51,10 +52,9 @@ export function rulesIn(folder: string, text: string, outer: Rules | undefined):
 /** What a root inherits in its repository. Nothing if that ignores all of it, as one of dotfiles at home does. */
 export function rulesAbove(root: string): Rules | undefined {
   const sourcesIn = (folder: string): string[] => RULE_SOURCES.filter((name) => statsAt(join(folder, name)));
-  const folders = [root, ...foldersAbove(root)];
-  const top = folders.findIndex((folder) => sourcesIn(folder).includes(".git"));
+  const folders = foldersAbove(root);
   const rules = folders
-    .slice(1, top + 1)
+    .slice(0, folders.indexOf(checkoutOf(root) ?? root) + 1)
     .reduceRight<Rules | undefined>(
       (outer, folder) => rulesIn(folder, rulesText(folder, sourcesIn(folder)), outer),
       undefined,

@@ -2,6 +2,7 @@ import { accessSync, constants, type Stats } from "node:fs";
 import { join, sep } from "node:path";
 import { setImmediate as yieldToHost } from "node:timers/promises";
 import { codeOf, Failure } from "../../common/failure.ts";
+import { checkoutOf, type GitIndex } from "../checkout.ts";
 import { configFolder, dataFolder } from "../folders.ts";
 import { readIfPresent, writePrivateFile } from "../private-files.ts";
 import { realPath } from "../real-path.ts";
@@ -30,7 +31,7 @@ import {
 import { checkStamps, type StampCheck } from "./stamp-check.ts";
 import { jointStamp } from "./stamps.ts";
 import { strings } from "./strings.ts";
-import { isLarge, modeOf, saveVersion, skipped, stampOf } from "./versions.ts";
+import { isLarge, modeOf, saveVersion, skipped, stampOf, type Version } from "./versions.ts";
 
 const MOST_FILES = 300_000;
 const MOST_GB = 2;
@@ -41,6 +42,8 @@ interface Visit {
   readonly path: string;
   readonly inherited?: Rules;
   readonly above?: Folder["above"];
+  /** Of the checkout that holds it. */
+  readonly index?: GitIndex;
   /** A rule above it has changed. */
   readonly rulesChanged?: boolean;
 }
@@ -58,17 +61,23 @@ interface Scan {
   readonly keepsCover: boolean;
   readonly leftOut: ReadonlySet<string>;
   readonly stamps: StampCheck;
+  indexOf(checkout: string): GitIndex | undefined;
   /** Lets the host work, if it has waited long enough. */
   yieldIfBusy(): Promise<void> | undefined;
 }
 
-/**
- * Saves the roots as they are now. After the first time, a file that has not changed costs one `lstat`.
- * `since` is the checkpoint that this one will be compared with.
- */
+interface ScanOptions {
+  /** The checkpoint that this one will be compared with. */
+  readonly since?: Checkpoint;
+  readonly signal?: AbortSignal;
+  /** As in git, the rules do not ignore what is tracked. */
+  readonly indexOf?: (checkout: string, roots: readonly string[]) => GitIndex;
+}
+
+/** Saves the roots as they are now. After the first time, a file that has not changed costs one `lstat`. */
 export async function takeCheckpoint(
   realRoots: readonly string[],
-  { since, signal }: { readonly since?: Checkpoint; readonly signal?: AbortSignal },
+  { since, signal, indexOf }: ScanOptions,
 ): Promise<Checkpoint> {
   const pointer = join(checkpointsFolder(), "latest", workspaceKey(realRoots));
   const latest = readIfPresent(pointer)?.toString();
@@ -77,6 +86,7 @@ export async function takeCheckpoint(
   const scan: Scan = {
     began: Date.now(),
     stamps: checkStamps(last?.base),
+    indexOf: (checkout) => indexOf?.(checkout, realRoots),
     known: last?.snapshot ?? {},
     keepsCover: since !== undefined,
     // A root inside another has a visit of its own.
@@ -106,17 +116,20 @@ async function findFolders(
   const visits: Visit[] = roots.map((path) => {
     const inherited = rulesAbove(path);
     const above = rulesKey(inherited);
-    return { path, inherited, above, rulesChanged: above !== scan.known[path]?.above };
+    const top = checkoutOf(path);
+    const index = top === undefined ? undefined : scan.indexOf(top);
+    return { path, inherited, above, index, rulesChanged: above !== scan.known[path]?.above };
   });
   let [files, bytes] = [0, 0];
   for (const visit of visits) {
-    const folder = knownIfUnchanged(scan, visit) ?? listFolder(scan, visit);
+    const folder = knownIfUnchanged(scan, visit) ?? (await listFolder(scan, visit));
     if (!folder) continue;
     found.set(visit.path, folder);
     const inherited = rulesIn(visit.path, folder.rules, visit.inherited);
     const rulesChanged = visit.rulesChanged || folder.rules !== scan.known[visit.path]?.rules;
+    const index = indexIn(scan, visit, folder.rules);
     for (const name of folder.subfolders)
-      visits.push({ path: join(visit.path, name), inherited, rulesChanged });
+      visits.push({ path: join(visit.path, name), inherited, index, rulesChanged });
     files += folder.names.length + 1;
     if ("toSave" in folder) for (const file of folder.toSave.values()) bytes += isLarge(file) ? 0 : file.size;
     if (files > MOST_FILES || bytes > MOST_GB * 2 ** 30)
@@ -138,17 +151,26 @@ async function saveFiles(
   return { ...kept, listing: putObject(JSON.stringify([...entries])) };
 }
 
+/** For the entries of a folder with these rules. */
+function indexIn(scan: Scan, { path, index }: Visit, rules: string): GitIndex | undefined {
+  return startsRepository(rules) ? scan.indexOf(path) : index;
+}
+
 /** Adding, removing or renaming an entry moves its folder's change time, so this needs no listing. */
-function knownIfUnchanged({ known, stamps }: Scan, { path, rulesChanged }: Visit): Folder | undefined {
-  const folder = known[path];
+function knownIfUnchanged(scan: Scan, visit: Visit): Folder | undefined {
+  const { path, rulesChanged } = visit;
+  const folder = scan.known[path];
   if (!folder?.stamp || rulesChanged) return undefined;
+  if (folder.index && folder.index !== indexIn(scan, visit, folder.rules)?.stamp) return undefined;
   // Of all sources of rules, only `.git/info/exclude` can change without moving the stamp.
   if (startsRepository(folder.rules) && rulesText(path, folder.names) !== folder.rules) return undefined;
-  const holds = stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
+  const holds =
+    scan.stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
   return holds ? folder : undefined;
 }
 
-function listFolder(scan: Scan, { path, inherited, above }: Visit): ChangedFolder | undefined {
+async function listFolder(scan: Scan, visit: Visit): Promise<ChangedFolder | undefined> {
+  const { path, inherited, above } = visit;
   const own = statsAt(onDisk(path));
   const all = own?.isDirectory() && namesIn(path);
   if (!own || !all) return undefined;
@@ -159,14 +181,23 @@ function listFolder(scan: Scan, { path, inherited, above }: Visit): ChangedFolde
   const toSave = new Map<string, Stats>();
   const subfolders: string[] = [];
   const watched = new Map<string, Stats | undefined>();
+  const index = indexIn(scan, visit, text);
   let followsRules = true;
+  let dependsOnIndex = false;
+  const isTracked = async (child: string, [before]: readonly [Version?, string?] = []): Promise<boolean> => {
+    dependsOnIndex = true;
+    // Most runs need not ask git.
+    const wasIgnored = before?.kind === "skipped" && before.why === "ignored";
+    if (!index || (wasIgnored && scan.known[path]?.index === index.stamp)) return false;
+    return (await index.paths()).has(child);
+  };
   for (const name of all) {
     const child = join(path, name);
     if (CHAT_PARTS.test(name) || scan.leftOut.has(child)) continue;
     const stats = statsAt(onDisk(child));
     const isFolder = stats?.isDirectory() === true;
     const before = old.get(name);
-    const ignored = name !== ".git" && isIgnored(rules, child, isFolder);
+    const ignored = name !== ".git" && isIgnored(rules, child, isFolder) && !(await isTracked(child, before));
     const staysCovered =
       ignored && scan.keepsCover && (before ? before[0].kind !== "skipped" : child in scan.known);
     // The next scan may drop that cover, so it must list this folder again.
@@ -189,6 +220,7 @@ function listFolder(scan: Scan, { path, inherited, above }: Visit): ChangedFolde
     subfolders,
     rules: text,
     above,
+    index: dependsOnIndex ? index?.stamp : undefined,
     entries,
     toSave,
   };

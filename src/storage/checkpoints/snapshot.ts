@@ -14,6 +14,8 @@ export interface Folder {
   readonly rules: string;
   /** Only of a root: the key of the rules that it inherits. */
   readonly above?: string;
+  /** Only if the rules ignore one of its entries: the stamp of the index that said whether git tracks it. */
+  readonly index?: string;
   /** The hash of its `Listing`, which is read only when something has changed. */
   readonly listing: string;
 }

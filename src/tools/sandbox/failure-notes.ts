@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { type Layout, pathsOf } from "./layout.ts";
-import { checkoutOf } from "./repositories.ts";
 
 export interface Outcome {
   readonly output: string;

@@ -4,13 +4,14 @@ import { isInsideAny } from "../../common/paths.ts";
 import type { ProgramRun } from "../../policy/effect.ts";
 import { globToRegex } from "../../policy/path-matching.ts";
 import { isSensitive, SENSITIVE_FOLDER_NAMES } from "../../policy/sensitive.ts";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { THINKING_MAP } from "../../storage/thinking-map.ts";
 import { secretPlaces } from "../secret-places.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved, resolvedOutside, smallFile, standIn } from "./files.ts";
 import { git } from "./git.ts";
-import { checkoutOf, gitFolderOf } from "./repositories.ts";
+import { gitFolderOf } from "./repositories.ts";
 
 const ASSET_NAMES = ["tool-result-*", "pasted-*", "task-*.chat.md", THINKING_MAP];
 

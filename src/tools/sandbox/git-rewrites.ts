@@ -4,9 +4,10 @@ import { isInside } from "../../common/paths.ts";
 import type { GitRewrites } from "../../policy/effect.ts";
 import { byName } from "../../policy/shell/programs/behaviour.ts";
 import { type Arguments, readArguments } from "../../policy/shell/programs/options.ts";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { resolved } from "./files.ts";
 import { type GitQueries, queriesIn } from "./git-queries.ts";
-import { checkoutOf, repositoryFolder } from "./repositories.ts";
+import { repositoryFolder } from "./repositories.ts";
 
 interface Subcommand {
   /** Its options that take a value. */

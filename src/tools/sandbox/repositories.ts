@@ -1,12 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { foldersAbove } from "../../common/paths.ts";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { entriesOf, resolved, smallFile } from "./files.ts";
-
-/** The top of the checkout that holds `folder`. */
-export function checkoutOf(folder: string): string | undefined {
-  return [folder, ...foldersAbove(folder)].find((path) => statsAt(join(path, ".git")));
-}
 
 /** Where a checkout's `.git` leads: it is a pointer in a linked worktree and in a submodule. */
 export function gitFolderOf(checkout: string): string {

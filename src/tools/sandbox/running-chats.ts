@@ -1,11 +1,11 @@
 import { basename, dirname } from "node:path";
 import { looseMatcher } from "../../policy/command-pattern.ts";
 import type { ProgramRun } from "../../policy/effect.ts";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { attempt, standIn } from "./files.ts";
 import type { Rule } from "./layout.ts";
-import { checkoutOf } from "./repositories.ts";
 import { stagedContents } from "./staged-contents.ts";
 import type { Listing } from "./survey.ts";
 

@@ -1,8 +1,9 @@
 import { dirname, join } from "node:path";
+import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { smallFile, standIn } from "./files.ts";
 import type { Rule } from "./layout.ts";
-import { checkoutOf, gitFolderOf } from "./repositories.ts";
+import { gitFolderOf } from "./repositories.ts";
 import { stagedContents } from "./staged-contents.ts";
 
 /**
