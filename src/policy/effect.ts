@@ -57,6 +57,8 @@ export interface Clearance {
   /** The paths in the workspace that it names and may change. */
   readonly targets: readonly string[];
   readonly programs: readonly ProgramRun[];
+  /** The globs of the files that it may not read. */
+  readonly deniedReads?: readonly string[];
   /** No part of it writes a file. */
   readonly onlyReads?: boolean;
 }

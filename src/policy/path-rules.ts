@@ -7,11 +7,18 @@ import { isProtected } from "./protected.ts";
 import { isSensitive } from "./sensitive.ts";
 import type { Row } from "./table.ts";
 
+type Anchors = Pick<Places, "roots" | "home">;
+
 const matchers = new Map<string, (path: string) => boolean>();
 
 /** By the name that was used or by the file that it leads to, in any letter case. */
 export function forbidsPath(glob: string, { named, real }: PathTarget, places: Places): boolean {
-  return [named, real].some((path) => matches(glob, path, places, "si"));
+  return [named, real].some((path) => matchesPath(glob, path, places));
+}
+
+/** As a deny rule does. */
+export function matchesPath(glob: string, path: string, places: Anchors): boolean {
+  return matches(glob, path, places, "si");
 }
 
 /** Never outside the workspace, and a sensitive or protected file only if the glob itself spells out such a file. */
@@ -25,22 +32,27 @@ export function allowsPath(glob: string, { real }: PathTarget, row: Row, places:
 }
 
 /** Whether the glob could match something in this folder, in any letter case. */
-export function reachesInto(glob: string, folder: string, places: Places): boolean {
-  const { base } = picomatch.scan(anchor(glob, places));
+export function reachesInto(glob: string, folder: string, places: Anchors): boolean {
   const searched = folder.toLowerCase();
-  return places.roots
-    .map((root) => resolve(root, base).toLowerCase())
+  return basesOf(glob, places)
+    .map((base) => base.toLowerCase())
     .some((top) => isInside(top, searched) || isInside(searched, top));
 }
 
+/** The paths that the glob spells out before its first wildcard. */
+export function basesOf(glob: string, places: Anchors): string[] {
+  const { base } = picomatch.scan(anchor(glob, places));
+  return [...new Set(places.roots.map((root) => resolve(root, base)))];
+}
+
 /** As in `.gitignore`: a glob with no `/` matches at any depth. */
-function anchor(glob: string, { home }: Places): string {
+function anchor(glob: string, { home }: Anchors): string {
   const trimmed = slashed(expandHome(glob, home)).replace(/(?<=.)\/$/, "");
   return trimmed.includes("/") ? trimmed : `**/${trimmed}`;
 }
 
 /** A folder covers what is in it. */
-function matches(glob: string, path: string, places: Places, flags: string): boolean {
+function matches(glob: string, path: string, places: Anchors, flags: string): boolean {
   const anchored = anchor(glob, places);
   const key = `${flags} ${anchored}`;
   const matcher = matchers.get(key) ?? picomatch([anchored, `${anchored}/**`], { dot: true, flags });

@@ -62,6 +62,13 @@ export async function ruleBook(context: PolicyContext): Promise<RuleBook> {
   };
 }
 
+/** The globs of the `read:` rules that deny. */
+export function deniedReads({ rules }: PolicyContext): string[] {
+  return rules.deny
+    .map(parseRule)
+    .flatMap(({ kind, pattern }) => (kind === "read" && pattern ? pattern : []));
+}
+
 function parseRule(rule: string): { kind?: string; pattern: string } {
   const [, kind, pattern = ""] = /^(run|read|write|mcp):(.*)$/s.exec(rule) ?? [];
   return { kind, pattern: pattern.trim() };

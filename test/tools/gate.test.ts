@@ -75,6 +75,59 @@ test.skipIf(!hasSandbox).for(["tracked", "untracked"])(
   },
 );
 
+describe.runIf(hasSandbox && process.platform === "linux")("git is not misled by", () => {
+  test("linked settings that share their name with a new file", async () => {
+    const project = await repository([run("echo {} > config.json; git add -A")]);
+    const link = join(project.home, ".config/chatmd/config.json");
+    project.host(`mkdir own && mv ${link} own && ln -s $PWD/own/config.json ${link}`);
+    await project.go();
+    expect(project.host("git ls-files '*.json'")).toBe("config.json\n");
+  });
+
+  test("a tracked folder that a credential store links to", async () => {
+    const files = {
+      "gh/config.yml": "staged\n",
+      "gh/more/a.yml": "same\n",
+      "show.sh": "cat gh/*.yml gh/*/*",
+    };
+    const project = await repository([run("sh show.sh; echo two > a.txt; git commit -qam Two")], { files });
+    project.host(`ln -s $PWD/gh ${project.home}/.config/gh; echo ${SECRET} | tee gh/config.yml gh/hosts.yml`);
+    expect((await project.go())[0]).toContain("staged\nsame\n[Exit code 0]");
+    expect(project.host("git show --name-only --format=%s")).toBe("Two\n\na.txt\n");
+  });
+});
+
+describe.runIf(hasSandbox && process.platform === "linux")("a read: rule that denies", () => {
+  const deny = ["customers/**", "*.csv", "mixed", "linked/*", "~/private", "~/notes/*.md", "node_modules"];
+  const rules = { deny: deny.map((glob) => `read:${glob}`) };
+  const files = {
+    "mixed/tracked.js": "",
+    "many/README": "tracked\n",
+    "show.sh": "grep -Rs --exclude-dir=.git . * ~/private ~/notes",
+  };
+
+  test("hides its files from a script, and git goes on", async () => {
+    const steps = [
+      run("sh show.sh"),
+      run(
+        "echo new | tee index.js a.md; git stash -uq && git stash pop -q && git add -A && git commit -qm Two",
+      ),
+    ];
+    const project = await repository(steps, { rules, files });
+    const planted = (...names: string[]) => Object.fromEntries(names.map((name) => [name, SECRET]));
+    const many = Array.from({ length: 3100 }, (_, at) => `many/${at}.csv`);
+    writeFiles(project.root, planted("customers/a/index.js", "mixed/index.js", "src/a b.csv", ...many));
+    writeFiles(project.root, { "node_modules/p/a.csv": "installed", ".git/info/exclude": "node_modules" });
+    writeFiles(project.home, { ...planted("private/a", "notes/a.md", "far/a"), "notes/b.txt": "harmless" });
+    symlinkSync(join(project.home, "far"), join(project.root, "linked"));
+    project.host("rm .env; git init -q ~/notes");
+    const [shown] = await project.go();
+    expect(project.sent()).not.toContain(SECRET);
+    for (const line of ["README:tracked", "a.csv:installed", "b.txt:harmless"]) expect(shown).toContain(line);
+    expect(project.host("git show --name-only --format=%s")).toBe("Two\n\na.md\naway\nindex.js\nlinked\n");
+  });
+});
+
 // Otherwise a fault that breaks the sandbox would only skip its tests.
 test("the sandbox is found wherever bubblewrap can make its namespaces", ({ skip }) => {
   const options = ["--unshare-all", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"];

@@ -4,6 +4,7 @@ import type { Clearance, Decision, Opening, ProgramRun, Run, Stage } from "../ef
 import { type Finding, mayWrite } from "../finding.ts";
 import { judge } from "../judge.ts";
 import { shortName } from "../path-findings.ts";
+import { deniedReads } from "../rules.ts";
 import { clearanceTexts, inlineCode, listed } from "../strings.ts";
 import { changedInstall } from "./changed-installs.ts";
 import { commandFindings } from "./findings.ts";
@@ -44,6 +45,7 @@ export async function decideCommand(run: Run, context: PolicyContext): Promise<D
       openings: confined ? findings.flatMap(({ opening }) => opening ?? []) : [],
       targets,
       programs: programsOf(parts, context),
+      deniedReads: deniedReads(context),
       onlyReads: targets.length === 0 && findings.every(({ row }) => row === "read-only"),
     };
     const sentences = sandboxed ? describeClearance(clearance, context) : [];

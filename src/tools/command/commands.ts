@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { displayPath, resolvePath } from "../builtin/paths.ts";
+import { displayPath } from "../builtin/paths.ts";
 import { defineTool } from "../define-tool.ts";
 import type { PreparedCall, Tool, ToolOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
@@ -61,8 +61,8 @@ function runCommand(workspace: Workspace, runner: () => Promise<Runner>): Tool {
       leave_sandbox: leaveSandbox,
     }): Promise<PreparedCall> {
       // Loaded before the policy runs, so that the sandbox warms up meanwhile.
-      const { run } = await runner();
-      const cwd = resolvePath(roots, folder || roots[0] || ".");
+      const { run, workingFolder } = await runner();
+      const cwd = await workingFolder(workspace, folder || roots[0] || ".", leaveSandbox);
       return {
         effects: [{ kind: "run", command, cwd, network, leaveSandbox }],
         summary: cwd === roots[0] ? command : `${displayPath(roots, cwd)} $ ${command}`,

@@ -5,6 +5,7 @@ import { type CallContext, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { habitNotes, inSeconds } from "./habits.ts";
 import { type Job, startJob } from "./job.ts";
+import { workingFolder } from "./working-folder.ts";
 
 interface RunRequest extends ConfinementRequest {
   /** In seconds. For a background job, how long its first output is awaited. */
@@ -19,6 +20,7 @@ interface CheckRequest {
 }
 
 export interface Runner {
+  readonly workingFolder: typeof workingFolder;
   run(request: RunRequest, context: CallContext): Promise<ToolOutput>;
   check(request: CheckRequest, context: CallContext): Promise<ToolOutput>;
   dispose(): Promise<void>;
@@ -129,7 +131,7 @@ export function createRunner(workspace: Workspace): Runner {
     for (const { job } of background.values()) await job.monitor?.leave();
   }
 
-  return { run, check, dispose };
+  return { workingFolder, run, check, dispose };
 }
 
 function clamp(seconds: number | undefined, fallback: number, most: number): number {

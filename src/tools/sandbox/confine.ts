@@ -7,6 +7,7 @@ import { findBackend } from "./backend.ts";
 import { failureNotes, type Outcome } from "./failure-notes.ts";
 import { ensureFolder, resolved } from "./files.ts";
 import { excludesVariables, userExcludes } from "./git-excludes.ts";
+import { traceGit } from "./git-trace.ts";
 import { arrange, type Layout } from "./layout.ts";
 import { joinLoopback } from "./loopback.ts";
 import { type Monitor, startMonitor } from "./monitor.ts";
@@ -63,7 +64,7 @@ export async function confine(
   env: Environment,
 ): Promise<Confinement | undefined> {
   const { workspace, command } = request;
-  const { reach, openings, programs } = request.clearance;
+  const { reach, openings, programs, deniedReads = [] } = request.clearance;
   const backend = await findBackend(workspace.roots);
   if (!backend) return undefined;
   const home = resolved(homedir());
@@ -94,6 +95,7 @@ export async function confine(
     hidden,
     openings,
     lifted,
+    deniedReads,
   });
   const baseline = { project, known: protectedPaths.map(({ identity }) => identity), lifted };
 
@@ -102,11 +104,13 @@ export async function confine(
   const network = online ? "host" : loopback ? "shared" : "none";
   const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd, network };
   const temp = tmpdirFor(tempFolder);
+  const trace = traceGit(tempFolder);
   return {
     launch: {
       prefix: (loopback?.backend ?? backend)(layout),
       env: {
         ...(!online && NO_RETRIES),
+        ...trace.variables,
         ...env,
         ...(plan.excludes && excludesVariables(env, plan.excludes)),
         ...(process.platform === "darwin" && seatbeltVariables(layout, temp.path)),
@@ -120,10 +124,11 @@ export async function confine(
     },
     listings,
     startMonitor: () => startMonitor({ listings, baseline, hidden, findHidden: hiddenIn }),
-    explain: (outcome) => failureNotes(command, layout, outcome),
+    explain: (outcome) => failureNotes(command, layout, outcome, trace.errors()),
     release(): void {
       loopback?.release();
       temp.release();
+      trace.release();
     },
   };
 }

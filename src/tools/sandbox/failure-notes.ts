@@ -26,16 +26,21 @@ const UNAUTHORIZED =
 const UNSET = /environment variable|\benv(ironment)?\b.*\b(missing|not set|required|undefined)/i;
 const BRANCH_DELETED_ANYWAY = /could not write config file.*\n.*\nDeleted branch /;
 const GIT_HALF_DONE =
-  /(error|warning|fatal): unable to (unlink|create file|rmdir) .*: (Read-only file|Device or resource busy|Operation not permitted)/;
+  /(error|warning|fatal): (unable to (unlink|create file|write file|rmdir)|cannot create directory|failed to remove) .*: (Read-only file|Device or resource busy|Operation not permitted)/;
 const CONFIG_NOT_WRITTEN = /could not (write|lock) config file \S*\.git\//;
 const LOOPBACK = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1?\]/;
 
 /** Says what the sandbox has to do with a command's failure, and which argument gets past it. */
-export function failureNotes(command: string, layout: Layout, { output, state }: Outcome): string[] {
+export function failureNotes(
+  command: string,
+  layout: Layout,
+  { output, state }: Outcome,
+  gitErrors = "",
+): string[] {
   if (state === "exited" && BRANCH_DELETED_ANYWAY.test(output))
     return ["Sandbox: The branch is deleted. Git's config is read-only, which does no harm here."];
   // Git may exit with 0 all the same.
-  if (GIT_HALF_DONE.test(output))
+  if (GIT_HALF_DONE.test(output) || GIT_HALF_DONE.test(gitErrors))
     return [
       `Sandbox: Git could not write some files, so it may have stopped half way. Check git status and git stash list before you go on, tell the user if edits are missing, and do not commit what it left behind. To finish or undo it, ${LEAVE}.`,
     ];

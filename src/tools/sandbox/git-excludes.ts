@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
-import { basename, join, resolve } from "node:path";
-import { isInsideAny } from "../../common/paths.ts";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { isChatPath } from "../../common/chat-path.ts";
+import { isInside, isInsideAny } from "../../common/paths.ts";
 import type { ProgramRun } from "../../policy/effect.ts";
 import { globToRegex } from "../../policy/path-matching.ts";
 import { isSensitive, SENSITIVE_FOLDER_NAMES } from "../../policy/sensitive.ts";
@@ -12,6 +13,7 @@ import type { Workspace } from "../workspace.ts";
 import { resolved, resolvedOutside, smallFile, standIn } from "./files.ts";
 import { git } from "./git.ts";
 import { gitFolderOf } from "./repositories.ts";
+import { SENSITIVE_NAME } from "./survey.ts";
 
 const ASSET_NAMES = ["tool-result-*", "pasted-*", "task-*.chat.md", THINKING_MAP];
 
@@ -24,7 +26,10 @@ export async function excludesFile(
   workspace: Workspace,
   programs: readonly ProgramRun[],
 ): Promise<string | undefined> {
-  const patterns = [...files.map(ignorePattern), ...chatPatterns(workspace)];
+  const patterns = [
+    ...files.flatMap((file) => filePatterns(file, workspace.roots)),
+    ...chatPatterns(workspace),
+  ];
   if (patterns.length === 0) return undefined;
   const folders = [...new Set(programs.map(({ folder }) => folder))];
   return standIn([await userExcludes(workspace.roots, folders), ...new Set(patterns), ""].join("\n"));
@@ -59,10 +64,23 @@ export function excludesVariables(
 
 const IN_SENSITIVE_FOLDER = new RegExp(`/((${SENSITIVE_FOLDER_NAMES.map(globToRegex).join("|")})/.*)$`, "is");
 
-/** The file serves every repository, also one made later, so a pattern cannot be anchored at a top. */
+/** The file serves every repository, also one made later, so a name that tells what it is counts at any depth. */
 function ignorePattern(path: string): string {
-  const tail = IN_SENSITIVE_FOLDER.exec(path)?.[1] ?? basename(path);
-  return `**/${tail.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?")}`;
+  return `**/${escaped(IN_SENSITIVE_FOLDER.exec(path)?.[1] ?? basename(path))}`;
+}
+
+/** Any other, such as `config.json`, may be that of a file of the project too. */
+function filePatterns(path: string, roots: readonly string[]): string[] {
+  const name = basename(path);
+  if (SENSITIVE_NAME.test(name) || IN_SENSITIVE_FOLDER.test(path) || isChatPath(name.replace(/\.lock$/, "")))
+    return [ignorePattern(path)];
+  const top = checkoutOf(dirname(path));
+  const tops = top === undefined ? roots.map(resolved).filter((root) => isInside(root, path)) : [top];
+  return tops.map((folder) => `/${escaped(relative(folder, path))}`);
+}
+
+function escaped(route: string): string {
+  return route.replace(/[\\*?[ ]/g, "\\$&").replaceAll("\n", "?");
 }
 
 /** What git ignores in the roots and these `folders`, and in a repository that has yet to be made. */

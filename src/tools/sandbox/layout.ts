@@ -42,10 +42,11 @@ export function arrange(wanted: readonly Rule[]): Pick<Layout, "rules" | "pinned
   return { rules: [...kept.values()], pinned: [...pinned].filter((path) => !kept.has(path)) };
 }
 
-function matters({ kind }: Rule, outer: Rule["kind"] | undefined): boolean {
+function matters(rule: Rule, outer: Rule["kind"] | undefined): boolean {
+  const { kind } = rule;
   if (kind === "protect") return outer === "write";
   if (kind === "write" || kind === "show") return outer !== "write";
-  return outer !== "hideFolder";
+  return outer !== "hideFolder" || (kind === "hideFile" && rule.standIn !== undefined);
 }
 
 export function pathsOf({ rules }: Layout, ...kinds: readonly Rule["kind"][]): string[] {

@@ -2,13 +2,11 @@ import { basename, dirname, join } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
 import type { Opening } from "../../policy/effect.ts";
 import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
-import { SENSITIVE_HOME_PATHS } from "../../policy/sensitive.ts";
 import { checkoutOf } from "../../storage/checkout.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { lockPath } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { ripgrepPath } from "../ripgrep.ts";
-import { realStores } from "../secret-places.ts";
 import type { Workspace } from "../workspace.ts";
 import { resolved } from "./files.ts";
 import { excludesFile } from "./git-excludes.ts";
@@ -25,6 +23,8 @@ import { hideFromGit } from "./tracked-secrets.ts";
 /** What is kept from a command. */
 export interface HiddenPaths {
   readonly folders: readonly string[];
+  /** Read-only at least: one that git tracks is not hidden, and may be the settings that hold the permissions. */
+  readonly stores: readonly string[];
   /** The files that git would see. */
   readonly inCheckouts: readonly Rule[];
   readonly elsewhere: readonly Rule[];
@@ -37,6 +37,7 @@ interface PlanInput extends Project, CommandLine {
   readonly hidden: HiddenPaths;
   readonly openings: readonly Opening[];
   readonly lifted: readonly string[];
+  readonly deniedReads: readonly string[];
 }
 
 interface Plan {
@@ -55,12 +56,17 @@ export async function findHidden(
   const revealed = opened(openings, "sensitive");
   const hides = (path: string): boolean => !isInsideAny(revealed, path);
   const files = secrets.files.filter(hides);
-  const checkouts = roots.map((root) => checkoutOf(root) ?? root);
+  const checkouts = checkoutsOf(roots);
   const seenByGit = files.filter((file) => isInsideAny(checkouts, file));
   const others = files.filter((file) => !isInsideAny(checkouts, file));
+  const folders = [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides);
+  // Where home is a repository, a command in a folder below it cannot commit there.
+  const writable = checkouts.filter((top) => top !== home || roots.includes(home));
+  const inRepositories = folders.filter((folder) => isInsideAny(writable, folder));
   return {
-    folders: [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides),
-    inCheckouts: await hideFromGit(seenByGit, roots),
+    folders,
+    stores: secrets.stores.filter(hides),
+    inCheckouts: await hideFromGit(seenByGit, inRepositories, roots),
     elsewhere: [
       ...rulesFor("hideFile", others),
       ...registryRules(roots, home).filter(({ path }) => hides(path)),
@@ -71,19 +77,26 @@ export async function findHidden(
 /** Every rule for one command. */
 export async function planRules(input: PlanInput): Promise<Plan> {
   const { command, workspace, roots, repositories, home, protectedPaths, hidden, openings, lifted } = input;
+  const { listings, deniedReads } = input;
   const { chatPath, parentPath = chatPath, skillPaths = [] } = workspace;
-  const running = [...new Set([chatPath, parentPath, ...runningChatsIn(input.listings)])].filter(
+  const running = [...new Set([chatPath, parentPath, ...runningChatsIn(listings)])].filter(
     (chat) => isInsideAny(roots, chat) && !isLifted(chat, lifted),
   );
-  const unseen = [...hidden.inCheckouts.map(({ path }) => path), ...running, ...running.map(lockPath)];
+  const denied =
+    deniedReads.length > 0
+      ? await (await import("./denied.ts")).deniedRules(deniedReads, listings, input)
+      : [];
+  const checkouts = checkoutsOf(roots);
+  // An empty folder too would stop `git stash -u`, which removes it.
+  const unseen = [
+    ...[...hidden.inCheckouts, ...denied].flatMap(({ kind, path }) => (kind === "show" ? [] : path)),
+    ...hidden.folders,
+    ...running.flatMap((chat) => [chat, lockPath(chat)]),
+  ].filter((path) => isInsideAny(checkouts, path));
   const [excludes, chats] = await Promise.all([
     excludesFile(unseen, workspace, input.programs),
     chatStandIns(running, input, roots),
   ]);
-  // One that git tracks is not hidden, and may be the settings that hold the permissions.
-  const stores = realStores(SENSITIVE_HOME_PATHS, home, roots).filter(
-    (path) => !isInsideAny(opened(openings, "sensitive"), path),
-  );
   const standIns = hidden.elsewhere.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const writable = opened(openings, "write");
   const revealedToRead = opened(openings, "sensitive").filter((path) => !isInsideAny(writable, path));
@@ -96,7 +109,7 @@ export async function planRules(input: PlanInput): Promise<Plan> {
     ...protectedPaths.map(({ path }) => path),
     ...startUp,
     ...skillPaths,
-    ...stores,
+    ...hidden.stores,
     ...running,
     chatPath,
     parentPath,
@@ -119,11 +132,18 @@ export async function planRules(input: PlanInput): Promise<Plan> {
       ...chats,
       ...rulesFor("protect", readOnly),
       ...rulesFor("hideFolder", [...hidden.folders, ...(workspace.scratch?.hidden ?? [])]),
-      ...hidden.inCheckouts,
       ...hidden.elsewhere,
+      ...denied,
+      // After those, which may show a tracked file.
+      ...hidden.inCheckouts,
       ...rulesFor("show", [assets, ...skills, excludes, ...standIns, ...revealedToRead]),
     ],
   };
+}
+
+/** A root that lies in none may become one. */
+function checkoutsOf(roots: readonly string[]): string[] {
+  return roots.map((root) => checkoutOf(root) ?? root);
 }
 
 /**

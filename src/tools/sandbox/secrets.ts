@@ -9,6 +9,8 @@ import { type Listing, survey } from "./survey.ts";
 interface Secrets {
   readonly files: readonly string[];
   readonly folders: readonly string[];
+  /** The credential stores among them. */
+  readonly stores: readonly string[];
 }
 
 /** Outside the workspace, no walk could be both complete and quick. These are numbers of folders. */
@@ -27,14 +29,12 @@ export async function findSecrets(
   skills: readonly string[] = [],
 ): Promise<Secrets> {
   const listings = [...inRoots, ...(await surveyOutside(roots, inRoots, home, opened, skills))];
-  const paths = [
-    ...listings.flatMap((listing) => findingsIn(listing, roots, home).sensitive),
-    ...realStores(SENSITIVE_HOME_PATHS, home, roots),
-  ];
+  const stores = realStores(SENSITIVE_HOME_PATHS, home, roots);
+  const paths = [...listings.flatMap((listing) => findingsIn(listing, roots, home).sensitive), ...stores];
   const unique = [...new Set(paths)].filter((path) => !KERNEL_PATH.test(path));
   const files = unique.filter((path) => statsAt(path)?.isDirectory() === false);
   const folders = unique.filter((path) => statsAt(path)?.isDirectory());
-  return { files: files.filter((file) => !isPublic(file, roots)), folders };
+  return { files: files.filter((file) => !isPublic(file, roots)), folders, stores };
 }
 
 async function surveyOutside(

@@ -1,18 +1,25 @@
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { smallFile, standIn } from "./files.ts";
+import { gitIndex } from "./git-index.ts";
 import type { Rule } from "./layout.ts";
 import { gitFolderOf } from "./repositories.ts";
 import { stagedContents } from "./staged-contents.ts";
 
 /**
  * Hides sensitive files in a way that git takes for no change. What git has staged, `git show` gives away in
- * any case, so a tracked file shows that content and never its local edits.
+ * any case, so a tracked file shows that content and never its local edits. That holds in the hidden
+ * `folders` too, where git would otherwise take it for deleted.
  */
-export async function hideFromGit(files: readonly string[], roots: readonly string[]): Promise<Rule[]> {
+export async function hideFromGit(
+  files: readonly string[],
+  folders: readonly string[],
+  roots: readonly string[],
+): Promise<Rule[]> {
+  const inFolders = (await Promise.all(folders.map((folder) => trackedIn(folder, roots)))).flat();
   const checkouts = new Map<string | undefined, string[]>();
-  for (const file of files) {
+  for (const file of new Set([...files, ...inFolders])) {
     const checkout = checkoutOf(dirname(file));
     const group = checkouts.get(checkout) ?? [];
     group.push(file);
@@ -21,7 +28,16 @@ export async function hideFromGit(files: readonly string[], roots: readonly stri
   const groups = [...checkouts].map(([checkout, files]) =>
     checkout ? rulesIn(checkout, files, roots) : files.map(hidden),
   );
-  return (await Promise.all(groups)).flat();
+  const rules = (await Promise.all(groups)).flat();
+  const unedited = inFolders.filter((file) => !rules.some(({ path }) => path === file));
+  return [...rules, ...unedited.map((path): Rule => ({ kind: "show", path }))];
+}
+
+async function trackedIn(folder: string, roots: readonly string[]): Promise<string[]> {
+  const checkout = checkoutOf(dirname(folder));
+  const tracked = checkout === undefined ? undefined : await gitIndex(checkout, roots).paths();
+  if (!tracked?.has(folder)) return [];
+  return [...tracked].filter((path) => path.startsWith(folder + sep) && !statsAt(path)?.isDirectory());
 }
 
 function hidden(path: string): Rule {

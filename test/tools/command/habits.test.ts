@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { inSeconds } from "../../../src/tools/command/habits.ts";
-import { hasSandbox, project, uniqueSleep } from "./harness.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+import { hasSandbox, MODES, project, uniqueSleep } from "./harness.ts";
 
 test.for([
   [120, 120],
@@ -59,4 +60,22 @@ test.skipIf(process.platform === "win32").for([
   ["sleep 0 & wait", false],
 ])("only an & that leaves something running is remarked on: %j", async ([command, isRemarked]) => {
   expect((await project().run(command)).text.includes("What & left")).toBe(isRemarked);
+});
+
+describe.skipIf(process.platform === "win32")("cwd may be the temp folder", () => {
+  test.for(MODES.filter(({ skip }) => !skip))("by its variable, $mode", async ({ options }) => {
+    const { run } = project({}, { options });
+    vi.stubEnv("TMPDIR", scratchFolder());
+    await run('mkdir "$TMPDIR/sub" && echo mine > "$TMPDIR/sub/a"');
+    expect((await run("cat sub/a", { cwd: "$TMPDIR" })).text).toBe("mine\n[Exit code 0]");
+    expect((await run("cat a", { cwd: "$TMPDIR/sub" })).text).toBe("mine\n[Exit code 0]");
+  });
+
+  test.runIf(hasSandbox && process.platform === "linux")("as /tmp, in the sandbox alone", async () => {
+    const { run, root } = project({ a: "the project's" });
+    await run("mkdir /tmp/chatmd-own && echo mine > /tmp/chatmd-own/a");
+    expect((await run("cat a", { cwd: "/tmp/chatmd-own" })).text).toBe("mine\n[Exit code 0]");
+    expect((await run("cat a", { cwd: root })).text).toBe("the project's\n[Exit code 0]");
+    expect((await run("pwd", { cwd: "/tmp", leave_sandbox: true })).text).toBe("/tmp\n[Exit code 0]");
+  });
 });

@@ -198,3 +198,19 @@ describe.skipIf(!hasSandbox)("git in the sandbox", () => {
     expect(host("git rev-parse --git-common-dir")).toBe(".git\n");
   });
 });
+
+test.skipIf(!hasSandbox).for([
+  ["echo 2 > .vscode/a.json", true],
+  ["git rm -rq .vscode", true],
+  ["mkdir .vscode/more && echo > .vscode/more/b.json", true],
+  ["echo 2 > plain", false],
+])("a script that silences git is told if it stopped half way: %s", async ([change, isHalfDone]) => {
+  const { run, host } = project({
+    ".vscode/a.json": "1",
+    "go.sh": "git checkout -q next 2> /dev/null; true",
+  });
+  host("git init -q && git add -A && git commit -qm First && git checkout -qb next");
+  host(`${change} && git add -A && git commit -qm Next && git checkout -q main`);
+  expect((await run("sh go.sh")).text.includes("stopped half way")).toBe(isHalfDone);
+  expect((await run('ls -A "$TMPDIR"')).text).not.toContain("trace");
+});
