@@ -18,6 +18,8 @@ import { type Room, SUMMARY_SHARE, summarise } from "./summarise.ts";
 /** Shares of what a request may hold. Each compaction costs the provider's cache, so it must free enough to last. */
 const RECENT_SHARE = 0.25;
 const TRIMMED_SHARE = 0.6;
+/** Well over the whole, since both sizes are estimates. */
+const HOPELESS_SHARE = 1.3;
 
 const TOO_LARGE =
   "The results of your last calls were too large for you, so they are only summed up above. Do not repeat those calls: ask for less at a time.";
@@ -35,6 +37,10 @@ export async function compact(
   const size = (turn: Turn, trimmed = false): number => messageTokens(run.messagesOf(turn, trimmed));
   const last = turns.at(-1);
   if (!last) return false;
+  if (last.block.role === "user" && textTokens(run, last) > room * HOPELESS_SHARE) {
+    if (refused) run.emit({ type: "warning", message: strings.messageTooLarge });
+    return false;
+  }
 
   let recentTokens = size(last);
   // Results too large for the model can only reach it as a summary. A message of the user's must stay.
@@ -59,6 +65,11 @@ export async function compact(
     return writeSummary(run, window, old, {});
   run.emit({ type: "status", message: strings.trimming });
   return insertBelow(run, lastOutput, noteLine({ trimmed: true }));
+}
+
+/** Without images and PDFs, whose tokens are only guessed. */
+function textTokens(run: Run, turn: Turn): number {
+  return tokensIn(transcriptOf(run.messagesOf(turn, false), true));
 }
 
 /** Summarises all but a turn that still waits for something. False when there is nothing to summarise. */

@@ -66,6 +66,19 @@ describe("compaction", () => {
     expect(await project.request(`${project.text()}More`)).toEqual(await project.request(`${chat}More`));
   });
 
+  test.each([undefined, 32_000])(
+    "the history is not summarised for a message that no summary makes room for (window: %s)",
+    async (contextWindow) => {
+      const script = ({ raw }) => (raw.length > 120_000 ? TOO_LONG : says("In short."));
+      const files = { "big.log": "error\n".repeat(200_000) };
+      const chat = `${history(8, 8000)}# %% user\nSee [it](big.log)\n`;
+      const project = await engineProject({ chat, files, script });
+      project.configure({ apiConfigs: { chat: { ...configsFor(project.server.url).chat, contextWindow } } });
+      await expect(project.run()).rejects.toThrow("maximum context length");
+      expect([project.text(), project.warnings()]).toEqual([chat, [expect.stringContaining("by itself")]]);
+    },
+  );
+
   describe("behind a proxy that takes 1 MB", () => {
     const TOO_LARGE = responds(413, "<html><head><title>413 Request Entity Too Large</title></head></html>");
     const behindProxy =
