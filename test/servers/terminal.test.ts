@@ -70,6 +70,15 @@ test("bare chatmd talks: a paste is one message, Ctrl+C stops a reply, and Ctrl+
   expect(project.server.requests[0].body.messages.at(-1).content).toBe("one\ntwo");
 });
 
+test("a line that the terminal has cut during a run is reported", async () => {
+  const project = await cliProject({ script: [reply(says("Half"), hangs()), says("UNRELATED")] });
+  const terminal = inTerminal(project, "Go");
+  await terminal.after(/Half$/);
+  terminal.paste(`${"长".repeat(2000)}\n`);
+  await terminal.after(/first 4,095 bytes.*Queued for later/s, "C-c");
+  await terminal.after(/›$/);
+});
+
 test("a reply's Markdown is styled as it streams, and a pipe gets it as it is", async () => {
   const text = "# Plan\n- **Run** `it` now";
   const project = await cliProject({ script: [reply(says(text), hangs()), says(text)] });

@@ -8,6 +8,8 @@ import { flush, tell } from "./output.ts";
 
 /** Lines that come closer together than this were pasted, or typed before the question was there. */
 const BURST_MS = 30;
+/** Outside raw mode, Linux drops the rest of a line that is longer. */
+const LONGEST_LINE_BYTES = 4095;
 
 interface Prompt {
   readonly signal?: AbortSignal;
@@ -33,7 +35,9 @@ export function onTyped(listener: (input: string) => void): () => void {
   const send = (): void => {
     clearTimeout(burst);
     // A long paste comes in pieces, which may end inside a character.
-    const lines = Buffer.concat(chunks.splice(0)).toString().replaceAll("\r\n", "\n").trim();
+    const typed = Buffer.concat(chunks.splice(0));
+    if (hasCutLine(typed)) tell(strings.lineCut, "warning");
+    const lines = typed.toString().replaceAll("\r\n", "\n").trim();
     if (lines !== "") listener(lines);
   };
   const hear = (chunk: Buffer): void => {
@@ -48,6 +52,13 @@ export function onTyped(listener: (input: string) => void): () => void {
     process.stdin.off("data", hear).pause();
     send();
   };
+}
+
+function hasCutLine(typed: Buffer): boolean {
+  return typed
+    .toString("latin1")
+    .split("\n")
+    .some(({ length }) => length === LONGEST_LINE_BYTES);
 }
 
 /** Undefined for Ctrl+C, Ctrl+D or an abort. Pasted lines come as one answer. */
