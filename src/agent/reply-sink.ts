@@ -16,6 +16,8 @@ export interface ReplyStart {
   readonly earlierNote: Note;
 }
 
+type Thought = Extract<ReplyEvent, { type: "thinking" | "signature" }>;
+
 /** Takes one streamed reply to the file and to the host. */
 export class ReplySink {
   /** Whether the model has produced anything at all. */
@@ -27,6 +29,8 @@ export class ReplySink {
   private readonly textCalls: TextCallFilter | undefined;
   private thinking = "";
   private justThought = false;
+  /** Thinking that would split a reply where it goes on, perhaps in mid-word. Only calls need it in the file. */
+  private readonly heldThoughts: Thought[] = [];
 
   constructor(
     private readonly run: Run,
@@ -45,8 +49,7 @@ export class ReplySink {
   }
 
   take(event: ReplyEvent): void {
-    const { run, reply } = this;
-    const { formatter } = this.start;
+    const { run } = this;
     switch (event.type) {
       case "text":
         this.heard = true;
@@ -55,15 +58,11 @@ export class ReplySink {
       case "thinking":
         this.heard = true;
         this.justThought = this.start.earlierText === "";
-        this.thinking += event.text;
-        reply.write(formatter.add("thinking", event.text));
+        this.think(event);
         run.emit(event);
         break;
       case "signature":
-        reply.write(
-          formatter.sign(storeSignature(run.thinkingMap, run.profile.model, event.signature, this.thinking)),
-        );
-        this.thinking = "";
+        this.think(event);
         break;
       case "usage":
         this.usage = event.usage;
@@ -87,6 +86,7 @@ export class ReplySink {
       const tool = this.prompt.tools.find(call.name);
       return tool ? withSettledTypes({ ...call, name: tool.name }, tool.inputSchema) : call;
     });
+    if (calls.length > 0) this.writeThoughts();
     this.close(calls, calls.length > 0 ? undefined : stop);
     return calls;
   }
@@ -97,6 +97,26 @@ export class ReplySink {
     // What the overlap filter holds stays out: it may be half of the echo, and else it will come again.
     this.say(this.textCalls?.abandon() ?? "");
     this.close([], stop);
+  }
+
+  private think(thought: Thought): void {
+    this.heldThoughts.push(thought);
+    if (this.said !== "" || !this.start.formatter.isInText) this.writeThoughts();
+  }
+
+  private writeThoughts(): void {
+    const { run, reply } = this;
+    const { formatter } = this.start;
+    for (const thought of this.heldThoughts.splice(0)) {
+      if (thought.type === "thinking") {
+        this.thinking += thought.text;
+        reply.write(formatter.add("thinking", thought.text));
+      } else {
+        const line = storeSignature(run.thinkingMap, run.profile.model, thought.signature, this.thinking);
+        reply.write(formatter.sign(line));
+        this.thinking = "";
+      }
+    }
   }
 
   private withoutCalls(text: string): string {

@@ -44,6 +44,11 @@ export class ReplyFormatter {
     this.open = { kind: extendable ? name : undefined, written: text, next: positionAfter(text) };
   }
 
+  /** Whether the block ends in words that the next ones would join. */
+  get isInText(): boolean {
+    return this.open.kind === "text" && this.open.written !== "";
+  }
+
   add(kind: Kind, text: string): string {
     if (text === "") return "";
     let ended = "";

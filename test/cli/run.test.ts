@@ -4,7 +4,17 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test, vi } from "vitest";
 import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
-import { calls, events, finishes, hangs, httpError, reply, says, thinks } from "../support/model-server.ts";
+import {
+  calls,
+  cut,
+  events,
+  finishes,
+  hangs,
+  httpError,
+  reply,
+  says,
+  thinks,
+} from "../support/model-server.ts";
 import { configsFor, npmServer } from "../support/project.ts";
 
 const RUN = ["run", "a.chat.md"];
@@ -126,6 +136,12 @@ test.each([
   const { code, stdout } = await project.chatmd([...RUN, "-m", "Go", "--json"]);
   expect([code, jsonLines(stdout).at(-1)]).toEqual([1, { type: "end", outcome: "unfinished" }]);
   expect((await project.chatmd([...RUN, "-m", "Go on"])).code).toBe(0);
+});
+
+test("a pipe gets a broken reply in one piece, though the model thinks before it goes on", async () => {
+  const script = [reply(says("Call computeTo"), cut()), reply(thinks("Hm"), says("Call computeTotal."))];
+  const { stdout, stderr } = await (await cliProject({ script })).chatmd([...RUN, "-m", "Go"]);
+  expect([stdout, stderr]).toEqual(["Call computeTotal.\n", expect.stringMatching(/\nHm\n$/)]);
 });
 
 test("a run goes on when nobody reads its progress any more, as with 2>&1 | head", async () => {

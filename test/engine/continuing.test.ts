@@ -1,6 +1,17 @@
 import { expect, test, vi } from "vitest";
 import { engineProject } from "../support/engine.ts";
-import { cut, finishes, hangs, httpError, reply, says, thinks, uses } from "../support/model-server.ts";
+import {
+  calls,
+  cut,
+  finishes,
+  hangs,
+  httpError,
+  reply,
+  says,
+  thinks,
+  uses,
+} from "../support/model-server.ts";
+import { PROTOCOLS } from "../support/project.ts";
 import { ASKED } from "./support.ts";
 
 test.each([
@@ -84,6 +95,29 @@ test("cancel closes the connection and keeps what came", async () => {
   await project.run();
   expect(project.bare()).toBe(`${ASKED}Half way\n\n# %% user\n`);
 });
+
+test.each([...PROTOCOLS, "deepseek"])(
+  "thinking does not split the word at which a reply goes on: %s",
+  async (profile) => {
+    const script = [
+      reply(thinks("First"), says("Call computeTo"), finishes("length")),
+      reply(thinks("Second"), says("Call computeTotal and then rou"), finishes("length")),
+      reply(thinks("Third"), says("Call computeTotal and then round."), calls("list_files")),
+      says("Done."),
+    ];
+    const project = await engineProject({ chat: ASKED, script, settings: { selectedConfig: profile } });
+    expect([await project.run(), await project.run(), await project.run()]).toEqual([
+      "unfinished",
+      "unfinished",
+      "done",
+    ]);
+    expect(project.blocks()[1]).toMatchObject({
+      text: "Call computeTotal and then round.",
+      thinking: "First\n\nThird",
+    });
+    expect(project.refusals()).toEqual([]);
+  },
+);
 
 test("a failed request leaves every byte as it was", async () => {
   const chat = `${ASKED}Hello\n<!-- chatmd model=m in=3 -->\n\n# %% user\n`;

@@ -25,24 +25,42 @@ export async function styledReport(): Promise<Report> {
 /** The reply goes to stdout, and all else to stderr. */
 export function plainReport(startReply = (): typeof print => print): Report {
   let printReply = startReply();
-  let openLine: "reply" | "aside" | undefined;
+  const hasOpenLine = { reply: false, aside: false };
   let outputShown = false;
   let stopCountdown: (() => void) | undefined;
 
-  function end(): void {
+  function endAside(): void {
     stopCountdown?.();
-    if (openLine === "reply") printReply("\n");
-    if (openLine === "aside") tell("");
-    openLine = undefined;
+    if (hasOpenLine.aside) tell("");
+    hasOpenLine.aside = false;
+  }
+
+  function endReply(): void {
+    if (hasOpenLine.reply) printReply("\n");
+    hasOpenLine.reply = false;
+  }
+
+  function end(): void {
+    endAside();
+    endReply();
+  }
+
+  /** A reply that breaks goes on where it stopped, and a pipe must get it in one piece. */
+  function interruptReply(): void {
+    stopCountdown?.();
+    if (hasOpenLine.reply && process.stdout.isTTY) endReply();
   }
 
   function stream(kind: "reply" | "aside", text: string): void {
     if (text === "") return;
-    stopCountdown?.();
-    if (openLine !== kind) end();
-    if (kind === "reply") printReply(text);
-    else tellPart(text, "dim");
-    openLine = text.endsWith("\n") ? undefined : kind;
+    if (kind === "reply") {
+      endAside();
+      printReply(text);
+    } else {
+      interruptReply();
+      tellPart(text, "dim");
+    }
+    hasOpenLine[kind] = !text.endsWith("\n");
   }
 
   function line(text: string, style?: "dim" | "warning"): void {
@@ -50,9 +68,9 @@ export function plainReport(startReply = (): typeof print => print): Report {
     tell(text, style);
   }
 
-  /** A reply that breaks goes on where it stopped, and a pipe must get it in one piece. */
   function interject(text: string): void {
-    if (openLine !== "reply" || process.stdout.isTTY) end();
+    endAside();
+    interruptReply();
     tell(text, "warning");
   }
 
