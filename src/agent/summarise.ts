@@ -21,7 +21,7 @@ const LONGEST_SUMMARY_TOKENS = 3000;
 /** For a model whose window is unknown. */
 const LONGEST_PIECE_TOKENS = 100_000;
 const MOST_BREAKS = 3;
-const MOST_CAP_FACTOR = 8;
+const MOST_CUTS = 2;
 
 /**
  * Folds the turns' transcripts into `earlier`, one piece at a time. A piece that is refused is tried smaller.
@@ -39,24 +39,24 @@ export async function summarise(
   const charactersPerToken = transcript.length / tokensIn(transcript);
   let text = earlier;
   let breaks = 0;
-  // Twice what it is asked for, so that a model that thinks or runs long is not cut off.
-  let capFactor = 2;
+  let cuts = 0;
   for (let done = 0; done < transcript.length; ) {
     const covered = ends.findLastIndex((at) => at <= done) + 1;
     if (done > 0 && covered > 0 && run.guards.reasonToPause()) return { text, covered };
     run.emit({ type: "status", message: strings.summarising(Math.floor((100 * done) / transcript.length)) });
-    const length = Math.ceil(Math.min(window.room * PIECE_SHARE, LONGEST_PIECE_TOKENS) * charactersPerToken);
+    const pieceTokens = Math.min(window.room * PIECE_SHARE, LONGEST_PIECE_TOKENS) / 2 ** cuts;
+    const length = Math.ceil(pieceTokens * charactersPerToken);
     const tokens = Math.ceil(Math.min(window.room * SUMMARY_SHARE, LONGEST_SUMMARY_TOKENS));
     const piece = transcript.slice(done, done + length).toWellFormed();
     const request = summaryRequest(text, piece, Math.ceil(tokens / 2), focus);
     try {
-      const answer = await sendSideRequest(run, request, capFactor * tokens, onSpent);
+      // Twice what it is asked for, so that a model that thinks or runs long is not cut off.
+      const answer = await sendSideRequest(run, request, 2 * tokens * 2 ** cuts, onSpent);
       run.guards.countStep();
       if (answer.stop === "refusal") throw new Failure(strings.declinedSummary);
-      // Cut off though short: thinking that cannot be turned off has used up the cap.
+      // Cut off though short: thinking has used up the cap, or the piece the window. Both get more room.
       if (answer.stop === "length" && tokensIn(answer.text) < tokens / 2) {
-        capFactor *= 2;
-        if (capFactor > MOST_CAP_FACTOR) throw new Failure(strings.cutSummary);
+        if (++cuts > MOST_CUTS) throw new Failure(strings.cutSummary);
         continue;
       }
       if (answer.text === "") throw new Failure(strings.emptySummary);

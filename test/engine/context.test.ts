@@ -239,6 +239,17 @@ describe("compaction", () => {
     expect(await project.request(`${project.text()}More`)).toEqual(await project.request(`${chat}More`));
   });
 
+  test("a summary that the window has left no room for is asked for from a smaller piece", async () => {
+    const script = ({ raw }) =>
+      raw.length > 8000 ? reply(says("Goal"), finishes("length")) : says("In short.");
+    const project = await engineProject({ chat: `${history(10, 2000)}# %% user\n`, script });
+    project.configure({
+      apiConfigs: { chat: { ...configsFor(project.server.url).chat, contextWindow: 8000 } },
+    });
+    await project.run({ compact: {} });
+    expect(summaries(project)).toMatchObject([{ text: expect.stringMatching(/^In short\./) }]);
+  });
+
   test("a summary that runs on to the cap is kept", async () => {
     const script = [reply(says("In short. ".repeat(2000)), finishes("length"))];
     const project = await engineProject({ chat: `${history(3, 10)}# %% user\n`, script });
