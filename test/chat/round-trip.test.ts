@@ -85,8 +85,9 @@ test("a reply that goes on in place never forms a marker, call or note at the se
       const block = stored(
         reopened + stream(formatter, "text", second, size) + formatter.end([], { model: "m" }),
       );
-      const endsInMarker = /^#+ %%+ (user|assistant|tool_execute|thinking|text)[ \t\u00a0]*$/i.test(
-        first.split("\n").at(-1),
+      // A line end that opens a reply is stored as a reference, so no line starts after it.
+      const endsInMarker = /^(# %%+ (user|assistant|tool_execute)|## %%+ (thinking|text))[ \t\u00a0]*$/i.test(
+        first.replace(/^\n/, ".").split("\n").at(-1),
       );
       const text = endsInMarker ? [first, second].filter((part) => part.trim()).join("\n\n") : first + second;
       expect(showBlock(block)).toEqual({ role: "assistant", text, calls: [] });
