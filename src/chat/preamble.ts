@@ -19,7 +19,9 @@ interface Preamble {
 type IsKnownKey = (key: string) => boolean;
 
 interface Line {
+  /** Trimmed. Empty in front matter. */
   readonly text: string;
+  readonly setting?: { readonly key: string; readonly spelled: string };
   readonly start: number;
   readonly end: number;
 }
@@ -27,6 +29,8 @@ interface Line {
 const FRONT_MATTER =
   /^\s*(?:---[ \t]*[\r\n].*?[\r\n](?:---|\.\.\.)|\+\+\+[ \t]*[\r\n].*?[\r\n]\+\+\+)[ \t]*(?=[\r\n]|$)/s;
 const ENTRY = /^([A-Za-z_][\w.-]*)\s*=\s*(.*)$/s;
+/** However it is spelled, since passing over it would offer tools that someone meant to withhold. */
+const STRICT_MODE = /^mode\s*[:：=]\s*["']?(plan|chat)["']?$/i;
 const UNDERLINE = /^(?:={3,}|-{3,})$/;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '"': '"', "'": "'", "“": "”", "‘": "’" };
 
@@ -35,14 +39,13 @@ export function readHead(head: string): Preamble {
   const lines = meaningfulLines(head);
   const first = lines.findIndex(({ text }) => text !== "");
   let inComment = false;
-  for (const [index, { text }] of lines.entries()) {
+  for (const [index, { text, setting }] of lines.entries()) {
     const line = index + 1;
-    const [, key, spelled = ""] = ENTRY.exec(text) ?? [];
     if (inComment || text.startsWith("<!--")) inComment = !text.endsWith("-->");
-    else if (key) {
-      const value = unquote(spelled);
+    else if (setting) {
+      const value = unquote(setting.spelled);
       if (value === undefined) return { entries, fault: { line, kind: "quote" } };
-      entries.push({ key, value, line });
+      entries.push({ key: setting.key, value, line });
     } else if (!isDecoration(text) && !isTitle(text, index === first, lines[index + 1]?.text))
       return { entries, fault: { line, kind: "text" } };
   }
@@ -54,8 +57,8 @@ export function missingUserMarker(chat: Chat, isKnownKey: IsKnownKey): Edit | un
   const role = chat.blocks[0]?.role;
   if (role !== undefined && (role !== "assistant" || !readHead(chat.head).fault)) return undefined;
   let from: number | undefined;
-  for (const { text, start } of meaningfulLines(chat.head)) {
-    if (isKnownKey(ENTRY.exec(text)?.[1] ?? "")) from = undefined;
+  for (const { text, setting, start } of meaningfulLines(chat.head)) {
+    if (setting && isKnownKey(setting.key)) from = undefined;
     else if (text !== "") {
       from ??= start;
       if (!text.startsWith("#")) break;
@@ -69,23 +72,29 @@ export function setPreambleValue(text: string, key: string, value: string): Edit
   const oneLine = value.replace(/\s+/g, " ");
   const entry = `${key}=${oneLine.includes('"') ? `'${oneLine.replaceAll("'", "’")}'` : `"${oneLine}"`}`;
   const lines = meaningfulLines(chat.head);
-  const current = lines.findLast((line) => ENTRY.exec(line.text)?.[1] === key);
-  if (current) return { from: current.start, to: current.end, insert: entry };
-  const first = lines.find((line) => line.text !== "");
+  const { entries, fault } = readHead(chat.head);
+  const current = lines[(entries.findLast((entry) => entry.key === key)?.line ?? 0) - 1];
+  if (current?.text) return { from: current.start, to: current.end, insert: entry };
+  const firstIndex = lines.findIndex(({ text }) => text !== "");
+  const [first, second] = [lines[firstIndex], lines[firstIndex + 1]];
+  // A plain title is one only while it comes first.
+  if (first && chat.blocks.length > 0 && !fault && isPlainTitle(first, second))
+    return { from: first.end, to: first.end, insert: withLineEnds(chat, `\n\n${entry}`) };
   const from = first?.start ?? chat.head.length;
   const above = from === 0 || /[\r\n]/.test(text[from - 1] ?? "") ? "" : "\n";
-  const below = first && ENTRY.test(first.text) ? "\n" : "\n\n";
+  const below = first?.setting ? "\n" : "\n\n";
   return { from, to: from, insert: withLineEnds(chat, above + entry + below) };
 }
 
-/** The head's lines, trimmed, with those of its front matter made blank. */
 function meaningfulLines(head: string): Line[] {
   const skipped = FRONT_MATTER.exec(head)?.[0].length ?? 0;
-  return Array.from(head.matchAll(/([^\r\n]*)(?:\r\n|\n|\r|$)/g), ({ 1: line = "", index: start }) => ({
-    text: start < skipped ? "" : line.trim(),
-    start,
-    end: start + line.length,
-  }));
+  return Array.from(head.matchAll(/([^\r\n]*)(?:\r\n|\n|\r|$)/g), ({ 1: line = "", index: start }) => {
+    const text = start < skipped ? "" : line.trim();
+    // In front matter, an indented line belongs to another key.
+    const [, mode] = STRICT_MODE.exec(text || line.trimEnd()) ?? [];
+    const [, key, spelled = ""] = mode ? ["", "mode", mode] : (ENTRY.exec(text) ?? []);
+    return { text, setting: key ? { key, spelled } : undefined, start, end: start + line.length };
+  });
 }
 
 function unquote(spelled: string): string | undefined {
@@ -98,6 +107,10 @@ function unquote(spelled: string): string | undefined {
 
 function isDecoration(line: string): boolean {
   return line === "" || line.startsWith("#") || UNDERLINE.test(line);
+}
+
+function isPlainTitle({ text, setting }: Line, below: Line | undefined): boolean {
+  return !setting && !isDecoration(text) && !text.startsWith("<!--") && !UNDERLINE.test(below?.text ?? "");
 }
 
 /** A sentence or a mistyped setting is no title: dropping it in silence would lose what someone meant. */

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readChat, settingsOf } from "../../src/app/chat-settings.ts";
 import { editAboveTyping } from "../../src/chat/claim-typing.ts";
@@ -6,12 +7,13 @@ import { findLinks } from "../../src/chat/links.ts";
 import { isRunMarker, nextBlock } from "../../src/chat/next-block.ts";
 import { nextStep } from "../../src/chat/next-step.ts";
 import { parseChat } from "../../src/chat/parse.ts";
-import { setPreambleValue } from "../../src/chat/preamble.ts";
+import { readHead, setPreambleValue } from "../../src/chat/preamble.ts";
 import { readReply } from "../../src/chat/reply.ts";
 import { readResult } from "../../src/chat/results.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { lastTurn, pairResults } from "../../src/chat/turns.ts";
 import { typedArguments } from "../../src/common/typed-arguments.ts";
+import { SEEDED } from "./arbitraries.ts";
 
 const block = (role, body) => parseChat(`# %% ${role}\n${body}`).blocks[0];
 const assistant = (body) => showBlock(block("assistant", body));
@@ -211,8 +213,37 @@ describe("the preamble", () => {
     ["# %% user\r\nHi", 'mode="plan"\r\n\r\n# %% user\r\nHi'],
     ["a=1\nmode = chat\n# %% user\n", 'a=1\nmode="plan"\n# %% user\n'],
     ["---\nmode: x\n---\n# %% user\n", '---\nmode: x\n---\nmode="plan"\n\n# %% user\n'],
+    ["My chat\n\n# %% user\n", 'My chat\n\nmode="plan"\n\n# %% user\n'],
+    ["<!--\nmode=chat\n-->\n# %% user\n", 'mode="plan"\n\n<!--\nmode=chat\n-->\n# %% user\n'],
+    ["Fix the bug", 'mode="plan"\n\nFix the bug'],
   ])("a value is set in %j", (before, after) => {
     expect(applyEdit(before, setPreambleValue(before, "mode", "plan"))).toBe(after);
+  });
+
+  test("a value that is set takes effect, and the rest of a sound preamble stays so", () => {
+    const part = fc.constantFrom(
+      ...["", "My chat", "===", "# mine", "<!--", "-->", "<!-- mode=chat -->", "---\nmode: chat\n---"],
+      ...["mode=chat", "Mode: plan", "model=m", "other = 1"],
+    );
+    fc.assert(
+      fc.property(fc.array(part, { maxLength: 5 }), fc.constantFrom("\n", "\r\n"), (parts, lineEnd) => {
+        const text = [...parts, "# %% user\nHi"].join("\n").replaceAll("\n", lineEnd);
+        fc.pre(!readHead(parseChat(text).head).fault);
+        const changed = applyEdit(text, setPreambleValue(text, "mode", "agent"));
+        expect(settingsOf(readChat(changed))).toEqual({ ...settingsOf(readChat(text)), mode: "agent" });
+      }),
+      SEEDED,
+    );
+  });
+
+  test.each([
+    ["Mode: plan\n# %% user\n", "plan"],
+    ["Mode: Chat\n\nHello?", "chat"],
+    ['model=m\nMODE="plan"\n# %% user\n', "plan"],
+    ["---\ntags: [a]\nmode: 'plan'\n---\n# %% user\n", "plan"],
+    ["---\nother:\n  mode: plan\nmode: draft\n---\n# %% user\n", undefined],
+  ])("in %j the mode is %s", (text, mode) => {
+    expect(settingsOf(readChat(text)).mode).toBe(mode);
   });
 });
 
