@@ -152,6 +152,13 @@ test("a run goes on when nobody reads its progress any more, as with 2>&1 | head
   expect(await ended).toMatchObject({ code: 0, stdout: "Done.\n" });
 });
 
+test.each(["--resume", "--run-plan"])("%s on a mistyped name creates and sends nothing", async (flag) => {
+  const project = await cliProject();
+  const { code, stderr } = await project.chatmd(["run", "typo.chat.md", flag]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("typo.chat.md")]);
+  expect([readdirSync(project.root), project.server.requests]).toEqual([[], []]);
+});
+
 test("Ctrl+C closes the connection, keeps what came and exits with 130", async () => {
   const project = await cliProject({ script: [reply(says("Half"), hangs())] });
   const { child, output, ended } = project.start([...RUN, "-m", "Go"]);

@@ -1,5 +1,5 @@
 import { messageWith } from "../attachments.ts";
-import { ensureChat } from "../chat-path.ts";
+import { ensureChat, existingChat } from "../chat-path.ts";
 import { chatHost } from "../chat-roots.ts";
 import { type Command, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { overridesOf, RUN_FLAGS } from "../flags.ts";
@@ -81,6 +81,7 @@ export const command: Command = async (args) => {
         );
   const readsInput = values.message === "-" || values.input?.some((input) => input.endsWith("=-"));
   if (!readsInput && (message ?? opening)) warnIfPiped();
+  if (!opening && (values.resume || values["run-plan"])) existingChat(positionals);
   // With nothing to write in it, the name was most likely mistyped.
   if (ensureChat(path, host.roots(), opening) && !message && !opening) tell(strings.created(path), "warning");
   const turn = {
