@@ -1,9 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
 import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
+import { npmServer } from "../support/project.ts";
 
 /** The CLI in a real terminal, of a tmux server that this test alone uses. */
 function inTerminal(project, ...args) {
@@ -16,6 +17,8 @@ function inTerminal(project, ...args) {
   const screen = () => tmux("capture-pane", "-p", "-J").trimEnd();
   return {
     screen,
+    chat: () => /This chat is (\S+)/.exec(screen())[1],
+    hangUp: () => tmux("respawn-pane", "-k", "sleep", "60"),
     styledScreen: () => tmux("capture-pane", "-p", "-e"),
     /** Waits for the screen to end like this, and presses the keys. */
     async after(ending, ...keys) {
@@ -70,13 +73,49 @@ test("bare chatmd talks: a paste is one message, Ctrl+C stops a reply, and Ctrl+
   expect(project.server.requests[0].body.messages.at(-1).content).toBe("one\ntwo");
 });
 
-test("a line that the terminal has cut during a run is reported", async () => {
+test("a long line that is pasted during a run arrives whole, and can be corrected", async () => {
   const project = await cliProject({ script: [reply(says("Half"), hangs()), says("UNRELATED")] });
   const terminal = inTerminal(project, "Go");
   await terminal.after(/Half$/);
-  terminal.paste(`${"长".repeat(2000)}\n`);
-  await terminal.after(/first 4,095 bytes.*Queued for later/s, "C-c");
+  terminal.paste(`${"长".repeat(2000)}短短`);
+  await terminal.after(/Half长{2000}短短$/, "BSpace", "BSpace", "okay");
+  await terminal.after(/Half长{2000}okay$/, "Enter");
+  await terminal.after(/Queued for later/, "C-c");
   await terminal.after(/›$/);
+  expect(readFileSync(terminal.chat(), "utf8")).toContain(`${"长".repeat(2000)}okay`);
+});
+
+test("a terminal that closes during a run cancels it, and leaves no lock or process", async () => {
+  const settings = { mcpServers: { all: npmServer("everything") } };
+  const terminal = inTerminal(await cliProject({ settings, script: [reply(says("Half"), hangs())] }), "Go");
+  await terminal.after(/Half$/);
+  const chat = terminal.chat();
+  const lock = join(dirname(chat), ".chat.chat.md.lock");
+  const { pid } = JSON.parse(readFileSync(lock, "utf8"));
+  terminal.hangUp();
+  // With no parent left to collect it, it may stay a zombie.
+  const state = () => spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" }).stdout;
+  await vi.waitFor(() => expect(state()).toMatch(/^$|^Z/), 10_000);
+  expect(existsSync(lock)).toBe(false);
+  expect(readFileSync(chat, "utf8")).toMatch(/Half\n.*stop=cancelled/);
+});
+
+test("a half-typed message outlasts a question and the end of the run", async () => {
+  let goOn: () => void;
+  const asking = reply(
+    says("Half"),
+    pause(new Promise<void>((resolve) => (goOn = resolve))),
+    calls("write_file", { path: "a.txt", content: "a" }),
+  );
+  const project = await cliProject({ script: [asking, says("Written."), says("Sure.")] });
+  const terminal = inTerminal(project, "Go", "--preset", "ask");
+  await terminal.after(/Half$/, "and th");
+  await terminal.after(/Halfand th$/);
+  goOn();
+  await terminal.after(/Allow\?.*$/, "y", "Enter");
+  await terminal.after(/Written.*› and th$/s, "en?", "Enter");
+  await terminal.after(/Sure\.\s+›$/);
+  expect(project.server.requests[2].body.messages.at(-1).content).toBe("and then?");
 });
 
 test("a reply's Markdown is styled as it streams, and a pipe gets it as it is", async () => {

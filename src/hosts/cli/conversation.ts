@@ -120,7 +120,7 @@ function listenForMessages(engine: Engine, path: string): () => Promise<boolean>
     changes.push(change.catch((error) => tell(messageOf(error), "warning")));
   });
   return async () => {
-    stop();
+    await stop();
     return (await Promise.all(changes)).includes("paused");
   };
 }

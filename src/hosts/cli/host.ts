@@ -6,8 +6,8 @@ import { failureOf } from "../../common/failure.ts";
 import { secretFile } from "../../storage/secrets.ts";
 import { WrongUsage } from "./command.ts";
 import { strings } from "./strings.ts";
-import { hasTerminal } from "./terminal/keyboard.ts";
 import { terminalPerson } from "./terminal/person.ts";
+import { hasTerminal } from "./terminal/standard-input.ts";
 
 export function terminalLocale(): string {
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;

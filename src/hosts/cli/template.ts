@@ -3,7 +3,7 @@ import { fillTemplate } from "../../app/templates/fill.ts";
 import { templateNamed } from "../../app/templates/list.ts";
 import { strings } from "../../app/templates/strings.ts";
 import { WrongUsage } from "./command.ts";
-import { readStandardInput } from "./terminal/keyboard.ts";
+import { readStandardInput } from "./terminal/standard-input.ts";
 
 /** The text that `path` starts with. Each input is `KEY=VALUE`, and the value `-` is read from stdin. */
 export async function templateText(

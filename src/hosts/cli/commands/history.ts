@@ -18,9 +18,9 @@ import { BadArgument, type Command, EXIT, oneOf, readArguments, type Usage, Wron
 import { ROOT_FLAG } from "../flags.ts";
 import { localizedHost } from "../host.ts";
 import { strings as cliStrings } from "../strings.ts";
-import { hasTerminal } from "../terminal/keyboard.ts";
 import { print, printTable, tell } from "../terminal/output.ts";
 import { terminalPerson } from "../terminal/person.ts";
+import { hasTerminal } from "../terminal/standard-input.ts";
 
 interface ActionInput {
   readonly words: readonly string[];

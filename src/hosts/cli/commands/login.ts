@@ -3,7 +3,7 @@ import { type Command, readArguments, type Usage, WrongUsage } from "../command.
 import { reportDialog } from "../dialog.ts";
 import { terminalHost } from "../host.ts";
 import { strings } from "../strings.ts";
-import { readStandardInput } from "../terminal/keyboard.ts";
+import { readStandardInput } from "../terminal/standard-input.ts";
 
 export const usage = {
   operands: "[NAME]",

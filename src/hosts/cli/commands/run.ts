@@ -4,8 +4,8 @@ import { chatHost } from "../chat-roots.ts";
 import { type Command, onlyFile, readArguments, type Usage, WrongUsage } from "../command.ts";
 import { overridesOf, RUN_FLAGS } from "../flags.ts";
 import { strings } from "../strings.ts";
-import { readStandardInput, warnIfPiped } from "../terminal/keyboard.ts";
 import { tell } from "../terminal/output.ts";
+import { readStandardInput, warnIfPiped } from "../terminal/standard-input.ts";
 import { runTurn, withEngine } from "../turn.ts";
 
 export const usage = {

@@ -11,8 +11,8 @@ import { chatOf, converse } from "../conversation.ts";
 import { overridesOf, RUN_FLAGS } from "../flags.ts";
 import { terminalHost } from "../host.ts";
 import { strings } from "../strings.ts";
-import { readStandardInput, warnIfPiped } from "../terminal/keyboard.ts";
 import { tell } from "../terminal/output.ts";
+import { readStandardInput, warnIfPiped } from "../terminal/standard-input.ts";
 import { runTurn, withEngine } from "../turn.ts";
 
 export const usage = {

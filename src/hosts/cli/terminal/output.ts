@@ -107,15 +107,17 @@ export function shownPath(path: string): string {
   return isInside(process.cwd(), path) ? relative(".", path) : path;
 }
 
+/** An East Asian character takes two. */
+export function cellsOf(text = ""): number {
+  return text.replace(/[\u2e80-\u9fff\uac00-\ud7a3\uff00-\uff60]/g, "..").length;
+}
+
 /** Columns that line up. The last one is not padded. */
 export function printTable(rows: readonly (readonly string[])[]): void {
-  // An East Asian character takes two cells.
-  const width = (cell = ""): number =>
-    cell.replace(/[\u2e80-\u9fff\uac00-\ud7a3\uff00-\uff60]/g, "..").length;
   const widths =
-    rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, width(row[column])), 0)) ?? [];
+    rows[0]?.map((_, column) => rows.reduce((most, row) => Math.max(most, cellsOf(row[column])), 0)) ?? [];
   for (const row of rows) {
-    const cells = row.map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - width(cell)));
+    const cells = row.map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - cellsOf(cell)));
     print(`${cells.join("  ").trimEnd()}\n`);
   }
 }
