@@ -1,6 +1,6 @@
 import { build } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
-import { useEditor } from "./support/fixture.ts";
+import { eventually, useEditor } from "./support/fixture.ts";
 
 const editor = useEditor("buffer");
 
@@ -69,7 +69,7 @@ test.each(["\n", "\r\n"])(
     const [own] = await Promise.all([stream(file, 120), editor.page.keyboard.type(typed, { delay: 15 })]);
 
     const expected = `one${typed}\ntwo${typed}\n\n${words(120)}`.replaceAll("\n", eol);
-    await expect.poll(editor.text).toBe(expected);
+    await eventually(editor.text).toBe(expected);
     expect(await editor.inHost(() => globalThis.mirror())).toBe(expected);
     expect(own).toBe(words(120).replaceAll("\n", eol));
   },

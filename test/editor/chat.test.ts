@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { calls, hangs, httpError, pause, reply, says, thinks } from "../support/model-server.ts";
@@ -127,7 +127,14 @@ describe("only a person starts a run", () => {
   test("Enter typed after a last assistant marker does", async () => {
     editor.model.add(says("Typed."));
     const file = await editor.openChat();
-    await editor.type("\n# %% assistant\n");
+    await editor.action("Send").waitFor();
+    await editor.type("\n# %% assistan");
+    // Enter would go to the list of markers, which closes a moment after the last letter.
+    const list = editor.page.locator(".suggest-widget.visible");
+    await list.waitFor();
+    await editor.type("t");
+    await list.waitFor({ state: "detached" });
+    await editor.press("Enter");
     await editor.answered(file, "Typed.");
   });
 
@@ -298,7 +305,9 @@ describe("pasted and dropped files", () => {
     await editor.press("Control+V");
     await eventually(editor.text).toMatch(/!\[.*\]\(.*\.png>?\)/);
     // VS Code writes the link first.
-    await eventually(async () => existsSync(join(dirname(await activePath()), "image.png"))).toBe(true);
+    await eventually(
+      async () => statSync(join(dirname(await activePath()), "image.png")).size,
+    ).toBeGreaterThan(0);
     editor.model.add(says("A dot."));
     await editor.press("Shift+Enter");
     await eventually(editor.text).toContain("A dot.");

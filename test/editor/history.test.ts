@@ -41,6 +41,8 @@ describe("the sidebar", () => {
     await panel.frame.getByLabel("Title").fill("Login");
     await editor.press("Enter");
     await panel.choose("Actions for Login", "Pin");
+    // A row that moves loses its open menu.
+    await panel.find(".chat-entry .codicon-pinned").waitFor();
     await panel.choose("Actions for Newer", "Archive");
     await eventually(titles).toEqual(["Login"]);
     await panel.button("Archived").click();

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, inject, test } from "vitest";
 import { call, lines, result } from "../app/language/sample.ts";
 import { calls, hangs, pause, reply, says, thinks } from "../support/model-server.ts";
@@ -89,7 +88,13 @@ test("a chat is coloured, folded and outlined, and other Markdown is not", async
   await editor.execute("cursorTop");
   await eventually(onScreen).toContain("thought 1");
   expect(await styleOf(/user/, "color")).toBe(await styleOf(/assistant/, "color"));
-  expect(await action(/./).count()).toBe(0);
+  const offered = await editor.inHost((vscode) =>
+    vscode.commands.executeCommand(
+      "vscode.executeCodeLensProvider",
+      vscode.window.activeTextEditor.document.uri,
+    ),
+  );
+  expect(offered).toEqual([]);
 });
 
 test("a hover previews an attachment, an image and a stored result", async () => {
@@ -328,6 +333,16 @@ describe("the actions", () => {
 });
 
 describe("a reply", () => {
+  /** Until the extension has heard that the end is in view, it may reveal it again, and so undo a scroll. */
+  async function scrollUpFrom(lastWords: string) {
+    await eventually(onScreen).toContain(lastWords);
+    const endIsInView = ({ window: { activeTextEditor: shown } }) =>
+      shown.document.offsetAt(shown.visibleRanges.at(-1).end) === shown.document.getText().length;
+    await eventually(() => editor.inHost(endIsInView)).toBe(true);
+    await editor.execute("scrollPageUp");
+    await eventually(onScreen).not.toContain(lastWords);
+  }
+
   test("is followed in an editor that opens in the middle of its run", async () => {
     const opened = gate();
     editor.model.add(reply(says("Early."), pause(opened.opened), says(`\n${lines(80, "late")}`), hangs()));
@@ -360,9 +375,7 @@ describe("a reply", () => {
     );
     const file = await editor.openChat();
     await editor.press("Shift+Enter");
-    await eventually(onScreen).toContain("early 79");
-    await editor.execute("scrollPageUp");
-    await eventually(onScreen).not.toContain("early 79");
+    await scrollUpFrom("early 79");
     away.open();
     await eventually(editor.text).toContain("middle 19");
     // Longer than any of the timers that could scroll.
@@ -382,9 +395,7 @@ describe("a reply", () => {
     );
     const file = await editor.openChat();
     await editor.press("Shift+Enter");
-    await eventually(onScreen).toContain("halfway");
-    await editor.execute("scrollPageUp");
-    await eventually(onScreen).not.toContain("halfway");
+    await scrollUpFrom("halfway");
     more.open();
     await editor.answered(file, "to the end");
     await editor.page.waitForTimeout(400);
@@ -392,42 +403,58 @@ describe("a reply", () => {
   });
 
   test("has its long thinking folded, and is taken back by one undo", async () => {
-    editor.model.add(says("One", " two."), reply(thinks(lines(15, "thought")), says("Three", " four.")));
+    const saved = gate();
+    editor.model.add(
+      says("One", " two."),
+      reply(pause(saved.opened), thinks(lines(15, "thought")), says("Three", " four.")),
+    );
     const file = await editor.openChat("# %% user\n");
-    const before = [];
-    for (const [question, answer] of [
-      ["First", "One two."],
-      ["Second", "Three four."],
-    ]) {
-      await editor.type(question);
-      await eventually(editor.text).toContain(question);
-      before.push(await editor.text());
-      await editor.press("Shift+Enter");
-      await editor.answered(file, answer);
-    }
+    await editor.type("First");
+    await editor.press("Shift+Enter");
+    await editor.answered(file, "One two.");
+    await editor.type("Second");
+    await eventually(editor.text).toContain("Second");
+    const before = await editor.text();
+    await editor.press("Shift+Enter");
+    await editor.asked(2);
+    saved.open();
+    await editor.answered(file, "Three four.");
     await eventually(onScreen).toMatch(/^(?!.*thought).*Three four/s);
     await editor.press("Control+Z");
-    await eventually(editor.text).toBe(`${before[1]}\n\n# %% assistant\n`);
+    await eventually(editor.text).toBe(`${before}\n\n# %% assistant\n`);
     await editor.press("Control+Z");
-    await eventually(editor.text).toBe(before[1]);
+    await eventually(editor.text).toBe(before);
   });
 
   test("with tools, is taken back a step at a time", async () => {
-    const slowly = (...words) =>
-      words.flatMap((word) =>
-        reply(
-          pause(() => sleep(300)),
-          says(word),
-        ),
-      );
-    editor.model.add(reply(slowly("Let me", " look."), calls("list_files")), slowly("All", " there."));
+    const [first, second] = [gate(), gate()];
+    editor.configure({ "chatmd.preset": "autopilot" });
+    editor.model.add(
+      reply(
+        pause(first.opened),
+        says("Let me", " look."),
+        calls("run_command", { command: "until [ -e saved ]; do sleep 0.05; done" }),
+      ),
+      reply(pause(second.opened), says("All", " there.")),
+    );
     const file = await editor.openChat();
     await editor.press("Shift+Enter");
+    await editor.asked(1);
+    first.open();
+    // A result that overtook the save of its call would be taken back together with it.
+    await eventually(() => editor.read(file)).toContain("</cmd:tool_call>");
+    editor.write({ saved: "" });
+    await editor.asked(2);
+    second.open();
     await editor.answered(file, "All there.");
-    await editor.press("Control+Z");
-    await eventually(editor.text).toMatch(/Let me look.*<\/tool_result>.*# %% assistant\n$/s);
-    await editor.press("Control+Z");
-    await eventually(editor.text).toBe("# %% user\nHi\n\n# %% assistant\n");
+    const undo = () => editor.execute("undo").then(() => editor.text());
+    expect(await undo()).toMatch(/Let me look.*<\/tool_result>.*# %% assistant\n$/s);
+    // The save of a result may fall before the next marker, or after it.
+    const text = await undo();
+    expect(/<\/tool_result>\n<!--.*-->\n+$/.test(text) ? await undo() : text).toMatch(
+      /Let me look.*<\/cmd:tool_call>\n<!--[^\n]*-->\n$/s,
+    );
+    expect(await undo()).toBe("# %% user\nHi\n\n# %% assistant\n");
   });
 
   test("keeps a call that waits in view, when its approval narrows the editor", async () => {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { numbered, sh, writes } from "../review/support.ts";
 import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
@@ -54,7 +54,7 @@ test("the sidebar lists the changes; a hunk is undone in the diff, and a rewind 
   await editor.click("Undo");
   await editor.page.getByRole("dialog").getByRole("button", { name: "Undo" }).click();
   await eventually(rows).toEqual(["a.txt one +1 −1", "new.txt one +1 −0"]);
-  expect(await panel.turns()).toContain("Done.");
+  await eventually(panel.turns).toContain("Done.");
 });
 
 test("the sidebar marks a change that is not saved, until it is", async () => {
@@ -119,7 +119,7 @@ test("a rewind keeps a save made during a command, and takes back an edit of uns
     "three/saved.txt": "old\n",
     "three/unsaved.txt": `\ufeff${OLD}`,
     "three/wait.sh":
-      "cd three; touch waits; until grep -q typed saved.txt; do sleep 0.05; done; sleep 0.3; rm waits; touch $(seq -f made%g 20)",
+      "cd three; touch waits; while [ -e waits ]; do sleep 0.05; done; touch $(seq -f made%g 20)",
   });
   await editor.open("three/unsaved.txt");
   await editor.type("draft");
@@ -134,6 +134,11 @@ test("a rewind keeps a save made during a command, and takes back an edit of uns
   await editor.open("three/saved.txt");
   await editor.type("typed");
   await editor.press("Control+S");
+  await eventually(() => editor.read("three/saved.txt")).toContain("typed");
+  await eventually(() => editor.inHost((vscode) => vscode.window.activeTextEditor.document.isDirty)).toBe(
+    false,
+  );
+  rmSync(editor.path("three/waits"));
   await editor.answered(chat, "Done.");
   await eventually(editor.notices).toEqual([`${chat}: 21 files changed, +1 −1`]);
 
@@ -148,6 +153,7 @@ test("a rewind keeps a save made during a command, and takes back an edit of uns
   await editor.page.locator(".monaco-editor").getByText("three/made9").waitFor();
   await editor.choose("Rewind");
   await eventually(() => editor.text("three/unsaved.txt")).toBe(`${OLD}draft`);
+  await editor.page.getByRole("button", { name: "Undo", exact: true }).waitFor();
   expect([editor.read("three/saved.txt"), existsSync(editor.path("three/made9"))]).toEqual([
     "old\ntyped",
     false,
@@ -181,15 +187,8 @@ test.each(["finished", "cancelled"])(
     );
     const chat = await editor.openChat("# %% user\nMake it\n");
     await editor.press("Shift+Enter");
-    // A save ends what one undo takes back, so that of the step before must not fall within this reply.
     await eventually(() => editor.read(chat)).toContain("</tool_result>");
-    await eventually(() => editor.model.requests).toHaveLength(2);
-    await eventually(() => editor.inHost((vscode) => vscode.window.activeTextEditor.document.isDirty)).toBe(
-      false,
-    );
-    // This is answered after the run's save that is under way, and a round trip ends one that waited.
-    await editor.inHost((vscode) => vscode.window.activeTextEditor.document.save());
-    await editor.execute("noop");
+    await editor.asked(2);
     saved.open();
     await eventually(editor.text).toContain("All made.");
     if (end === "cancelled") await editor.execute("chatmd.cancelStreaming");

@@ -24,8 +24,8 @@ test("a template takes the file, the selection and an input, and waits to be sen
   editor.model.add(says("Linted."));
   await editor.press("Shift+Enter");
   await eventually(() => readFileSync(path, "utf8")).toContain('skills=["lint"]');
-  expect(JSON.stringify(editor.model.requests[0].body)).toContain("Run the linter twice.");
   await editor.idle();
+  expect(JSON.stringify(editor.model.requests[0].body)).toContain("Run the linter twice.");
 });
 
 test("a template that cannot be used is listed, and says why", async () => {

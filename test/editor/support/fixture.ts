@@ -162,10 +162,42 @@ export function useEditor(name: string, options: FixtureOptions = {}) {
       await editor.click(button);
     },
 
+    /** Delays what the window sends on the connection that first carries `sign`. Resolves to what ends that. */
+    async lag(sign: string, ms: number) {
+      await editor.page.evaluate(
+        ({ sign, ms }) => {
+          const { send } = WebSocket.prototype;
+          let slow: WebSocket;
+          let last = Promise.resolve();
+          window.lagMs = ms;
+          WebSocket.prototype.send = function (data) {
+            if (!slow && new TextDecoder().decode(data).includes(sign)) slow = this;
+            if (this !== slow) return send.call(this, data);
+            const due = window.lagMs && new Promise((go) => setTimeout(go, window.lagMs));
+            last = last.then(() => due).then(() => send.call(this, data));
+          };
+        },
+        { sign, ms },
+      );
+      return () => editor.page.evaluate(() => (window.lagMs = 0));
+    },
+
     async idle() {
       // The window may not have heard yet that a run has begun.
       await editor.execute("noop");
       await editor.status().locator(".codicon-loading, .codicon-shield").waitFor({ state: "detached" });
+    },
+
+    /**
+     * Waits for the active chat's request of that number, and saves the chat. A reply that began
+     * sooner would be saved in part by chance, which also ends what one undo takes back.
+     */
+    async asked(count: number) {
+      await eventually(() => editor.model.requests).toHaveLength(count);
+      await eventually(editor.text).toMatch(/# %% assistant\s*$/);
+      // This is answered after a save of the run's that is under way, and a round trip ends one that waited.
+      await editor.inHost((vscode) => vscode.window.activeTextEditor.document.save());
+      await editor.execute("noop");
     },
 
     /** Waits until the run has ended, and the file on disk holds `text` and a new user block. */
