@@ -1,7 +1,7 @@
 import "./chats.css";
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { DeletedChat } from "../../../app/history/view.ts";
 import { act, request, state } from "../bridge.ts";
 import { strings as chatStrings } from "../chat/strings.ts";
@@ -24,7 +24,7 @@ const query = signal("");
 export function ChatList(): VNode {
   const tab = useSignal<(typeof TABS)[number]>("current");
   const box = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     box.current?.focus();
     box.current?.select();
   }, []);

@@ -1,6 +1,6 @@
 import "./composer.css";
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { act, request, showFailure, state } from "../bridge.ts";
 import { runsHere } from "../chat/running.ts";
 import { Attachment } from "../ui/attachment.tsx";
@@ -27,7 +27,7 @@ export function Composer(): VNode {
   const { text, attachments } = draft.value;
   // It may come into being while the person types in an editor, as when a first config is saved there.
   useLayoutEffect(() => (document.hasFocus() ? focusMessageBox() : undefined), []);
-  useEffect(acceptDrops, []);
+  useLayoutEffect(acceptDrops, []);
   return (
     <div class="composer">
       <Suggestions />

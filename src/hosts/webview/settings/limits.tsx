@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { HistoryLimits } from "../../../app/history/view.ts";
 import { request } from "../bridge.ts";
 import { strings } from "../chats/strings.ts";
@@ -11,7 +11,8 @@ import { useTask } from "../ui/hooks.ts";
 export function Limits({ saved, onApplied }: { saved: HistoryLimits; onApplied(): void }): VNode {
   const budget = useSignal("");
   const days = useSignal("");
-  useEffect(() => {
+  // Before the fields are drawn, or it would wipe what is typed first.
+  useLayoutEffect(() => {
     budget.value = `${saved.budgetMB ?? ""}`;
     days.value = `${saved.retentionDays ?? ""}`;
   }, [saved.budgetMB, saved.retentionDays]);
