@@ -138,6 +138,30 @@ describe("the editor's own state", () => {
     expect(await editor.text()).toBe(editor.read(file));
   });
 
+  test("a report on the old text is not taken for the answer to an edit", async () => {
+    editor.write({ "checked.txt": "good" });
+    await editor.open("checked.txt");
+    await editor.inHost((vscode) => {
+      const { document } = vscode.window.activeTextEditor;
+      const found = vscode.languages.createDiagnosticCollection();
+      const report = (...values) =>
+        found.set(document.uri, [new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), ...values)]);
+      const watcher = process
+        .getBuiltinModule("fs")
+        .watch(document.fileName, () => report("Old hint", vscode.DiagnosticSeverity.Hint));
+      const check = (event) => event.document === document && setTimeout(report, 300, "Bad word");
+      globalThis.registered.push(found, vscode.workspace.onDidChangeTextDocument(check), {
+        dispose: () => watcher.close(),
+      });
+    });
+    editor.model.add(
+      calls("edit_file", { path: "checked.txt", old_text: "good", new_text: "bad" }),
+      says("Heard."),
+    );
+    await editor.answered(await run(), "Heard.");
+    expect(lastResult()).toContain("Bad word");
+  });
+
   test("files.encoding is honoured", async () => {
     await editor.set({ "files.encoding": "windows1251" });
     editor.write({ "legacy.txt": Buffer.from([0xe4, 0xe0]) });
@@ -174,7 +198,7 @@ describe("approvals", () => {
     await press("Allow once");
     await editor.answered(file, "Over.");
     expect(editor.read("allowed.txt")).toBe("new line\n");
-    expect(await question().count()).toBe(0);
+    await question().waitFor({ state: "detached" });
   });
 
   test("keys meant for the chat stay in the chat, and a denial's reason reaches the model", async () => {

@@ -8,6 +8,8 @@ import { uriOf } from "./chat-documents.ts";
 import { nextEvent } from "./next-event.ts";
 import { tabsOf } from "./tabs.ts";
 
+/** How long VS Code has to read a file that was written. */
+const RELOAD_MS = 3000;
 /** How long a language server has to answer a change, and how long after an answer it may add to it. */
 const FIRST_ANSWER_MS = 1000;
 const QUIET_MS = 200;
@@ -59,8 +61,12 @@ export const editorPort: EditorPort = {
   async newErrorsAfter(path, change): Promise<Problem[]> {
     const errors = (): Problem[] => editorPort.problems(path).filter(({ severity }) => severity === "error");
     const known = errors().map(({ message }) => message);
+    // Language servers check open documents, so there is nothing to wait for otherwise.
+    const document = openDocument(path);
+    const version = document?.version;
     await change();
-    await diagnosticsSettled(path);
+    if (document && (document.version !== version || (await reloads(document))))
+      await diagnosticsSettled(path);
     // An error that only moved to another line is not new.
     return errors().filter(({ message }) => {
       const index = known.indexOf(message);
@@ -76,9 +82,15 @@ function isAutoSaved(document: vscode.TextDocument): boolean {
   return settings.get("autoSave") !== "off" && !settings.get("autoSaveWhenNoErrors");
 }
 
-/** Language servers check open documents, so there is nothing to wait for otherwise. */
+function reloads(document: vscode.TextDocument): Promise<boolean> {
+  return nextEvent(
+    vscode.workspace.onDidChangeTextDocument,
+    (event) => event.document === document,
+    RELOAD_MS,
+  );
+}
+
 async function diagnosticsSettled(path: string): Promise<void> {
-  if (!openDocument(path)) return;
   const isAnswer = ({ uris }: vscode.DiagnosticChangeEvent): boolean => uris.some((uri) => isFile(uri, path));
   if (await nextEvent(vscode.languages.onDidChangeDiagnostics, isAnswer, FIRST_ANSWER_MS))
     await setTimeout(QUIET_MS);
