@@ -5,9 +5,12 @@ import * as vscode from "vscode";
 import { readChatEncoding } from "../../../storage/disk-file.ts";
 import { command, FixableFailure } from "../notices.ts";
 import { strings } from "../strings.ts";
+import { fileVersion } from "./file-version.ts";
 
 const UTF_8 = ["utf8", "utf8bom"];
 const UTF_16 = ["utf16le", "utf16be"];
+
+const encodings = new WeakMap<vscode.TextDocument, { version?: string; encoding: string }>();
 
 /** A default for `files.encoding` cannot name chats alone, since they share their language with all Markdown. */
 export async function reopenAsUnicode(document: vscode.TextDocument): Promise<void> {
@@ -45,6 +48,12 @@ export function requireFileEncoding(document: vscode.TextDocument): void {
     });
 }
 
-function encodingOnDisk({ fileName }: vscode.TextDocument): string {
-  return readChatEncoding(fileName).replace("-", "");
+/** Finding it takes a read of the whole file, so it is kept until that is written. */
+function encodingOnDisk(document: vscode.TextDocument): string {
+  const { version } = fileVersion(document.fileName);
+  const known = encodings.get(document);
+  if (known && known.version === version) return known.encoding;
+  const encoding = readChatEncoding(document.fileName).replace("-", "");
+  encodings.set(document, { version, encoding });
+  return encoding;
 }
