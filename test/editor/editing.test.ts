@@ -1,16 +1,20 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { calls, pause, reply, says } from "../support/model-server.ts";
 import { eventually, gate, useEditor } from "./support/fixture.ts";
 
 const editor = useEditor("editing");
 
-/** Starts a reply that stops after "First half" until the returned gate is opened. */
+/** Starts a reply that stops after "First half" until the returned gate is opened. It is unsaved. */
 async function halfwayThrough(text?: string) {
-  const rest = gate();
-  editor.model.add(reply(says("First half"), pause(rest.opened), says(", second", " half.")));
+  const [first, rest] = [gate(), gate()];
+  editor.model.add(
+    reply(pause(first.opened), says("First half"), pause(rest.opened), says(", second", " half.")),
+  );
   const file = await editor.openChat(text);
   await editor.press("Shift+Enter");
+  await editor.asked(1);
+  first.open();
   await eventually(editor.text).toContain("First half");
   return { file, finish: rest.open };
 }
@@ -40,6 +44,8 @@ describe("while a reply grows", () => {
       pause(() => new Promise((done) => setTimeout(done, 10))),
     ),
   );
+
+  const typeAbove = () => editor.moveCaret(1, 2).then(() => editor.type("!"));
 
   test("typing above it loses no key and no word, and the caret stays there", async () => {
     const moved = gate();
@@ -200,6 +206,30 @@ describe("while a reply grows", () => {
     }, editor.path(file));
     expect(await editor.model.requests[0].ended).toBe("closed");
     expect(existsSync(editor.path(file))).toBe(false);
+    expect(await editor.notices()).toEqual([]);
+  });
+
+  test("it goes on when another program only touches its file", async () => {
+    const { file, finish } = await halfwayThrough();
+    utimesSync(editor.path(file), new Date(), new Date());
+    finish();
+    await editor.answered(file, "First half, second half.");
+  });
+
+  test.each([
+    ["the report of a person's save is late", "$acceptModelSaved", 3000, () => editor.press("Control+S")],
+    ["the disk is slow in its own save", "remoteFilesystem", 1200, typeAbove],
+  ])("it goes on when %s", async (_, sign, lagMs, startSave) => {
+    const { file, finish } = await halfwayThrough();
+    const before = editor.read(file);
+    const endLag = await editor.lag(sign, lagMs);
+    await startSave();
+    await eventually(() => editor.read(file)).not.toBe(before);
+    finish();
+    // Longer than the product waits before it takes a write for another program's.
+    await editor.page.waitForTimeout(2500);
+    await endLag();
+    await editor.answered(file, "First half, second half.");
     expect(await editor.notices()).toEqual([]);
   });
 

@@ -31,28 +31,26 @@ test("a chat is read and saved as UTF-8 whatever files.encoding says, or does no
   expect(editor.model.requests).toHaveLength(1);
 });
 
-test("a run stops when its chat is replaced on disk, whether the reply is saved or not", async () => {
-  const OTHER = "# %% user\nAnother branch's question\n";
-  for (const saved of [true, false]) {
-    const [first, rest] = [gate(), gate()];
-    const write = calls("write_file", { path: "late.txt", content: "x" });
-    editor.model.add(reply(pause(first.opened), says("Half"), pause(rest.opened), write));
-    const file = await editor.openChat();
-    await editor.press("Shift+Enter");
-    // The run's first save must be over, or it would write over the other chat.
-    await eventually(() => editor.read(file)).toContain("# %% assistant");
-    await eventually(() => active("isDirty")).toBe(false);
-    first.open();
-    await eventually(editor.text).toContain("Half");
-    if (saved) await editor.execute("workbench.action.files.save");
-    editor.write({ [file]: OTHER });
-    rest.open();
-    await eventually(editor.notices).toContainEqual(expect.stringMatching(`${file} .*changed on disk`));
-    await editor.idle();
-    expect([editor.read(file), existsSync(editor.path("late.txt"))]).toEqual([OTHER, false]);
-    await editor.execute("notifications.clearAll");
-    await editor.makeRoomForToasts();
-  }
+test.each([
+  ["saved", true, "# %% user\nAnother branch's question\n"],
+  ["unsaved", false, "# %% user\nAnother branch's question\n"],
+  ["unsaved, and the other chat of the same size", false, "# %% user\nHo\n\n# %% assistant\n"],
+])("a run stops when its chat is replaced on disk, with the reply %s", async (_, saved, other) => {
+  const [first, rest] = [gate(), gate()];
+  const write = calls("write_file", { path: "late.txt", content: "x" });
+  editor.model.add(reply(pause(first.opened), says("Half"), pause(rest.opened), write));
+  const file = await editor.openChat();
+  await editor.press("Shift+Enter");
+  // The run's first save must be over, or it would write over the other chat.
+  await editor.asked(1);
+  first.open();
+  await eventually(editor.text).toContain("Half");
+  if (saved) await editor.execute("workbench.action.files.save");
+  editor.write({ [file]: other });
+  rest.open();
+  await eventually(editor.notices).toContainEqual(expect.stringMatching(`${file} .*changed on disk`));
+  await editor.idle();
+  expect([editor.read(file), existsSync(editor.path("late.txt"))]).toEqual([other, false]);
 });
 
 test("a save on leaving the editor trims nothing from a growing reply", async () => {

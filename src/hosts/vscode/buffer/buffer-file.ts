@@ -72,7 +72,7 @@ export function bufferFile(document: vscode.TextDocument): ChatFile {
       return inTurn(async () => {
         const seen = reports;
         if (seen === savedReports) return;
-        await persist((current) => current.save(), strings.cannotSave);
+        await persist((current) => current.saved.allowFor(current.save()), strings.cannotSave);
         savedReports = seen;
       });
     },
