@@ -76,6 +76,34 @@ describe("while a reply grows", () => {
     await eventually(editor.text).toMatch(/-->\n\n# %% user\nAnd then 你好!$/);
   });
 
+  test.each([
+    ["goes on", slowly],
+    ["pauses", []],
+  ])(
+    "an input method's words at its end become a draft, with no stray letter, while it %s",
+    async (_, more) => {
+      const [began, typed] = [gate(), gate()];
+      editor.model.add(reply(says("Go"), pause(began.opened), more, pause(typed.opened)));
+      const input = await editor.page.context().newCDPSession(editor.page);
+      const file = await editor.openChat();
+      await editor.press("Shift+Enter");
+      await eventually(editor.text).toContain("Go");
+      began.open();
+      for (const text of ["n", "ni", "ni'h", "ni'hao"]) {
+        const end = text.length;
+        await input.send("Input.imeSetComposition", { text, selectionStart: end, selectionEnd: end });
+        await eventually(editor.text).toContain(text);
+        // At a person's pace, so that the run has time to write in between.
+        await editor.page.waitForTimeout(200);
+      }
+      await input.send("Input.insertText", { text: "你好" });
+      await eventually(editor.text).toMatch(/<!-- chatmd queued=draft -->\n你好$/);
+      typed.open();
+      await editor.idle();
+      expect(editor.read(file)).toContain(`\nGo${more.length > 0 ? words.join("") : ""}\n<!-- chatmd`);
+    },
+  );
+
   test("lines that are pasted at its end become a draft", async () => {
     const pasted = gate();
     editor.model.add(reply(says("Go"), slowly, pause(pasted.opened)));

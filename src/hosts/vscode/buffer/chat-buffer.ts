@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Edit } from "../../../chat/edit.ts";
 import { oneAtATime } from "../../../common/one-at-a-time.ts";
+import { compositionEnded, disturbsComposition } from "./composition.ts";
 import {
   canSkipParticipants,
   formatsOnSave,
@@ -57,6 +58,7 @@ export class ChatBuffer {
       const outcome = await this.inTurn(async () => {
         if (isStale()) return "stale";
         if (this.held.length > 0) return undefined;
+        if (disturbsComposition(document, edit)) return "composing";
         if (document.isClosed) return false;
         const { version } = document;
         if (changesNothing(this.tracked.passedOn(), { ...edit, insert })) report();
@@ -64,7 +66,8 @@ export class ChatBuffer {
           return document.version === version ? false : undefined;
         return "applied";
       });
-      if (outcome !== undefined) return outcome;
+      if (outcome === "composing") await compositionEnded();
+      else if (outcome !== undefined) return outcome;
     }
   }
 

@@ -8,7 +8,7 @@ import { leaveEnterInLists } from "./enter-key.ts";
 import { foldChats } from "./folding.ts";
 import { offerActions } from "./lenses.ts";
 import { outlineChats } from "./outline.ts";
-import { takePasteDuringRuns } from "./paste-key.ts";
+import { takeInputDuringRuns } from "./run-input.ts";
 
 export function supportChats(session: Session): vscode.Disposable {
   const events = watchEditors();
@@ -18,7 +18,7 @@ export function supportChats(session: Session): vscode.Disposable {
     foldChats(events),
     outlineChats(),
     leaveEnterInLists(),
-    takePasteDuringRuns(),
+    takeInputDuringRuns(),
     offerActions(session, events),
     completeInChats(session),
     hoverInChats(session),
