@@ -15,6 +15,8 @@ import { linksOf } from "../prompt/user-content.ts";
 import type { Snapshot, Snapshots } from "../storage/snapshots.ts";
 import { decodeText, type EncodingScope } from "../tools/builtin/encoding.ts";
 import { unsavedBytes } from "../tools/builtin/text-file.ts";
+import { withMarks } from "../tools/hidden-keys.ts";
+import { learnKeys, workspaceKeys } from "../tools/workspace-keys.ts";
 import { decideAll, type Gate, passGate } from "./gate.ts";
 import { strings } from "./strings.ts";
 
@@ -134,7 +136,9 @@ export class Attachments {
     if (mediaType) return { type: "image", mediaType, base64: snapshot.toString("base64") };
     const text = await decodeText(this.options.workspace, path, snapshot);
     if (text === undefined) throw new Failure(strings.unsupportedAttachment(target));
-    return { type: "text", text: text.replaceAll("\r\n", "\n") };
+    learnKeys(path, text);
+    const keys = workspaceKeys(this.options.workspace.roots);
+    return { type: "text", text: withMarks(text, keys).replaceAll("\r\n", "\n") };
   }
 }
 

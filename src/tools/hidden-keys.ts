@@ -13,7 +13,14 @@ const MARK = /\[hidden key [\da-f]{6}\]/g;
 const SURE_NAME = /(token|secret|pass(word|wd|phrase)?|pwd|api.?key|authorization|cookie)$/i;
 const PLACE_NAME = /(path|file|dir|folder|ur[il]|endpoint)$/i;
 const FILE_NAME = /\.[a-z]{2,4}$/;
-const LOOKS_RANDOM = /(?=[a-z]{0,11}\d)[a-z\d]{12}|[a-z]{20}|\d[a-z]\D*\d+[a-z]/i;
+const LONG_RUN = /(?=[a-z]{0,11}\d)[a-z\d]{12}|[a-z]{20}/i;
+const MIXED = /\d[a-z]\D*\d+[a-z]/i;
+/** As in a model's name, which mixes letters and digits too. */
+const TWO_WORDS = /\b[a-z]{5,}\b.*\b[a-z]{5,}\b/;
+/** A key in base64 may begin with a slash too. */
+const PATH = /^(\.\.?|~|[A-Z]:|\/(home|Users|root|etc|var|run|opt|usr|tmp|mnt|srv|app|workspaces?))[\\/]/;
+/** Other tools' ways to name the variable that holds a key. */
+const VARIABLE = /^((\$|%|env:|process\.env\.)[A-Z]+_[A-Z\d_]+%?|[A-Z_]+_(KEY|TOKEN)|\{\{.*\}\})$/;
 /** What a sample config has for a key. The model must be able to say that it was never filled in. */
 const SAMPLE = /(?<![a-z\d])(your|YOUR)[ _-]|^<.*>$|^\$[A-Z_]+$/;
 /** A shorter password, such as `postgres`, may also be a word of the data. */
@@ -59,8 +66,9 @@ export function withKeysOf(fileText: string, text: string, marks: Marks): string
 }
 
 export function refuseMarks(text: string): void {
-  const [mark] = text.match(MARK) ?? [];
-  if (mark) throw markRefusal(mark);
+  // A command or a pattern may have escaped its brackets.
+  const [words] = /hidden key [\da-f]{6}(?=\\*\])/.exec(text) ?? [];
+  if (words) throw markRefusal(`[${words}]`);
 }
 
 function markRefusal(mark: string): Failure {
@@ -72,8 +80,9 @@ function markRefusal(mark: string): Failure {
 
 /** `PROJECT_KEY` and `TOKEN_URL` name no secret, so under such a name the value must look like one. */
 function isSurelyKey([name, value]: NamedValue): boolean {
-  if (hasVariable(value) || SAMPLE.test(value)) return false;
+  if (hasVariable(value) || [SAMPLE, VARIABLE, PATH].some((shape) => shape.test(value))) return false;
   const isLong = value.length >= LONG_KEY;
   if (SURE_NAME.test(name)) return isLong || (/[a-z]/i.test(value) && /[^a-z_-]/i.test(value));
-  return isLong && LOOKS_RANDOM.test(value) && !PLACE_NAME.test(name) && !FILE_NAME.test(value);
+  const looksRandom = LONG_RUN.test(value) || (MIXED.test(value) && !TWO_WORDS.test(value));
+  return isLong && looksRandom && !PLACE_NAME.test(name) && !FILE_NAME.test(value);
 }

@@ -3,10 +3,13 @@ import { join } from "node:path";
 import { asString, parseJson } from "../common/json.ts";
 import { keysInArguments, keysInValues } from "../policy/keys-in-settings.ts";
 import { readSmallText } from "../storage/small-text.ts";
-import { type Marks, marksFor } from "./hidden-keys.ts";
+import { type Marks, marksFor, withMarks } from "./hidden-keys.ts";
 
-const IN_EACH_ROOT = [".mcp.json", ".vscode/mcp.json", ".vscode/settings.json"];
-const SETTINGS_FILE = /[\\/](\.?mcp\.json|\.vscode[\\/]settings\.json|[^\\/]+\.code-workspace)$/i;
+const IN_EACH_ROOT = [
+  ".mcp.json",
+  ...["mcp", "settings", "launch", "tasks"].map((name) => `.vscode/${name}.json`),
+];
+const SETTINGS_FILE = /[\\/](\.?mcp\.json|\.vscode[\\/][^\\/]+\.json|[^\\/]+\.code-workspace)$/i;
 const STRING = /"((?:[^"\\\n]|\\.){0,8000})"?(\s*:)?/g;
 
 /** It only grows: a key that an edit took out of its file is still in `git diff`. */
@@ -14,19 +17,25 @@ const known = new Map<string, string>();
 /** Each file's text when it was last searched for keys. */
 const searched = new Map<string, string>();
 
-/** The keys that are written out in these roots' settings, or in any such file that a tool has opened. */
+/** The keys that are written out in these roots' settings, or in any such file that has been opened. */
 export function workspaceKeys(roots: readonly string[]): Marks {
   for (const root of roots) for (const name of IN_EACH_ROOT) learnKeys(join(root, name));
   return known;
+}
+
+/** For a copy of part of a file, once that file's keys have been learned. */
+export function withoutKnownKeys(text: string): string {
+  return withMarks(text, known);
 }
 
 export function isSettingsFile(path: string): boolean {
   return SETTINGS_FILE.test(path);
 }
 
-export function learnKeys(path: string, unsavedText?: string): void {
+/** `version` is a text of that file other than the one on disk. */
+export function learnKeys(path: string, version?: string): void {
   if (!isSettingsFile(path)) return;
-  const text = unsavedText ?? textOnDisk(path);
+  const text = version ?? textOnDisk(path);
   if (text === searched.get(path)) return;
   searched.set(path, text);
   // Not parsed, since a server that is commented out, or in a broken file, has its key all the same.

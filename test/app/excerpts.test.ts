@@ -1,6 +1,11 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { contextChat } from "../../src/app/context-chat.ts";
 import { createOwnChat } from "../../src/app/own-chats.ts";
+import { fillTemplate } from "../../src/app/templates/fill.ts";
+import { templateNamed } from "../../src/app/templates/list.ts";
+import { keepPasted } from "../../src/app/transcript/drafts.ts";
 import { selectionRefusal, sendableProblems } from "../../src/app/transcript/excerpts.ts";
 import { remembered } from "../../src/storage/workspace-record.ts";
 import { scratchFolder, scratchHome, writeFiles } from "../support/scratch.ts";
@@ -37,6 +42,20 @@ test("any other selection is sent unasked, and grants nothing", async () => {
   for (const path of [join(root, "a.ts"), outside, "Untitled-1", createOwnChat([root], "")])
     expect(await selectionRefusal(host, path)).toBeUndefined();
   expect([questions, remembered([root], "approvals").all()]).toEqual([[], {}]);
+});
+
+test("no copy of a selection holds a key of its file", async () => {
+  const { root, host } = workspace();
+  const selection = '"TOKEN": "planted_8f3a1c9e77b2d4f6"';
+  const template = "# %% user\nExplain {{selection}}\n";
+  writeFiles(root, { "below/.mcp.json": `{${selection}}`, ".chatmd/templates/t.chat.md": template });
+  expect(await selectionRefusal(host, join(root, "below/.mcp.json"))).toBeUndefined();
+  const copies = [
+    contextChat({ selection }),
+    fillTemplate(templateNamed([root], "t"), { selection }),
+    readFileSync(keepPasted("selection.json", selection).path, "utf8"),
+  ];
+  expect(copies).toEqual(Array(3).fill(expect.stringMatching(/"TOKEN": "\[hidden key \w+\]"/)));
 });
 
 test("the problems of a guarded file are left out", async () => {

@@ -60,6 +60,49 @@ test("nor one in a folder below, in a line that is cut, or not yet saved", async
   expect(project.sent()).not.toContain("planted");
 });
 
+test.each([".mcp.json", ".vscode/launch.json", "below/.vscode/tasks.json"])(
+  "an attachment of %s hides its key, and the mark can be written back",
+  async (path) => {
+    const text = serversWith({ command: "x", env: { TOKEN: newKey() } });
+    const project = await open({ [path]: text });
+    project.server.add(says("Seen."));
+    await project.run({ say: "Look.", attach: [join(project.root, path)] });
+    const [mark] = MARK.exec(project.sent());
+    await project.play(
+      calls("edit_file", { path, old_text: `TOKEN": "${mark}`, new_text: `A_TOKEN": "${mark}` }),
+    );
+    expect(project.read(path)).toBe(text.replace("TOKEN", "A_TOKEN"));
+    expect(project.sent() + project.text()).not.toContain("planted");
+  },
+);
+
+test.each([
+  ["apiKey", "ANTHROPIC_API_KEY"],
+  ["apiKey", "process.env.OPENAI_API_KEY"],
+  ["apiKey", "env:OPENAI_API_KEY"],
+  ["GITHUB_TOKEN", "%GITHUB_TOKEN%"],
+  ["GITHUB_TOKEN", "$GITHUB_TOKEN_2"],
+  ["GITHUB_TOKEN", "{{github_token}}"],
+  ["CLIENT_SECRET", "./config/client.json"],
+  ["GMAIL_TOKEN", "/home/me/.config/gmail/token"],
+  ["GMAIL_TOKEN", "~/.gmail/token"],
+  ["GMAIL_TOKEN", "C:\\Users\\me\\token.json"],
+  ["PWD", "/home/me/projects/shop"],
+  ["modelKey", "qwen2.5-coder-7b-instruct-q4km"],
+  ["modelKey", "claude-3-5-sonnet-20241022"],
+  ["modelKey", "mixtral-8x7b-instruct-v0.1"],
+  ["tokenizer", "Qwen/Qwen2.5-Coder-32B-Instruct"],
+  ["url", "https://example.com/models/Qwen3-235B-A22B-Instruct/v1"],
+  ["USE_TOKEN", "true"],
+  ["PASSWORD", "postgres"],
+  ["PASSWORD", "password"],
+  ["key", "ctrl+shift+alt+f12"],
+])("%s: %s is no key, and stays readable in the source", async (name, value) => {
+  const files = { ".mcp.json": serversWith({ env: { [name]: value } }), "a.ts": `use(${value})` };
+  const project = await open(files);
+  expect(await project.play(calls("read_file", { path: "a.ts" }))).toEqual([files["a.ts"]]);
+});
+
 test("variables, samples and plain values stay readable", async () => {
   const env = { A_TOKEN: "${env:GITHUB_TOKEN_2}", B_TOKEN: "<paste a token here>", REGION: "eu-central-1" };
   const text = serversWith({ command: "x", env });
@@ -79,10 +122,12 @@ test("a change that repeats a mark keeps the key, which gets into no other file"
     calls("edit_file", { path, old_text: `A_TOKEN": "${mark}`, new_text: `C_TOKEN": "${mark}` }),
     calls("write_file", { path: "copy.json", content: shown }),
     calls("run_command", { command: `echo '${shown}' > ${path}` }),
+    calls("run_command", { command: `sed -i 's/.*/${mark.replace(/[[\]]/g, "\\$&")}/' ${path}` }),
   );
   expect(results.map((result) => result.includes("only stands for a key"))).toEqual([
     false,
     false,
+    true,
     true,
     true,
   ]);

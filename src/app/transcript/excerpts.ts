@@ -6,6 +6,7 @@ import { ownChatsFolder } from "../../storage/chat-folders.ts";
 import { realPath } from "../../storage/real-path.ts";
 import { displayPath } from "../../tools/builtin/paths.ts";
 import type { Problem } from "../../tools/editor-port.ts";
+import { learnKeys, workspaceKeys } from "../../tools/workspace-keys.ts";
 import type { Host } from "../host.ts";
 import { policyFor } from "../permissions.ts";
 import { peekSettings } from "../settings/load.ts";
@@ -17,6 +18,9 @@ const NEVER = new AbortController().signal;
 export async function selectionRefusal(host: Host, path: string): Promise<string | undefined> {
   // A buffer that was never saved.
   if (!isAbsolute(path)) return undefined;
+  // So that the copy is made without them.
+  workspaceKeys(host.roots());
+  learnKeys(path, host.editor?.unsavedText(path));
   const shown = displayPath(host.roots(), path);
   const summary = strings.sendSelection(shown);
   const gate = excerptGate(host, async (reason) => host.person?.confirm(summary, reason));
