@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import { isJsonObject, type Json, parseJson } from "../common/json.ts";
 import type { Emit, SentRequest } from "./dialect.ts";
-import { reportedFault, titleOrText, WireFault } from "./faults/wire-fault.ts";
+import { notAnApi, reportedFault, WireFault } from "./faults/wire-fault.ts";
 import { DIALECTS } from "./outgoing.ts";
 import type { ReplyEnd } from "./reply.ts";
 import { strings } from "./strings.ts";
@@ -80,7 +80,7 @@ export function replyStream(sent: SentRequest, emit: Emit): ReplyStream {
     if (isOver()) return;
     if (speaksChat) throw new WireFault("unusable", strings.speaksChat);
     if (isStream) throw new WireFault("broken", strings.endedEarly);
-    throw notAnApi(contentType, whole === undefined ? titleOrText(plainBody ?? "") : JSON.stringify(whole));
+    throw notAnApi(contentType, plainBody ?? "");
   }
 
   function end(outcome: string | WireFault): ReplyEnd {
@@ -114,11 +114,6 @@ function typeErrorsAsFaults<Input, Output>(read: (input: Input) => Output): (inp
 
 function tooLarge(megabytes: number): WireFault {
   return new WireFault("unusable", strings.tooLarge(megabytes));
-}
-
-/** Some gateways answer a wrong path, an expired key or an empty account with 200 and a remark of any shape. */
-function notAnApi(contentType: string, remark: string): WireFault {
-  return new WireFault("unusable", `${strings.notAnApi(contentType)} ${strings.itSaid(remark)}`);
 }
 
 /** No arguments mean `{}`, unless the reply was cut before they began. */

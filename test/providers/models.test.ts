@@ -175,6 +175,17 @@ test("names a wrong key and a wrong address", async () => {
   await expect(listOf(() => responds(200, "<html>"))).rejects.toThrow("Check base_url");
 });
 
+test.each([
+  [{ code: 1001, msg: "Token expired", success: false }, "Token expired"],
+  [{ code: 1001, msg: "Token expired", data: null }, "Token expired"],
+  [{ message: "Token expired", data: {} }, "Token expired"],
+  [{ error: { message: "Token expired" } }, "Token expired"],
+  ["<html><title>Please sign in</title><body>…", "It said: Please sign in"],
+  [{ detail: `No such key: ${KEY}` }, "No such key: [hidden]"],
+])("quotes %j, sent with 200 in place of a list", async (body, quote) => {
+  await expect(listOf(() => responds(200, body))).rejects.toThrow(quote);
+});
+
 test("an address with no model list does not advise listing the models", async () => {
   await expect(listOf(routes({}))).rejects.toThrow("has no list of models");
 });

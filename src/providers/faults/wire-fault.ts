@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { isJsonObject, parseJson } from "../../common/json.ts";
 import { at } from "../json-paths.ts";
+import { strings } from "../strings.ts";
 
 /**
  * - `reported`: the service sent an error, by status or inside a stream.
@@ -62,8 +63,16 @@ export function reportedFault(body: unknown): WireFault {
   );
 }
 
+/** Some gateways answer a wrong path, an expired key or an empty account with 200 and a remark of any shape. */
+export function notAnApi(contentType: string, body: string): WireFault {
+  const json = parseJson(body);
+  // Written anew, so that `\u` escapes can be read.
+  const remark = json === undefined ? titleOrText(body) : JSON.stringify(json);
+  return new WireFault("unusable", `${strings.notAnApi(contentType)} ${remark && strings.itSaid(remark)}`);
+}
+
 /** Gateways answer with whole web pages. */
-export function titleOrText(body: string): string {
+function titleOrText(body: string): string {
   return /<title>([^<]*)/i.exec(body)?.[1] ?? body;
 }
 

@@ -1,7 +1,6 @@
 import { type Json, type JsonObject, parseJson } from "../../common/json.ts";
 import type { Endpoint } from "../../config/profile.ts";
-import { WireFault } from "../faults/wire-fault.ts";
-import { strings } from "../strings.ts";
+import { notAnApi } from "../faults/wire-fault.ts";
 import { headersOf } from "../transport/address.ts";
 import { exchange } from "../transport/http.ts";
 
@@ -29,6 +28,6 @@ export async function fetchJson(
     },
   });
   const json = parseJson(text);
-  if (json === undefined) throw new WireFault("unusable", strings.notAnApi(contentType));
+  if (json === undefined) throw notAnApi(contentType, text);
   return json;
 }

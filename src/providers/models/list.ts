@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../common/json.ts";
 import type { Endpoint } from "../../config/profile.ts";
 import { diagnose } from "../faults/diagnose.ts";
 import { causeOf, explain } from "../faults/explain.ts";
-import { reportedFault, WireFault } from "../faults/wire-fault.ts";
+import { notAnApi, reportedFault, WireFault } from "../faults/wire-fault.ts";
 import { at, objectsOf } from "../json-paths.ts";
 import { ProviderFailure } from "../reply.ts";
 import { strings } from "../strings.ts";
@@ -43,8 +43,9 @@ async function allEntries(endpoint: Endpoint, signal: AbortSignal): Promise<Json
     const page = await fetchJson(endpoint, url, signal);
     const list = Array.isArray(page) ? page : at(page, "data");
     if (at(page, "error")) throw reportedFault(page);
-    // Ollama with no model installed gives null.
-    if (list === undefined) throw new WireFault("unusable", strings.notAnApi("application/json"));
+    // Ollama with no model installed gives null, and so do gateways beside their complaint.
+    const isNone = list === null && !at(page, "msg") && !at(page, "message");
+    if (!Array.isArray(list) && !isNone) throw notAnApi("application/json", JSON.stringify(page));
     const before = entries.size;
     for (const entry of objectsOf(list)) if (typeof entry.id === "string") entries.set(entry.id, entry);
     url = entries.size > before ? nextPage(page, url) : undefined;
