@@ -142,6 +142,17 @@ describe("delegate", () => {
     expect(project.results()).toEqual([expect.stringMatching(/did not finish.*cut off.*Half/s)]);
   });
 
+  test("words from before an empty last reply are not passed on as the report", async () => {
+    const work = reply(says("Let me look."), calls("list_files"));
+    const project = await engineProject({
+      chat: ASKED,
+      script: [calls("delegate", { task: "Look" }), work, says(""), done],
+    });
+    expect(await project.run()).toBe("done");
+    expect(project.results()).toEqual([expect.stringMatching(/^Error: .*no report.*Its chat/s)]);
+    expect(project.results()[0]).not.toContain("Let me look.");
+  });
+
   test("a sub-task stops with its parent", async () => {
     const project = await engineProject({
       chat: ASKED,

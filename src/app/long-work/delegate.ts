@@ -84,26 +84,30 @@ async function runSubTask(
     })
     .then(whyUnfinished, messageOf);
 
+  const replies = replyTexts(file());
+  // Earlier words tell how far an unfinished one came, but are no report.
+  const words = trouble ? replies.findLast(Boolean) : replies.at(-1);
   const lines = [
     trouble && `Error: the sub-task did not finish: ${trouble}`,
-    lastWords(file()),
+    words,
+    !trouble && !words && "Error: the sub-task ended with no report. Check what it did before you repeat it.",
     `Its chat: ${linkTo(link, "sub-task")}`,
   ];
   return {
-    content: [{ type: "text", text: lines.filter(Boolean).join("\n\n").trimStart() }],
-    isError: !!trouble,
+    content: [{ type: "text", text: lines.filter(Boolean).join("\n\n") }],
+    isError: !!trouble || !words,
     note: { chat: link, ...guards.spent },
   };
 }
 
 /** Not from the disk, since an editor may hold them unsaved. */
-function lastWords(file: ChatFile): string | undefined {
+function replyTexts(file: ChatFile): string[] {
   try {
     const replies = parseChat(file.open(() => {})).blocks.filter(({ role }) => role === "assistant");
-    return replies.map((reply) => showBlock(reply).text).findLast(Boolean);
+    return replies.map((reply) => showBlock(reply).text.trim());
   } catch (error) {
     // The person may have deleted it, and what it cost still counts.
-    return failureMessage(error);
+    return [failureMessage(error)];
   } finally {
     file.close();
   }
