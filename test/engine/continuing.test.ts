@@ -119,6 +119,30 @@ test.each([...PROTOCOLS, "deepseek"])(
   },
 );
 
+test.each([...PROTOCOLS, "deepseek"])(
+  "a cancel while a reply that goes on is thinking loses no word, and leaves its signature whole: %s",
+  async (profile) => {
+    const script = [
+      reply(thinks("First"), says("Call computeTo"), finishes("length")),
+      reply(thinks("Second"), hangs()),
+      reply(thinks("Third"), says("Call computeTotal."), calls("list_files")),
+      says("Done."),
+    ];
+    const project = await engineProject({ chat: ASKED, script, settings: { selectedConfig: profile } });
+    await project.run();
+    const running = project.run();
+    await vi.waitFor(
+      () => expect(project.events).toContainEqual({ type: "thinking", text: "Second" }),
+      10_000,
+    );
+    project.cancel();
+    expect([await running, await project.run()]).toEqual(["cancelled", "done"]);
+    expect(project.blocks()[1]).toMatchObject({ text: "Call computeTotal.", thinking: "First\n\nThird" });
+    const [, cancelled, again] = project.server.requests;
+    expect([again.raw, project.refusals()]).toEqual([cancelled.raw, []]);
+  },
+);
+
 test("a failed request leaves every byte as it was", async () => {
   const chat = `${ASKED}Hello\n<!-- chatmd model=m in=3 -->\n\n# %% user\n`;
   const project = await engineProject({ chat, script: [httpError(400, "bad model")] });
