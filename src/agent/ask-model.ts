@@ -5,7 +5,9 @@ import type { Step } from "../chat/next-step.ts";
 import type { Block, Chat } from "../chat/parse.ts";
 import { readReply } from "../chat/reply.ts";
 import { ReplyFormatter } from "../chat/reply-formatter.ts";
+import { taskBlocks } from "../chat/tasks.ts";
 import { lastTurn } from "../chat/turns.ts";
+import type { Message } from "../prompt/request.ts";
 import { requestTokens } from "../prompt/size.ts";
 import { ProviderFailure, type ReplyEnd } from "../providers/reply.ts";
 import type { ContextWindow } from "./context-window.ts";
@@ -32,7 +34,8 @@ export async function askModel(
   mayRetry: boolean,
 ): Promise<AskOutcome> {
   const { live, profile, quirks } = run;
-  const prompt = await run.prompt(live.chat);
+  const { chat } = live;
+  const prompt = await run.prompt(chat);
   if (await window.makeRoom(prompt.request)) return "goOn";
   run.signal.throwIfAborted();
   const reply = new GrowingReply(live);
@@ -43,7 +46,8 @@ export async function askModel(
   try {
     const signal = AbortSignal.any([run.signal, reply.stopped]);
     const onEvent = sink.take.bind(sink);
-    const end = await run.streamReply({ profile, request: prompt.request, quirks, signal, onEvent });
+    const inHand = (): Message[] => messagesInHand(run, chat);
+    const end = await run.streamReply({ profile, request: prompt.request, inHand, quirks, signal, onEvent });
     const calls = sink.finish(end.calls, end.stop === "done" ? undefined : end.stop);
     run.guards.countStep();
     window.accepted(prompt.request, sink.usage);
@@ -65,6 +69,13 @@ export async function askModel(
   if (reply.stopped.aborted) return stoppedBy(run, reply);
   if (typeof outcome === "string" || outcome instanceof ProviderFailure) return outcome;
   throw outcome.error;
+}
+
+/** The last request, and what was added to it while it ran. */
+function messagesInHand(run: Run, chat: Chat): Message[] {
+  return taskBlocks(chat).flatMap((block) =>
+    block.role === "user" ? run.messagesOf({ block, results: [] }, false) : [],
+  );
 }
 
 async function begin({ live }: Run, reply: GrowingReply, step: AskStep): Promise<ReplyStart> {

@@ -6,6 +6,8 @@ import { nextStep } from "../chat/next-step.ts";
 import { noteLine } from "../chat/notes.ts";
 import { type Block, blockStart, type Chat } from "../chat/parse.ts";
 import { inContext, type Turn, turnsOf } from "../chat/turns.ts";
+import { clip } from "../common/clip.ts";
+import { Failure } from "../common/failure.ts";
 import { endsTrimming } from "../prompt/build.ts";
 import { transcriptOf } from "../prompt/side-requests.ts";
 import { messageTokens, sum, tokensIn } from "../prompt/size.ts";
@@ -21,6 +23,8 @@ const TRIMMED_SHARE = 0.6;
 /** Well over the whole, since both sizes are estimates. */
 const HOPELESS_SHARE = 1.3;
 
+const QUOTE_LENGTH = 80;
+
 const TOO_LARGE =
   "The results of your last calls were too large for you, so they are only summed up above. Do not repeat those calls: ask for less at a time.";
 
@@ -29,7 +33,7 @@ export async function compact(
   run: Run,
   window: Room,
   fixedTokens: number,
-  refused: boolean,
+  refusal: Failure | undefined,
 ): Promise<boolean> {
   const { room } = window;
   const { summary, blocks } = inContext(run.live.chat);
@@ -37,25 +41,29 @@ export async function compact(
   const size = (turn: Turn, trimmed = false): number => messageTokens(run.messagesOf(turn, trimmed));
   const last = turns.at(-1);
   if (!last) return false;
-  if (last.block.role === "user" && textTokens(run, last) > room * HOPELESS_SHARE) {
-    if (refused) run.emit({ type: "warning", message: strings.messageTooLarge });
+  // Messages that the model has not seen must stay whole, however many follow each other.
+  const unanswered = turns.slice(turns.findLastIndex(({ block }) => block.role !== "user") + 1);
+  if (sum(unanswered, (turn) => textTokens(run, turn)) > room * HOPELESS_SHARE) {
+    if (refusal)
+      throw new Failure(`${refusal.message} ${strings.messageTooLarge(quoteOfLargest(run, unanswered))}`);
     return false;
   }
 
-  let recentTokens = size(last);
-  // Results too large for the model can only reach it as a summary. A message of the user's must stay.
+  const latest = unanswered.length > 0 ? unanswered : [last];
+  let recentTokens = sum(latest, size);
+  // Results too large for the model can only reach it as a summary.
   const summaryTokens = room * SUMMARY_SHARE;
   const keepsLast =
     last.results.length === 0 || recentTokens < Math.max(summaryTokens, room - fixedTokens - summaryTokens);
-  let count = keepsLast ? turns.length - 1 : turns.length;
-  for (const turn of keepsLast ? turns.slice(0, -1).reverse() : []) {
+  let count = keepsLast ? turns.length - latest.length : turns.length;
+  for (const turn of keepsLast ? turns.slice(0, count).reverse() : []) {
     if (recentTokens + size(turn) > room * RECENT_SHARE) break;
     recentTokens += size(turn);
     count--;
   }
   const old = turns.slice(0, count);
   // Where prompt and tools nearly fill the room, every step would else begin with a summary that frees nothing.
-  if (old.length === 0 || (!refused && sum(old, size) < summaryTokens)) return false;
+  if (old.length === 0 || (!refusal && sum(old, size) < summaryTokens)) return false;
 
   const lastOutput = old.findLast(({ results }) => results.length > 0);
   const aroundTokens = fixedTokens + recentTokens + tokensIn(summary ? readProse(summary) : "");
@@ -70,6 +78,13 @@ export async function compact(
 /** Without images and PDFs, whose tokens are only guessed. */
 function textTokens(run: Run, turn: Turn): number {
   return tokensIn(transcriptOf(run.messagesOf(turn, false), true));
+}
+
+function quoteOfLargest(run: Run, messages: readonly Turn[]): string {
+  const largest = messages.reduce((one, other) =>
+    textTokens(run, other) > textTokens(run, one) ? other : one,
+  );
+  return clip(readProse(largest.block), QUOTE_LENGTH).replace(/\s+/g, " ");
 }
 
 /** Summarises all but a turn that still waits for something. False when there is nothing to summarise. */

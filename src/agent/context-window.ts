@@ -50,7 +50,7 @@ export class ContextWindow implements Room {
     if (room === Number.POSITIVE_INFINITY || (!refusal && requestTokens(request) < room * FULL)) return false;
     const { compact } = await import("./compaction.ts");
     const fixedTokens = requestTokens(request) - messageTokens(request.messages);
-    const compacted = await compact(this.run, this, fixedTokens, refusal !== undefined);
+    const compacted = await compact(this.run, this, fixedTokens, refusal);
     this.refusal = undefined;
     if (!compacted && refusal) throw refusal;
     return compacted;

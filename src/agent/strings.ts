@@ -34,8 +34,8 @@ export const strings = translated(
       `Paused: the same call of ${tool} has failed ${times} times. Tell the model what to do, or resume.`,
     trimming: "The context is nearly full, so old tool output is left out.",
     summarising: (percent: number) => `Summarising earlier turns (${percent}%)`,
-    messageTooLarge:
-      "The last message, with its attachments, is too large by itself. Shorten it or remove a link in the chat: a new message does not replace it.",
+    messageTooLarge: (quote: string) =>
+      `The message "${quote}", with its attachments, is too large by itself. Shorten it or remove a link in the chat: a new message does not replace it.`,
     partlySummarised: "The run has reached its limit, so only the oldest turns are summarised so far.",
     declinedSummary:
       "The model declined to write a summary, so the chat was not compacted. Try again, or choose another model.",
@@ -71,7 +71,8 @@ export const strings = translated(
       `已暂停：同一个 ${tool} 调用已失败 ${times} 次。请告诉模型该怎么做，或继续运行。`,
     trimming: "上下文将满，已略去较早的工具输出。",
     summarising: (percent) => `正在总结较早的对话（${percent}%）`,
-    messageTooLarge: "最后一条消息连同附件本身就已过大。请在对话中缩短它或删除链接；发送新消息不会取代它。",
+    messageTooLarge: (quote) =>
+      `消息“${quote}”连同附件本身就已过大。请在对话中缩短它或删除链接；发送新消息不会取代它。`,
     partlySummarised: "本次运行已达到上限，目前只总结了最早的几轮。",
     declinedSummary: "模型拒绝撰写摘要，对话未被压缩。请重试，或换一个模型。",
     cutSummary: "模型在写完摘要之前就达到了 token 上限，对话未被压缩。请重试，或换一个模型。",

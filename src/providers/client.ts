@@ -5,8 +5,9 @@ import type { Remedy } from "./dialect.ts";
 import { complaintOf, type Diagnosis, diagnose } from "./faults/diagnose.ts";
 import { causeOf, explain } from "./faults/explain.ts";
 import { WireFault } from "./faults/wire-fault.ts";
+import { blindnessWarnings } from "./media.ts";
 import { outgoing, remedyFor, withRemedies } from "./outgoing.ts";
-import { dropBulkyMedia, dropRefusedParts } from "./refused-parts.ts";
+import { dropOlderMedia, dropRefusedParts, isMostlyMedia } from "./refused-parts.ts";
 import { ProviderFailure, type Quirks, type ReplyEnd, type ReplyEvent, type ReplyOptions } from "./reply.ts";
 import { backoffMs } from "./retry.ts";
 import { replyStream } from "./stream.ts";
@@ -50,16 +51,18 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
     }
   }
 
+  /** Throws where only the media of the message in hand is left to blame. */
   function lightenRequest(fault: WireFault): boolean {
     const { messages, body } = outgoing(profile, request, quirks);
-    const count = dropBulkyMedia(
-      messages,
-      sum(body, ({ length }) => length),
-    );
+    const bytes = sum(body, ({ length }) => length);
+    if (!isMostlyMedia(messages, bytes)) return false;
+    const cause = causeOf(fault, profile);
+    const count = dropOlderMedia(messages, options.inHand?.() ?? []);
+    if (count === 0)
+      throw new ProviderFailure("final", strings.inConfig(profile.name, strings.ownMediaTooLarge(cause)));
     mediaDropped += count;
-    if (count > 0)
-      onEvent({ type: "warning", message: strings.mediaTooLarge(mediaDropped, causeOf(fault, profile)) });
-    return count > 0;
+    onEvent({ type: "warning", message: strings.mediaTooLarge(mediaDropped, cause) });
+    return true;
   }
 
   function adaptRequest(complaint: string): boolean {
@@ -96,6 +99,8 @@ export async function streamReply(options: ReplyOptions): Promise<ReplyEnd> {
     return waitMs;
   }
 
+  for (const message of blindnessWarnings(profile, quirks, request.messages.at(-1)))
+    onEvent({ type: "warning", message });
   for (;;) {
     try {
       const stream = replyStream(options, emit);

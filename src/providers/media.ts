@@ -32,6 +32,14 @@ export function droppingMedia({ model }: Profile): Remedy[] {
   }));
 }
 
+/** A refusal is remembered, and whoever attaches another image has to hear of it again. */
+export function blindnessWarnings(profile: Profile, quirks: Quirks, latest: Message | undefined): string[] {
+  const parts = latest?.role === "user" ? latest.parts : [];
+  return droppingMedia(profile).flatMap(({ quirk, warning = [] }) =>
+    parts.some(({ type }) => quirk === `no ${type}`) && quirks.has(quirk) ? warning : [],
+  );
+}
+
 /** The same object, unless it holds something that the model has refused. */
 export function withAcceptedMedia(message: Message, quirks: Quirks): Message {
   if (!quirks.has("no image") && !quirks.has("no pdf")) return message;

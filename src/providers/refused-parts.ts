@@ -45,23 +45,28 @@ export function dropRefusedParts(complaint: string, { messages }: ModelRequest):
   return images.length > 0;
 }
 
-/**
- * Where images and PDFs are most of a body that was too large, no summary of the text would help. So the
- * older half of them, by size, is left out of later requests. Gives their number.
- */
-export function dropBulkyMedia(sent: readonly Message[], bodyBytes: number): number {
-  const media = mediaIn(sent);
-  const bytes = sum(media, ({ base64 }) => base64.length);
-  if (bytes < bodyBytes / 2) return 0;
-  let freed = 0;
+/** Where images and PDFs are most of a body that was too large, no summary of the text would help. */
+export function isMostlyMedia(sent: readonly Message[], bodyBytes: number): boolean {
+  return bytesOf(mediaIn(sent)) >= bodyBytes / 2;
+}
+
+/** Leaves the older half, by size, of the images and PDFs not `inHand` out of later requests. Gives their number. */
+export function dropOlderMedia(sent: readonly Message[], inHand: readonly Message[]): number {
+  const needed = new Set(mediaIn(inHand));
+  const media = mediaIn(sent).filter((part) => !needed.has(part));
+  let excess = bytesOf(media) / 2;
   let count = 0;
   for (const part of media) {
-    if (freed >= bytes / 2) break;
+    if (excess <= 0) break;
     leaveOut(part, BULKY_NOTICE);
-    freed += part.base64.length;
+    excess -= part.base64.length;
     count++;
   }
   return count;
+}
+
+function bytesOf(media: readonly Media[]): number {
+  return sum(media, ({ base64 }) => base64.length);
 }
 
 /** Those that are still sent, the oldest first. */

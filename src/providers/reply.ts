@@ -1,6 +1,6 @@
 import { Failure } from "../common/failure.ts";
 import type { Profile } from "../config/profile.ts";
-import type { ModelRequest, ThinkingSignature } from "../prompt/request.ts";
+import type { Message, ModelRequest, ThinkingSignature } from "../prompt/request.ts";
 
 export interface Usage {
   /** All input tokens, cached ones included. */
@@ -45,6 +45,8 @@ export interface Quirks {
 export interface ReplyOptions {
   readonly profile: Profile;
   readonly request: ModelRequest;
+  /** What the person has asked. It is answered with its images and PDFs, or not at all. */
+  readonly inHand?: () => readonly Message[];
   readonly quirks: Quirks;
   readonly signal: AbortSignal;
   readonly onEvent: (event: ReplyEvent) => void;

@@ -18,7 +18,9 @@ export const strings = translated(
     requestTooLarge: (host: string, cause: string) =>
       `${host} takes no request of this size (${cause}). Shorten the message or its attachments, or raise the limit of that server or its proxy.`,
     mediaTooLarge: (count: number, cause: string) =>
-      `The server takes no request of this size (${cause}), so the model does not see ${count} of the chat's images and PDFs, counting from the oldest. Use smaller files, or raise the limit of that server or its proxy.`,
+      `The server takes no request of this size (${cause}), so the model does not see ${count} of the images and PDFs of earlier messages and of tools, the oldest first. Use smaller files, or raise the limit of that server or its proxy.`,
+    ownMediaTooLarge: (cause: string) =>
+      `the server takes no request of this size (${cause}), and most of it is the images or PDFs of your message. Attach smaller ones, in that message or a new one, or raise the limit of that server or its proxy.`,
     toolsRefused: (cause: string) =>
       `the model takes no tools (${cause}). Set toolProtocol to "auto" or "text", or choose another model.`,
     notFound: (host: string, cause: string) =>
@@ -79,7 +81,9 @@ export const strings = translated(
     requestTooLarge: (host, cause) =>
       `${host} 不接受这么大的请求（${cause}）。请缩短消息或附件，或调高该服务器或其代理的上限。`,
     mediaTooLarge: (count, cause) =>
-      `服务器不接受这么大的请求（${cause}），因此模型看不到对话中最早的 ${count} 个图片或 PDF。请改用较小的文件，或调高该服务器或其代理的上限。`,
+      `服务器不接受这么大的请求（${cause}），因此模型看不到早先消息和工具结果中最早的 ${count} 个图片或 PDF。请改用较小的文件，或调高该服务器或其代理的上限。`,
+    ownMediaTooLarge: (cause) =>
+      `服务器不接受这么大的请求（${cause}），其中大部分是这条消息附带的图片或 PDF。请在这条消息或新消息中改用较小的文件，或调高该服务器或其代理的上限。`,
     toolsRefused: (cause) =>
       `该模型不支持工具（${cause}）。请将 toolProtocol 设为 "auto" 或 "text"，或改用其他模型。`,
     notFound: (host, cause) =>

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { titleOf } from "../../src/app/history/facts.ts";
 import { handOff } from "../../src/app/long-work/handoff.ts";
+import { formatCall } from "../../src/chat/calls.ts";
 import { parseChat } from "../../src/chat/parse.ts";
 import { showBlock } from "../../src/chat/show.ts";
 import { diskChatFile } from "../../src/storage/disk-file.ts";
@@ -74,10 +75,24 @@ describe("compaction", () => {
       const chat = `${history(8, 8000)}# %% user\nSee [it](big.log)\n`;
       const project = await engineProject({ chat, files, script });
       project.configure({ apiConfigs: { chat: { ...configsFor(project.server.url).chat, contextWindow } } });
-      await expect(project.run()).rejects.toThrow("maximum context length");
-      expect([project.text(), project.warnings()]).toEqual([chat, [expect.stringContaining("by itself")]]);
+      await expect(project.run()).rejects.toThrow(/maximum context length.*by itself/);
+      expect(project.text()).toBe(chat);
+      await expect(project.run({ say: "Well?" })).rejects.toThrow(/"See \[it\]\(big.log\)".*by itself/);
+      expect([project.server.requests.length, summaries(project)]).toEqual([2, []]);
     },
   );
+
+  test("a message that has had no reply is never summarised, though another follows it", async () => {
+    const script = ({ raw }) => (raw.length > 120_000 ? TOO_LONG : says("In short."));
+    const files = { "a.log": `${"error ".repeat(10_000)}NEEDLE` };
+    const chat = `${history(10, 8000)}# %% user\nSee [it](a.log)\n`;
+    const project = await engineProject({ chat, files, script });
+    expect(await project.run({ say: "Well?" })).toBe("done");
+    expect([summaries(project).length, project.server.requests.at(-1).raw.includes("NEEDLE")]).toEqual([
+      1,
+      true,
+    ]);
+  });
 
   describe("behind a proxy that takes 1 MB", () => {
     const TOO_LARGE = responds(413, "<html><head><title>413 Request Entity Too Large</title></head></html>");
@@ -97,6 +112,31 @@ describe("compaction", () => {
       expect(project.warnings()).toEqual([expect.stringMatching(/HTTP 413.*does not see 1 of.*proxy/)]);
     });
 
+    test.each(["chat", "text"])(
+      "an image of the message in hand fails the run, and a new message goes on without it: %s",
+      async (selectedConfig) => {
+        const files = { "big.png": png(1e6), "small.png": png(1000) };
+        const chat = `# %% user\n![](small.png)\n\n${history(8, 3000)}# %% user\nWhat is ![](big.png)?\n`;
+        const settings = { selectedConfig };
+        const project = await engineProject({ chat, files, settings, script: behindProxy() });
+        await expect(project.run()).rejects.toThrow(/HTTP 413.*images or PDFs of your message.*smaller/);
+        expect(project.text()).toBe(chat);
+        expect(await project.run({ say: "Take this", attach: [`${project.root}/small.png`] })).toBe("done");
+        expect([imagesSent(project).at(-1), summaries(project)]).toEqual([1, []]);
+      },
+    );
+
+    test.each(["chat", "text"])("a tool's later image goes before the message's own: %s", async (config) => {
+      const files = { "mine.png": png(500_000), "shot.png": png(300_001) };
+      const call = { name: "read_file", arguments: { path: "shot.png" } };
+      const step = config === "text" ? says(formatCall(call)) : calls(call.name, call.arguments);
+      const settings = { selectedConfig: config };
+      const project = await engineProject({ chat: "", files, settings, script: behindProxy(step) });
+      expect(await project.run({ say: "Compare", attach: [`${project.root}/mine.png`] })).toBe("done");
+      expect(imagesSent(project)).toEqual([1, 2, 1]);
+      expect(project.server.requests.at(-1).raw.includes(files["mine.png"].toString("base64"))).toBe(true);
+    });
+
     test("of screenshots that add up, the latest is still sent", async () => {
       const files = { "1.png": png(300_000), "2.png": png(300_001), "3.png": png(300_002) };
       const reads = Object.keys(files).map((path) => calls("read_file", { path }));
@@ -113,6 +153,21 @@ describe("compaction", () => {
       expect([imagesSent(project).at(-1), summaries(project).length, project.warnings()]).toEqual([1, 1, []]);
       await expect(project.run({ say: "word ".repeat(300_000) })).rejects.toThrow(/HTTP 413.*proxy/);
     });
+  });
+
+  test("each message whose image a text-only model does not get is warned of", async () => {
+    const files = { "a.png": Buffer.from("89504e470d0a1a0a00", "hex") };
+    const script = [
+      httpError(400, "unknown variant `image_url`"),
+      says("A"),
+      calls("list_files"),
+      says("B"),
+      says("C"),
+    ];
+    const project = await engineProject({ chat: "", files, script });
+    for (const say of ["One", "Two"]) await project.run({ say, attach: [`${project.root}/a.png`] });
+    await project.run({ say: "Three" });
+    expect(project.warnings()).toEqual(Array(2).fill(expect.stringContaining("takes no images")));
   });
 
   test("a message that is too large by itself fails with the endpoint's reason", async () => {
