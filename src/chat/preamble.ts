@@ -30,7 +30,7 @@ const FRONT_MATTER =
   /^\s*(?:---[ \t]*[\r\n].*?[\r\n](?:---|\.\.\.)|\+\+\+[ \t]*[\r\n].*?[\r\n]\+\+\+)[ \t]*(?=[\r\n]|$)/s;
 const ENTRY = /^([A-Za-z_][\w.-]*)\s*=\s*(.*)$/s;
 /** However it is spelled, since passing over it would offer tools that someone meant to withhold. */
-const STRICT_MODE = /^mode\s*[:：=]\s*["']?(plan|chat)["']?$/i;
+const STRICT_MODE = /^mode\s*[:：=]\s*["']?(plan|chat)["']?(?:\s+#.*)?$/i;
 const UNDERLINE = /^(?:={3,}|-{3,})$/;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '"': '"', "'": "'", "“": "”", "‘": "’" };
 

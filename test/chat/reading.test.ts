@@ -241,6 +241,7 @@ describe("the preamble", () => {
     ["Mode: Chat\n\nHello?", "chat"],
     ['model=m\nMODE="plan"\n# %% user\n', "plan"],
     ["---\ntags: [a]\nmode: 'plan'\n---\n# %% user\n", "plan"],
+    ["---\nmode: plan # look first\n---\n# %% user\n", "plan"],
     ["---\nother:\n  mode: plan\nmode: draft\n---\n# %% user\n", undefined],
   ])("in %j the mode is %s", (text, mode) => {
     expect(settingsOf(readChat(text)).mode).toBe(mode);
