@@ -43,7 +43,9 @@ export async function compact(
   if (!last) return false;
   // Messages that the model has not seen must stay whole, however many follow each other.
   const unanswered = turns.slice(turns.findLastIndex(({ block }) => block.role !== "user") + 1);
-  if (sum(unanswered, (turn) => textTokens(run, turn)) > room * HOPELESS_SHARE) {
+  // With nothing above them to summarise, they are to blame once they outweigh the prompt and tools.
+  const mostTokens = unanswered.length === turns.length ? fixedTokens : room * HOPELESS_SHARE;
+  if (sum(unanswered, (turn) => textTokens(run, turn)) > mostTokens) {
     if (refusal)
       throw new Failure(`${refusal.message} ${strings.messageTooLarge(quoteOfLargest(run, unanswered))}`);
     return false;

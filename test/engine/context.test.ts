@@ -176,6 +176,13 @@ describe("compaction", () => {
     expect(project.server.requests).toHaveLength(1);
   });
 
+  test("a message that is a little too large is named too, under a new one", async () => {
+    const chat = `# %% user\nMy log: ${"word ".repeat(4000)}\n`;
+    const project = await engineProject({ chat, script: () => TOO_LONG });
+    await expect(project.run({ say: "Well?" })).rejects.toThrow(/"My log: .*does not replace it/);
+    expect(project.server.requests).toHaveLength(1);
+  });
+
   test("1,000 steps fit a window of 32,000 tokens: old output goes first, and then old turns", async () => {
     let steps = 0;
     const script = ({ raw, body }) => {
