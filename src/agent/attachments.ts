@@ -15,8 +15,7 @@ import { linksOf } from "../prompt/user-content.ts";
 import type { Snapshot, Snapshots } from "../storage/snapshots.ts";
 import { decodeText, type EncodingScope } from "../tools/builtin/encoding.ts";
 import { unsavedBytes } from "../tools/builtin/text-file.ts";
-import { withMarks } from "../tools/hidden-keys.ts";
-import { learnKeys, workspaceKeys } from "../tools/workspace-keys.ts";
+import { learnKeys, withoutKeys } from "../tools/workspace-keys.ts";
 import { decideAll, type Gate, passGate } from "./gate.ts";
 import { strings } from "./strings.ts";
 
@@ -137,8 +136,7 @@ export class Attachments {
     const text = await decodeText(this.options.workspace, path, snapshot);
     if (text === undefined) throw new Failure(strings.unsupportedAttachment(target));
     learnKeys(path, text);
-    const keys = workspaceKeys(this.options.workspace.roots);
-    return { type: "text", text: withMarks(text, keys).replaceAll("\r\n", "\n") };
+    return { type: "text", text: withoutKeys(text, this.options.workspace.roots).replaceAll("\r\n", "\n") };
   }
 }
 

@@ -4,9 +4,9 @@ import { Failure, messageOf } from "../common/failure.ts";
 import { isJsonObject } from "../common/json.ts";
 import { typedArguments } from "../common/typed-arguments.ts";
 import { wireName } from "../prompt/tool-names.ts";
-import { contentWithMarks, refuseMarks, withMarks } from "../tools/hidden-keys.ts";
+import { contentWithMarks, refuseMarks } from "../tools/hidden-keys.ts";
 import type { Inbox, PreparedCall, Tool, ToolOutput } from "../tools/tool.ts";
-import { workspaceKeys } from "../tools/workspace-keys.ts";
+import { withoutKeys, workspaceKeys } from "../tools/workspace-keys.ts";
 import { passGate, type Ruling } from "./gate.ts";
 import type { Run, Tools } from "./run.ts";
 
@@ -64,7 +64,7 @@ export async function authorizeCall(
     const ruling = await passGate(run.gate, prepared, run.signal, steered);
     return ruling.allowed ? { tool, prepared, ruling } : failed(refusal(ruling, prepared), auditOf(ruling));
   } catch (error) {
-    const message = withMarks(messageOf(error), workspaceKeys(run.gate.policy.roots));
+    const message = withoutKeys(messageOf(error), run.gate.policy.roots);
     return stoppedAnswer(run.signal, steered) ?? failed(message, {});
   }
 }

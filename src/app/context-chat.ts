@@ -1,7 +1,7 @@
 import { userBlock } from "../chat/blocks.ts";
 import { fenced } from "../chat/fences.ts";
 import { withLf } from "../common/line-ends.ts";
-import { withoutKnownKeys } from "../tools/workspace-keys.ts";
+import { withoutKeys } from "../tools/workspace-keys.ts";
 
 /** Where the person was when they started a chat. */
 interface EditorContext {
@@ -16,7 +16,7 @@ export function contextChat({ root, file, selection }: EditorContext): string {
     root ? `Current workspace dir: \`${root}\`` : "No workspace open",
     ...(file ? [`Current working file: ${file}`] : []),
     ...(selection?.trim()
-      ? ["", "Selected text in the file:", "", fenced(withLf(withoutKnownKeys(selection)))]
+      ? ["", "Selected text in the file:", "", fenced(withLf(withoutKeys(selection)))]
       : []),
   ];
   return `${userBlock(lines.join("\n"))}\n`;

@@ -23,9 +23,9 @@ export function workspaceKeys(roots: readonly string[]): Marks {
   return known;
 }
 
-/** For a copy of part of a file, once that file's keys have been learned. */
-export function withoutKnownKeys(text: string): string {
-  return withMarks(text, known);
+/** With no `roots`, it hides those that have been learned so far. */
+export function withoutKeys(text: string, roots: readonly string[] = []): string {
+  return withMarks(text, workspaceKeys(roots));
 }
 
 export function isSettingsFile(path: string): boolean {

@@ -12,7 +12,7 @@ import { decodeReferences, encodeReferences, reference } from "../../chat/refere
 import { SettingsFailure } from "../../common/failure.ts";
 import { resolveLink } from "../../common/paths.ts";
 import { checkChatSize } from "../../storage/chat-file.ts";
-import { withoutKnownKeys } from "../../tools/workspace-keys.ts";
+import { withoutKeys } from "../../tools/workspace-keys.ts";
 import { invokedName } from "../skills/invocations.ts";
 import { type Template, takesValues } from "./list.ts";
 import { placeholdersIn, substitute, type Values } from "./placeholders.ts";
@@ -31,7 +31,7 @@ export function fillTemplate(
 ): string {
   const values: Values = new Map(
     Object.entries(given).flatMap(([name, value]) =>
-      value?.trim() ? [[name, withoutKnownKeys(value).replaceAll("\r\n", "\n")]] : [],
+      value?.trim() ? [[name, withoutKeys(value).replaceAll("\r\n", "\n")]] : [],
     ),
   );
   const missing = template.inputs.filter(({ name, fallback }) => fallback === undefined && !values.has(name));

@@ -5,7 +5,7 @@ import { timeStampedName } from "../../storage/chat-folders.ts";
 import { dataFolder } from "../../storage/folders.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import { remembered } from "../../storage/workspace-record.ts";
-import { withoutKnownKeys } from "../../tools/workspace-keys.ts";
+import { withoutKeys } from "../../tools/workspace-keys.ts";
 import type { Attached, Draft } from "./view.ts";
 
 const EMPTY: Draft = { text: "", attachments: [] };
@@ -35,7 +35,7 @@ export function pastedFolder(): string {
 export function keepPasted(name: string, data: string | Buffer): Attached {
   const safe = name.replace(/[\\/:*?"<>|\p{Cc}]/gu, "_").replace(/^\.+$/, "_") || "pasted";
   const path = join(pastedFolder(), timeStampedName(), safe);
-  writePrivateFile(path, typeof data === "string" ? withoutKnownKeys(data) : data);
+  writePrivateFile(path, typeof data === "string" ? withoutKeys(data) : data);
   return { name: safe, path };
 }
 
