@@ -8,11 +8,14 @@ import { npmServer } from "../support/project.ts";
 
 /** The CLI in a real terminal, of a tmux server that this test alone uses. */
 function inTerminal(project, ...args) {
+  return inShell(project, `trap : INT; ${[process.execPath, CLI, ...args].join(" ")}; echo "exit $?"`);
+}
+
+function inShell(project, line) {
   const options = { cwd: project.root, env: cliEnvironment(project.home), encoding: "utf8" };
   const tmux = (...words) =>
     execFileSync("tmux", ["-u", "-S", join(project.home, "tmux"), ...words], options);
-  const line = `trap : INT; ${[process.execPath, CLI, ...args].join(" ")}; echo "exit $?"; sleep 60`;
-  tmux("new-session", "-d", "-x", "160", "-y", "200", "sh", "-c", line);
+  tmux("new-session", "-d", "-x", "160", "-y", "200", "sh", "-c", `${line}; sleep 60`);
   onTestFinished(() => void tmux("kill-server"));
   const screen = () => tmux("capture-pane", "-p", "-J").trimEnd();
   return {
@@ -78,11 +81,34 @@ test("a long line that is pasted during a run arrives whole, and can be correcte
   const terminal = inTerminal(project, "Go");
   await terminal.after(/Half$/);
   terminal.paste(`${"长".repeat(2000)}短短`);
-  await terminal.after(/Half长{2000}短短$/, "BSpace", "BSpace", "okay");
-  await terminal.after(/Half长{2000}okay$/, "Enter");
+  await terminal.after(/Half\n» 长{76}短短$/, "BSpace", "BSpace", "okay");
+  await terminal.after(/Half\n» 长{76}okay$/, "Enter");
   await terminal.after(/Queued for later/, "C-c");
   await terminal.after(/›$/);
   expect(readFileSync(terminal.chat(), "utf8")).toContain(`${"长".repeat(2000)}okay`);
+});
+
+test("a message is typed and corrected on a row of its own, and the reply goes on above it", async () => {
+  const typing = () => terminal.after(/one$/, "stop it").then(() => terminal.after(/one\n» stop it$/));
+  const words = reply(says("one"), pause(typing), says(" two\nthree\nfour"), hangs());
+  const terminal = inTerminal(await cliProject({ script: [words, says("UNRELATED")] }), "Go");
+  await terminal.after(/\none\n two\nthree\n» stop it$/, "Left", "Left", "BSpace", "BSpace", "w ");
+  await terminal.after(/\none\n two\nthree\n» stow it$/, "C-e", "C-u");
+  await terminal.after(/\none\n two\nthree\nfour$/, "next", "Enter");
+  await terminal.after(/\nfour\n» next\n+Queued for later: next$/, "C-c");
+  await terminal.after(/›$/);
+});
+
+test("a paste lands at the cursor, and Ctrl+Z and fg keep the line", async () => {
+  const project = await cliProject({ script: [says("Done.")] });
+  const terminal = inShell(project, `set -m; ${process.execPath} ${CLI}; echo suspended; read line; fg`);
+  await terminal.after(/›$/, "fix  now");
+  await terminal.after(/now$/, "Left", "Left", "Left", "Left", "这个 bug");
+  await terminal.after(/› fix 这个 bug now$/, "C-z");
+  await terminal.after(/suspended$/, "Enter");
+  await terminal.after(/suspended\n.*› fix 这个 bug now$/s, "s", "Enter");
+  await terminal.after(/Done\.\s+›$/);
+  expect(project.server.requests[0].body.messages.at(-1).content).toBe("fix 这个 bugs now");
 });
 
 test("a terminal that closes during a run cancels it, and leaves no lock or process", async () => {
@@ -110,7 +136,7 @@ test("a half-typed message outlasts a question and the end of the run", async ()
   const project = await cliProject({ script: [asking, says("Written."), says("Sure.")] });
   const terminal = inTerminal(project, "Go", "--preset", "ask");
   await terminal.after(/Half$/, "and th");
-  await terminal.after(/Halfand th$/);
+  await terminal.after(/Half\n» and th$/);
   goOn();
   await terminal.after(/Allow\?.*$/, "y", "Enter");
   await terminal.after(/Written.*› and th$/s, "en?", "Enter");

@@ -1,4 +1,4 @@
-import { editLine, type Prompt } from "./line-editor.ts";
+import type { Edited, Prompt } from "./line-editor.ts";
 
 /** Hears what is typed during a run, while no question is open. */
 let typedListener: ((input: string) => void) | undefined;
@@ -24,6 +24,10 @@ export async function readLine(question: string, prompt: Prompt = {}): Promise<s
   } finally {
     startListening();
   }
+}
+
+async function editLine(question: string, prompt: Prompt): Promise<Edited> {
+  return (await import("./line-editor.ts")).editLine(question, prompt);
 }
 
 function takeUnsent(): string {

@@ -1,9 +1,9 @@
-import type { Interface } from "node:readline";
+import { createInterface } from "node:readline";
+import { PassThrough, Writable } from "node:stream";
 import { visible } from "../../../common/visible.ts";
-import { cellsOf, flush } from "./output.ts";
-
-/** Lines that come closer together than this were pasted, or typed before the question was there. */
-const BURST_MS = 30;
+import { flush } from "./output.ts";
+import { BURST_MS, discardTyped, inRawMode, passKeys } from "./raw-keys.ts";
+import { showSent, showTyped } from "./screen.ts";
 
 export interface Prompt {
   readonly signal?: AbortSignal;
@@ -13,43 +13,30 @@ export interface Prompt {
   readonly history?: string[];
   /** Ignore what was typed before the question showed. */
   readonly fresh?: boolean;
-  /** A run prints on the same row, which must not be redrawn. */
+  /** A run prints meanwhile, so the line shows below its output, and only once something is typed. */
   readonly amidOutput?: boolean;
 }
 
-interface Edited {
+export interface Edited {
   /** Absent after Ctrl+C, Ctrl+D or an abort. */
   readonly answer?: string;
   /** What an abort left half typed. */
   readonly unsent: string;
 }
 
-const ignore = (): void => {};
-
-export async function editLine(question: string, prompt: Prompt): Promise<Edited> {
-  // A terminal that has closed fails each call, and the run must still end in good order.
-  const giveUp = (): void => void process.stdin.destroy();
-  process.stdin.on("error", giveUp);
-  try {
+export function editLine(question: string, prompt: Prompt): Promise<Edited> {
+  return inRawMode(async () => {
     if (prompt.fresh) await discardTyped();
-    return await editInRawMode(question, prompt);
-  } finally {
-    await leaveRawMode();
-    process.stdin.off("error", giveUp);
-  }
+    return edit(question, prompt);
+  });
 }
 
-async function editInRawMode(question: string, prompt: Prompt): Promise<Edited> {
-  const [{ createInterface }, { PassThrough, Writable }] = await Promise.all([
-    import("node:readline"),
-    import("node:stream"),
-  ]);
+async function edit(question: string, prompt: Prompt): Promise<Edited> {
   flush();
   const { signal, initial = "", secret, history, amidOutput } = prompt;
   if (signal?.aborted || !process.stdin.readable) return { unsent: initial };
   if (secret) process.stderr.write(visible(question));
-  const input =
-    process.platform === "win32" ? process.stdin.setRawMode(true).pipe(new PassThrough()) : process.stdin;
+  const input = new PassThrough();
   const output =
     secret || amidOutput ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
   const keys = createInterface({ input, output, terminal: true, history, signal, prompt: visible(question) });
@@ -72,61 +59,24 @@ async function editInRawMode(question: string, prompt: Prompt): Promise<Edited> 
     // In raw mode the terminal sends no signal, and the run must hear of it.
     if (!history) process.emit("SIGINT");
   });
-  keys.on("error", ignore).once("error", () => keys.close());
-  // After Ctrl+Z and `fg`.
-  keys.on("SIGCONT", () => keys.resume());
   keys.prompt();
-  const echo = amidOutput ? echoing(keys) : undefined;
+  const typed = (): string => [...lines, keys.line].join("\n");
+  const echo = (): void => {
+    if (!amidOutput) return;
+    const text = typed();
+    showTyped(text, text.length - keys.line.length + keys.cursor);
+  };
   keys.write(initial);
-  echo?.();
-  if (echo) input.on("data", echo);
-  await new Promise((resolve) => keys.once("close", resolve));
-  if (echo) input.off("data", echo);
+  echo();
+  await passKeys(keys, echo);
   clearTimeout(burst);
 
-  if (secret || !(sent || amidOutput)) process.stderr.write("\n");
-  if (sent) return { answer: lines.join("\n"), unsent: "" };
-  const typed = [...lines, keys.line].join("\n");
-  if (!interrupted) return { unsent: typed };
+  const answer = lines.join("\n");
+  if (amidOutput && sent && answer.trim()) showSent(answer);
+  else if (amidOutput) showTyped("");
+  else if (secret || !sent) process.stderr.write("\n");
+  if (sent) return { answer, unsent: "" };
+  if (!interrupted) return { unsent: typed() };
   // As in a shell, Ctrl+C only drops a message that is being typed.
-  return { answer: history && typed !== "" ? "" : undefined, unsent: "" };
-}
-
-/** Returns what shows the line's changes, wherever the cursor is by then. */
-function echoing(keys: Interface): () => void {
-  let shown = "";
-  const show = (line: string): void => {
-    let kept = 0;
-    while (kept < shown.length && shown[kept] === line[kept]) kept++;
-    flush();
-    process.stderr.write("\b \b".repeat(cellsOf(shown.slice(kept))) + visible(line.slice(kept)));
-    shown = line;
-  };
-  keys.on("line", (line) => {
-    show(line);
-    process.stderr.write("\n");
-    shown = "";
-  });
-  return () => show(keys.line);
-}
-
-/**
- * On Windows, libuv drops the next line that is typed at a question if reading is stopped just after raw mode
- * has ended, which is readline's order. So there readline gets only the keys, and reading stops first.
- */
-async function leaveRawMode(): Promise<void> {
-  if (!process.stdin.isRaw) return;
-  process.stdin.unpipe().pause();
-  await pauseForBurst();
-  process.stdin.setRawMode(false);
-}
-
-function pauseForBurst(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, BURST_MS));
-}
-
-async function discardTyped(): Promise<void> {
-  process.stdin.setRawMode(true).on("data", ignore).resume();
-  await pauseForBurst();
-  process.stdin.off("data", ignore).pause();
+  return { answer: history && typed() !== "" ? "" : undefined, unsent: "" };
 }

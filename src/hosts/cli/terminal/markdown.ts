@@ -1,4 +1,4 @@
-// Styles a reply line by line as it streams. Nothing is redrawn, since the person may be typing meanwhile.
+// Styles a reply line by line as it streams. Nothing is redrawn, so rows that have scrolled away do not matter.
 import markdownIt, { type MarkdownIt, type Token } from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import { visible } from "../../../common/visible.ts";

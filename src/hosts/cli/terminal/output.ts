@@ -4,6 +4,7 @@ import { isInside } from "../../../common/paths.ts";
 import { visible } from "../../../common/visible.ts";
 import { EXIT } from "../command.ts";
 import { strings } from "../strings.ts";
+import { cellsOf, ERASE_ROW, PLAIN_STYLE, write } from "./screen.ts";
 
 const STYLE_CODES = {
   bold: "1",
@@ -47,7 +48,7 @@ export function tellPart(text: string, style?: Style): void {
   // As with stdout, a reader that has left must not end the run.
   if (!progressGuarded) process.stderr.on("error", () => {});
   progressGuarded = true;
-  process.stderr.write(styled(visible(text), style && showsStyles(process.stderr) ? [style] : []));
+  write(process.stderr, styled(visible(text), style && showsStyles(process.stderr) ? [style] : []));
 }
 
 export function showsStyles(stream: NodeJS.WriteStream): boolean {
@@ -56,7 +57,7 @@ export function showsStyles(stream: NodeJS.WriteStream): boolean {
 
 export function styled(text: string, styles: readonly Style[]): string {
   const codes = styles.map((style) => STYLE_CODES[style]).join(";");
-  return text && codes ? `\x1b[${codes}m${text}\x1b[0m` : text;
+  return text && codes ? `\x1b[${codes}m${text}${PLAIN_STYLE}` : text;
 }
 
 /** Counts down in place on a terminal, and says it once elsewhere. Returns what clears it. */
@@ -69,7 +70,7 @@ export function countDown(waitMs: number, text: (seconds: number) => string): ()
   }
   let timer: NodeJS.Timeout | undefined;
   const stop = (): void => {
-    if (timer) process.stderr.write("\r\x1b[K");
+    if (timer) write(process.stderr, ERASE_ROW);
     clearTimeout(timer);
     timer = undefined;
   };
@@ -88,7 +89,7 @@ export function flush(): void {
   // A reader that has seen enough, such as `head`, must not end the run: the chat file is still being written.
   if (!guarded) process.stdout.on("error", onOutputError);
   guarded = true;
-  process.stdout.write(pending);
+  write(process.stdout, pending);
   pending = "";
 }
 
@@ -105,11 +106,6 @@ function onOutputError(error: Error): void {
 /** From the current folder, if it lies there. */
 export function shownPath(path: string): string {
   return isInside(process.cwd(), path) ? relative(".", path) : path;
-}
-
-/** An East Asian character takes two. */
-export function cellsOf(text = ""): number {
-  return text.replace(/[\u2e80-\u9fff\uac00-\ud7a3\uff00-\uff60]/g, "..").length;
 }
 
 /** Columns that line up. The last one is not padded. */
