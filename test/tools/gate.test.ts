@@ -126,6 +126,73 @@ describe.runIf(hasSandbox && process.platform === "linux")("a read: rule that de
     for (const line of ["README:tracked", "a.csv:installed", "b.txt:harmless"]) expect(shown).toContain(line);
     expect(project.host("git show --name-only --format=%s")).toBe("Two\n\na.md\naway\nindex.js\nlinked\n");
   });
+
+  test.for([
+    ["~/private", "private/in"],
+    ["~/data/**/*.csv", "data/in"],
+  ])("holds for %s in a folder that the line may write to", async ([glob, folder]) => {
+    const settings = { preset: "autopilot", rules: { deny: [`read:${glob}`] } };
+    const files = { "go.sh": `cat ~/${folder}/1.csv` };
+    const project = await repository([run(`touch ~/${folder}/new; sh go.sh`)], { ...settings, files });
+    const names = Array.from({ length: 300 }, (_, at) => `${folder}/${at}.csv`);
+    writeFiles(project.home, Object.fromEntries(names.map((name) => [name, SECRET])));
+    expect((await project.go())[0]).toContain("Exit code 1");
+    expect(project.sent()).not.toContain(SECRET);
+  });
+
+  test.for([
+    ["echo new > web/dist/a.js", "dist"],
+    ["cd web && cat ./dist/a.js", "dist"],
+    ["rm -r $PWD/web/dist", "dist"],
+    ["cat 'web/a b.csv'", "*.csv"],
+    ["cat other/dist/a.js", undefined],
+  ])("is named when it fails a script, and nothing is lost: %s", async ([script, glob]) => {
+    const rules = { deny: ["read:dist", "read:*.csv"] };
+    const project = await repository([run("sh go.sh")], { rules, files: { "go.sh": script, "web/a": "" } });
+    writeFiles(project.root, { "web/dist/a.js": SECRET, "web/a b.csv": SECRET });
+    const [result] = await project.go();
+    expect(/rule deny read:(\S+)\. /.exec(result)?.[1]).toBe(glob);
+    expect(result).not.toContain("leave_sandbox");
+    expect(project.read("web/dist/a.js")).toBe(SECRET);
+  });
+});
+
+describe.runIf(hasSandbox && process.platform === "linux").for([
+  { type: "csv", cause: "rule deny read:*.csv" },
+  { type: "key", cause: "sensitive files" },
+])("many hidden .$type files", ({ type, cause }) => {
+  async function runAmong(count: number, name: (at: number) => string, script: string, files = {}) {
+    const rules = { deny: ["read:*.csv"] };
+    const project = await repository([run("sh go.sh")], { rules, files: { "go.sh": script, ...files } });
+    const names = Array.from({ length: count }, (_, at) => `${name(at)}.${type}`);
+    writeFiles(project.root, Object.fromEntries(names.map((name) => [name, SECRET])));
+    const [result] = await project.go();
+    expect(project.sent()).not.toContain(SECRET);
+    return { result, project };
+  }
+
+  test("leave the sources beside them writable, up to 200", async () => {
+    const script = "sed -i s/old/new/ src/a.js; cat src/*";
+    const { project } = await runAmong(150, (at) => `src/${at}`, script, { "src/a.js": "old" });
+    expect(project.read("src/a.js")).toBe("new");
+  });
+
+  test("take one mount in a tree of their own, and git goes on", async () => {
+    const script =
+      "grep -r . data; touch new; git stash -uq && git stash pop -q && git add -A; touch data/new";
+    const files = { "data/7/README": "tracked" };
+    const { result, project } = await runAmong(3100, (at) => `data/${at % 310}/${at}`, script, files);
+    expect(result).toContain("data/7/README:tracked");
+    expect(result).toContain(cause);
+    expect(project.host("git diff --cached --name-only")).toBe("away\nnew\n");
+  });
+
+  test("refuse the command when they are scattered", async () => {
+    const { result, project } = await runAmong(1600, String, "touch ran");
+    expect(result).toContain("was not run");
+    expect(result).toContain(cause);
+    expect(existsSync(join(project.root, "ran"))).toBe(false);
+  });
 });
 
 // Otherwise a fault that breaks the sandbox would only skip its tests.

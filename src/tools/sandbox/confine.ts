@@ -5,7 +5,7 @@ import { configFolder, dataFolder } from "../../storage/folders.ts";
 import type { Workspace } from "../workspace.ts";
 import { findBackend } from "./backend.ts";
 import { failureNotes, type Outcome } from "./failure-notes.ts";
-import { ensureFolder, resolved } from "./files.ts";
+import { attempt, ensureFolder, resolved } from "./files.ts";
 import { excludesVariables, userExcludes } from "./git-excludes.ts";
 import { traceGit } from "./git-trace.ts";
 import { arrange, type Layout } from "./layout.ts";
@@ -102,15 +102,16 @@ export async function confine(
   const online = reach === "network";
   const loopback = online ? undefined : await joinLoopback(backend, roots, request.background === true);
   const network = online ? "host" : loopback ? "shared" : "none";
-  const layout: Layout = { ...arrange(plan.rules), home, tempFolder, cwd, network };
+  const trace = env.GIT_TRACE2 === undefined ? attempt(traceGit) : undefined;
+  const rules = trace ? [...plan.rules, trace.rule] : plan.rules;
+  const layout: Layout = { ...arrange(rules), home, tempFolder, cwd, network };
   const temp = tmpdirFor(tempFolder);
-  const trace = traceGit(tempFolder);
   return {
     launch: {
       prefix: (loopback?.backend ?? backend)(layout),
       env: {
         ...(!online && NO_RETRIES),
-        ...trace.variables,
+        ...trace?.variables,
         ...env,
         ...(plan.excludes && excludesVariables(env, plan.excludes)),
         ...(process.platform === "darwin" && seatbeltVariables(layout, temp.path)),
@@ -124,11 +125,11 @@ export async function confine(
     },
     listings,
     startMonitor: () => startMonitor({ listings, baseline, hidden, findHidden: hiddenIn }),
-    explain: (outcome) => failureNotes(command, layout, outcome, trace.errors()),
+    explain: (outcome) => failureNotes(command, layout, outcome, trace?.stoppedHalfWay()),
     release(): void {
       loopback?.release();
       temp.release();
-      trace.release();
+      trace?.release();
     },
   };
 }

@@ -1,19 +1,24 @@
 import { dirname, join, sep } from "node:path";
 import { isInside, isInsideAny } from "../../common/paths.ts";
 import { basesOf, matchesPath, reachesInto } from "../../policy/path-rules.ts";
-import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { entriesOf, resolved } from "./files.ts";
-import { gitIndex } from "./git-index.ts";
+import { trackedIn } from "./git-index.ts";
 import type { Rule } from "./layout.ts";
 import { isInstalled, type Project } from "./protected-paths.ts";
 import { type Listing, survey } from "./survey.ts";
 
 /** For each rule that leads out of the workspace. */
 const FOLDERS_OUTSIDE = 1000;
-const MANY_FILES = 50;
 
-const matchesCache = new WeakMap<Listing, { readonly key: string; readonly paths: readonly string[] }>();
+interface Match {
+  readonly named: string;
+  readonly glob: string;
+  /** Undefined for a link, whose target may change while its folder does not. */
+  readonly rule?: Rule;
+}
+
+const matchesCache = new WeakMap<Listing, { readonly key: string; readonly matches: readonly Match[] }>();
 
 /**
  * Hides what the globs of the user's `read:` denials match. Not what git tracks, which it would take for changed
@@ -25,9 +30,6 @@ export async function deniedRules(
   project: Project,
 ): Promise<Rule[]> {
   const { roots } = project;
-  const matches = (path: string): boolean => globs.some((glob) => matchesPath(glob, path, project));
-  const reaches = (folder: string): boolean => globs.some((glob) => reachesInto(glob, folder, project));
-  const holdsRoot = (path: string): boolean => roots.some((root) => isInside(path, root));
   const bases = globs
     .flatMap((glob) => basesOf(glob, project))
     .filter((base) => !isInsideAny(roots, resolved(base)));
@@ -35,54 +37,55 @@ export async function deniedRules(
     // The separator makes it follow a link.
     bases.map((base) => survey(join(base, sep), { budget: FOLDERS_OUTSIDE, enters: () => true })),
   );
-  const own = [...roots, ...roots.flatMap((root) => checkoutOf(root) ?? [])];
   const key = [...globs, ...roots].join("\0");
   const rules: Rule[] = [];
   const covered = new Set<string>();
+  const tracked = new Map<string, ReadonlySet<string>>();
 
-  async function isTracked(path: string): Promise<boolean> {
-    const checkout = isInsideAny(own, path) ? checkoutOf(dirname(path)) : undefined;
-    return checkout !== undefined && (await gitIndex(checkout, roots).paths()).has(path);
+  function matchOf(named: string): Match[] {
+    const glob = globs.find((glob) => matchesPath(glob, named, project));
+    if (glob === undefined || isInstalled(named, roots)) return [];
+    const match = { named, glob };
+    return [statsAt(named)?.isSymbolicLink() ? match : { ...match, rule: ruleFor(match, roots) }];
   }
 
-  async function hide(named: string): Promise<void> {
-    const path = resolved(named);
-    const stats = statsAt(path);
-    const kind = stats?.isDirectory() ? "hideFolder" : stats?.isFile() && "hideFile";
-    if (!kind || isInstalled(named, roots) || holdsRoot(path) || (await isTracked(path))) return;
-    rules.push({ kind, path });
-    covered.add(named);
-  }
-
-  /** Each file takes a mount, so a folder of many is hidden as a whole, if all else in it is a tracked file. */
-  async function hideIn(folder: string, paths: readonly string[]): Promise<void> {
-    const first = rules.length;
-    for (const path of paths) await hide(path);
-    if (rules.length - first < MANY_FILES || holdsRoot(folder)) return;
-    const rest = (entriesOf(folder) ?? []).filter(({ name }) => !covered.has(join(folder, name)));
-    if (rest.length >= MANY_FILES) return;
-    for (const entry of rest) if (!entry.isFile() || !(await isTracked(join(folder, entry.name)))) return;
-    rules.push({ kind: "hideFolder", path: folder });
-    for (const { name } of rest) rules.push({ kind: "show", path: join(folder, name) });
-  }
-
-  function matchesIn(listing: Listing): readonly string[] {
+  function matchesIn(listing: Listing): readonly Match[] {
     const known = matchesCache.get(listing);
-    if (known?.key === key) return known.paths;
-    const entries = reaches(listing.path) ? (entriesOf(listing.path) ?? []) : [];
-    const paths = entries
-      .flatMap(({ name }) => (name === ".git" ? [] : join(listing.path, name)))
-      .filter(matches);
-    matchesCache.set(listing, { key, paths });
-    return paths;
+    if (known?.key === key) return known.matches;
+    const reached = globs.some((glob) => reachesInto(glob, listing.path, project));
+    const entries = (reached && entriesOf(listing.path)) || [];
+    const matches = entries.flatMap(({ name }) => (name === ".git" ? [] : matchOf(join(listing.path, name))));
+    matchesCache.set(listing, { key, matches });
+    return matches;
   }
 
-  for (const base of bases.filter(matches)) await hide(base);
+  async function hide(matches: readonly Match[]): Promise<void> {
+    for (const match of matches) {
+      const rule = match.rule ?? ruleFor(match, roots);
+      if (!rule) continue;
+      const folder = dirname(rule.path);
+      if (!tracked.has(folder)) tracked.set(folder, await trackedIn(folder, roots));
+      if (tracked.get(folder)?.has(rule.path)) continue;
+      rules.push(rule);
+      if (rule.kind === "hideFolder") covered.add(match.named);
+    }
+  }
+
+  await hide(bases.flatMap(matchOf));
   // A folder comes before those in it.
   for (const listing of [...inRoots, ...outside.flat()]) {
     const { path } = listing;
     if (covered.has(path) || covered.has(dirname(path)) || isInstalled(path, roots)) covered.add(path);
-    else await hideIn(path, matchesIn(listing));
+    else await hide(matchesIn(listing));
   }
   return rules;
+}
+
+function ruleFor({ named, glob }: Match, roots: readonly string[]): Rule | undefined {
+  const path = resolved(named);
+  const stats = statsAt(path);
+  const cause = `the user's rule deny read:${glob}`;
+  if (stats?.isFile()) return { kind: "hideFile", path, cause };
+  if (!stats?.isDirectory() || roots.some((root) => isInside(path, root))) return undefined;
+  return { kind: "hideFolder", path, cause };
 }

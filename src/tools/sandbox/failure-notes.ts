@@ -25,9 +25,11 @@ const UNAUTHORIZED =
   /\b(E401|E403|ENEEDAUTH|401 Unauthorized)\b|Permission denied \(publickey|could not read Username/;
 const UNSET = /environment variable|\benv(ironment)?\b.*\b(missing|not set|required|undefined)/i;
 const BRANCH_DELETED_ANYWAY = /could not write config file.*\n.*\nDeleted branch /;
-const GIT_HALF_DONE =
+export const GIT_HALF_DONE =
   /(error|warning|fatal): (unable to (unlink|create file|write file|rmdir)|cannot create directory|failed to remove) .*: (Read-only file|Device or resource busy|Operation not permitted)/;
 const CONFIG_NOT_WRITTEN = /could not (write|lock) config file \S*\.git\//;
+const AROUND_PATH = /[\s'"`‘’():,]+/;
+const MOST_DEPTH = 40;
 const LOOPBACK = /\b(localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1?\]/;
 
 /** Says what the sandbox has to do with a command's failure, and which argument gets past it. */
@@ -35,12 +37,12 @@ export function failureNotes(
   command: string,
   layout: Layout,
   { output, state }: Outcome,
-  gitErrors = "",
+  gitStoppedHalfWay = false,
 ): string[] {
   if (state === "exited" && BRANCH_DELETED_ANYWAY.test(output))
     return ["Sandbox: The branch is deleted. Git's config is read-only, which does no harm here."];
   // Git may exit with 0 all the same.
-  if (GIT_HALF_DONE.test(output) || GIT_HALF_DONE.test(gitErrors))
+  if (gitStoppedHalfWay || GIT_HALF_DONE.test(output))
     return [
       `Sandbox: Git could not write some files, so it may have stopped half way. Check git status and git stash list before you go on, tell the user if edits are missing, and do not commit what it left behind. To finish or undo it, ${LEAVE}.`,
     ];
@@ -49,14 +51,16 @@ export function failureNotes(
     return [`Sandbox: Git's config is read-only, so a setting was not made. If it is needed, ${LEAVE}.`];
   // A pipe or a list hides the exit code of all but its last part.
   if (state === "exited" && !/[|;\n]/.test(command)) return [];
+  const cause = causeNote(layout, output);
+  const readOnly = !cause && READ_ONLY.test(output);
   const notes = [
     /^(bwrap|sandbox-exec|nsenter): /.test(output) &&
       `The sandbox could not start. To run without it, ${LEAVE}.`,
-    hiddenNote(layout, output, state),
+    cause ?? hiddenNote(layout, output, state),
     tempNote(layout, output),
-    READ_ONLY.test(output) &&
+    readOnly &&
       `Only the workspace, $TMPDIR and package caches are writable. Git's config and hooks, editor and agent settings, this chat and secrets are read-only, and their folders cannot be moved. If this must write there, ${LEAVE}.`,
-    READ_ONLY.test(output) && outerProjectNote(layout),
+    readOnly && outerProjectNote(layout),
     (SERVICE.test(output) || UNAUTHORIZED.test(output)) &&
       `The user's credentials and services (Docker, SSH agent, sudo) are out of reach. If this needs them, ${LEAVE}.`,
     networkNote(command, layout, output, state),
@@ -72,18 +76,39 @@ function outerProjectNote(layout: Layout): string | undefined {
 }
 
 function tempNote({ tempFolder }: Layout, output: string): string | undefined {
-  const complaints = output.split("\n").filter((line) => MISSING.test(line));
-  const paths = complaints.join("\n").match(/(?<![\w./])\/tmp\/[\w./-]+/g) ?? [];
+  const paths = linesWith(output, MISSING).match(/(?<![\w./])\/tmp\/[\w./-]+/g) ?? [];
   const missed = process.platform === "linux" ? paths.slice(0, 20).find(statsAt) : undefined;
   return missed && `Here /tmp is the chat's own folder, ${tempFolder}. For the user's ${missed}, ${LEAVE}.`;
 }
 
-function hiddenNote({ rules }: Layout, output: string, state: Outcome["state"]): string | undefined {
-  const complaints = output
+function linesWith(output: string, ...signs: readonly RegExp[]): string {
+  return output
     .split("\n")
-    .filter((line) => DENIED.test(line) || MISSING.test(line))
+    .filter((line) => signs.some((sign) => sign.test(line)))
     .join("\n");
-  const hidden = rules.find(({ kind, path }) => {
+}
+
+/** It does not point to leave_sandbox, which under `full` would get past the user's rule unasked. */
+function causeNote({ rules }: Layout, output: string): string | undefined {
+  // A script may have changed folders, so a relative path counts wherever it fits.
+  const routes = new Set(
+    linesWith(output, DENIED, MISSING, READ_ONLY)
+      .split(AROUND_PATH)
+      .map((word) => word.replace(/^(\.*\/)+/, "").split("/", MOST_DEPTH))
+      .flatMap((names) => names.map((_, at) => names.slice(0, at + 1).join("/"))),
+  );
+  const isNamed = (path: string): boolean =>
+    path.split(/[/ ]/).some((_, at, names) => at > 0 && routes.has(names.slice(at).join("/")));
+  const rule = rules.find(({ path, cause }) => cause && isNamed(path));
+  if (!rule) return undefined;
+  const effect = rule.kind === "hideFolder" ? "looks empty and cannot be written" : "cannot be opened";
+  return `${rule.path} ${effect} here, because of ${rule.cause}. What it holds is intact. Do not work around this. Tell the user, who can run the command themselves or move a deny rule to ask.`;
+}
+
+function hiddenNote({ rules }: Layout, output: string, state: Outcome["state"]): string | undefined {
+  const complaints = linesWith(output, DENIED, MISSING);
+  const hidden = rules.find(({ kind, path, cause }) => {
+    if (cause) return false;
     if (kind === "hideFolder") return complaints.includes(path);
     if (kind !== "hideFile") return false;
     return (

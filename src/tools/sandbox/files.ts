@@ -42,13 +42,14 @@ export function smallFile(path: string): Buffer | undefined {
   return stat?.isFile() && stat.size < SMALL_BYTES ? attempt(() => readFileSync(path)) : undefined;
 }
 
-/** A file with this content, kept where no command can swap it for a link to something else. */
+/** Where no command can swap a file for a link to something else. What lies there lapses in time. */
+export function storeFolder(): string {
+  return join(resolved(dataFolder()), "sandbox");
+}
+
+/** A file with this content. */
 export function standIn(content: string | Buffer, executable = false): string {
-  const path = join(
-    resolved(dataFolder()),
-    "sandbox",
-    sha256(content).slice(0, 32) + (executable ? "x" : ""),
-  );
+  const path = join(storeFolder(), sha256(content).slice(0, 32) + (executable ? "x" : ""));
   if (existsSync(path)) return path;
   writePrivateFile(path, content);
   if (executable) chmodSync(path, 0o700);

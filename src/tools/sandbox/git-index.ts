@@ -1,5 +1,6 @@
 import { dirname, join, sep } from "node:path";
-import type { GitIndex } from "../../storage/checkout.ts";
+import { isInsideAny } from "../../common/paths.ts";
+import { checkoutOf, type GitIndex } from "../../storage/checkout.ts";
 import { stampOf } from "../../storage/checkpoints/versions.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { git } from "./git.ts";
@@ -17,6 +18,13 @@ export function gitIndex(checkout: string, roots: readonly string[]): GitIndex {
   const index = { stamp, paths: () => (paths ??= trackedPaths(checkout, roots)) };
   indexes.set(checkout, index);
   return index;
+}
+
+/** What is tracked in the checkout that holds `folder`. Nothing, if that is not the project's. */
+export async function trackedIn(folder: string, roots: readonly string[]): Promise<ReadonlySet<string>> {
+  const checkout = checkoutOf(folder);
+  const own = roots.map((root) => checkoutOf(root) ?? root);
+  return checkout !== undefined && isInsideAny(own, checkout) ? gitIndex(checkout, roots).paths() : new Set();
 }
 
 async function trackedPaths(checkout: string, roots: readonly string[]): Promise<Set<string>> {

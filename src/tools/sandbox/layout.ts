@@ -4,7 +4,12 @@ import { foldersAbove } from "../../common/paths.ts";
  * What a command may do with a real path and all that is under it. The rest of the disk is read-only. A `standIn`
  * is a file to be seen in its place, where the system can do that.
  */
-export type Rule =
+export type Rule = Access & {
+  /** Why it is hidden, for the model, unless it is simply a secret. */
+  readonly cause?: string;
+};
+
+type Access =
   | { readonly kind: "write"; readonly path: string }
   /** Read-only inside a writable folder. */
   | { readonly kind: "protect"; readonly path: string; readonly standIn?: string }

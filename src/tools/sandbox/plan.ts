@@ -11,6 +11,7 @@ import type { Workspace } from "../workspace.ts";
 import { resolved } from "./files.ts";
 import { excludesFile } from "./git-excludes.ts";
 import type { Rule } from "./layout.ts";
+import { withFewMounts } from "./many-hidden.ts";
 import { isLifted, opened } from "./openings.ts";
 import { cacheRules, registryRules } from "./packages.ts";
 import { trustedPath } from "./programs.ts";
@@ -86,19 +87,9 @@ export async function planRules(input: PlanInput): Promise<Plan> {
     deniedReads.length > 0
       ? await (await import("./denied.ts")).deniedRules(deniedReads, listings, input)
       : [];
-  const checkouts = checkoutsOf(roots);
-  // An empty folder too would stop `git stash -u`, which removes it.
-  const unseen = [
-    ...[...hidden.inCheckouts, ...denied].flatMap(({ kind, path }) => (kind === "show" ? [] : path)),
-    ...hidden.folders,
-    ...running.flatMap((chat) => [chat, lockPath(chat)]),
-  ].filter((path) => isInsideAny(checkouts, path));
-  const [excludes, chats] = await Promise.all([
-    excludesFile(unseen, workspace, input.programs),
-    chatStandIns(running, input, roots),
-  ]);
   const standIns = hidden.elsewhere.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
-  const writable = opened(openings, "write");
+  const deniedPaths = denied.map(({ path }) => path);
+  const writable = opened(openings, "write").filter((path) => !isInsideAny(deniedPaths, path));
   const revealedToRead = opened(openings, "sensitive").filter((path) => !isInsideAny(writable, path));
   // An opened folder may hold what runs outside the sandbox: start-up files, and the sandbox's own programs.
   const startUp =
@@ -122,21 +113,39 @@ export async function planRules(input: PlanInput): Promise<Plan> {
     (path) =>
       !isInsideAny(roots, path) && (isInSystemTemp(path) || isInsideAny([resolved(configFolder())], path)),
   );
+  const opening = [
+    ...(workspace.scratch?.shown ?? []).map((path): Rule => ({ kind: "show", path })),
+    ...rulesFor("show", [...opened(openings, "read"), ripgrepPath()].filter(isInSystemTemp)),
+    ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
+    ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
+  ];
+  const shown = [assets, ...skills, ...revealedToRead];
+  // The last may show a tracked file in a folder that the others hide.
+  const concealing = await withFewMounts(
+    [...hidden.elsewhere, ...denied, ...hidden.inCheckouts],
+    [...opening.map(({ path }) => path), ...shown],
+    roots,
+  );
+  const checkouts = checkoutsOf(roots);
+  // An empty folder too would stop `git stash -u`, which removes it.
+  const unseen = [
+    ...concealing.flatMap(({ kind, path }) => (kind === "show" ? [] : path)),
+    ...hidden.folders,
+    ...running.flatMap((chat) => [chat, lockPath(chat)]),
+  ].filter((path) => isInsideAny(checkouts, path));
+  const [excludes, chats] = await Promise.all([
+    excludesFile(unseen, workspace, input.programs),
+    chatStandIns(running, input, roots),
+  ]);
   return {
     excludes,
     rules: [
-      ...(workspace.scratch?.shown ?? []).map((path): Rule => ({ kind: "show", path })),
-      ...rulesFor("show", [...opened(openings, "read"), ripgrepPath()].filter(isInSystemTemp)),
-      ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
-      ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
+      ...opening,
       ...chats,
       ...rulesFor("protect", readOnly),
       ...rulesFor("hideFolder", [...hidden.folders, ...(workspace.scratch?.hidden ?? [])]),
-      ...hidden.elsewhere,
-      ...denied,
-      // After those, which may show a tracked file.
-      ...hidden.inCheckouts,
-      ...rulesFor("show", [assets, ...skills, excludes, ...standIns, ...revealedToRead]),
+      ...concealing,
+      ...rulesFor("show", [...shown, excludes, ...standIns]),
     ],
   };
 }

@@ -2,7 +2,7 @@ import { dirname, join, sep } from "node:path";
 import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { smallFile, standIn } from "./files.ts";
-import { gitIndex } from "./git-index.ts";
+import { trackedIn } from "./git-index.ts";
 import type { Rule } from "./layout.ts";
 import { gitFolderOf } from "./repositories.ts";
 import { stagedContents } from "./staged-contents.ts";
@@ -17,7 +17,7 @@ export async function hideFromGit(
   folders: readonly string[],
   roots: readonly string[],
 ): Promise<Rule[]> {
-  const inFolders = (await Promise.all(folders.map((folder) => trackedIn(folder, roots)))).flat();
+  const inFolders = (await Promise.all(folders.map((folder) => trackedFilesIn(folder, roots)))).flat();
   const checkouts = new Map<string | undefined, string[]>();
   for (const file of new Set([...files, ...inFolders])) {
     const checkout = checkoutOf(dirname(file));
@@ -33,10 +33,9 @@ export async function hideFromGit(
   return [...rules, ...unedited.map((path): Rule => ({ kind: "show", path }))];
 }
 
-async function trackedIn(folder: string, roots: readonly string[]): Promise<string[]> {
-  const checkout = checkoutOf(dirname(folder));
-  const tracked = checkout === undefined ? undefined : await gitIndex(checkout, roots).paths();
-  if (!tracked?.has(folder)) return [];
+async function trackedFilesIn(folder: string, roots: readonly string[]): Promise<string[]> {
+  const tracked = await trackedIn(dirname(folder), roots);
+  if (!tracked.has(folder)) return [];
   return [...tracked].filter((path) => path.startsWith(folder + sep) && !statsAt(path)?.isDirectory());
 }
 

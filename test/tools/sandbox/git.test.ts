@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { writeFiles } from "../../support/scratch.ts";
 import { eventually, hasSandbox, project } from "../command/harness.ts";
 
@@ -212,5 +212,26 @@ test.skipIf(!hasSandbox).for([
   host("git init -q && git add -A && git commit -qm First && git checkout -qb next");
   host(`${change} && git add -A && git commit -qm Next && git checkout -q main`);
   expect((await run("sh go.sh")).text.includes("stopped half way")).toBe(isHalfDone);
-  expect((await run('ls -A "$TMPDIR"')).text).not.toContain("trace");
+  expect(host("find ~ -name '*trace*'")).toBe("");
+});
+
+describe.skipIf(!hasSandbox)("git's log", () => {
+  test("shows no command what git was given", async () => {
+    const { run } = project({ "go.sh": "git config x.y https://me:hunter2@host.invalid" });
+    const { text } = await run('sh go.sh; grep -rs me: "$TMPDIR" "$GIT_TRACE2"');
+    expect(text).not.toContain("hunter2");
+  });
+
+  test("is emptied while a command runs, and what it said is not forgotten", async () => {
+    const { run, host } = project({ ".vscode/a.json": "1" });
+    host("git init -q && git add -A && git commit -qm First && echo 2 > .vscode/a.json");
+    const { text } = await run('git checkout . 2> /dev/null; while [ -s "$GIT_TRACE2" ]; do sleep 0.1; done');
+    expect(text).toMatch(/Exit code 0.*stopped half way/s);
+  });
+
+  test("gives way to the user's own", async () => {
+    const { run } = project();
+    vi.stubEnv("GIT_TRACE2", "1");
+    expect((await run("git version")).text).toMatch(/^\d\d:\d\d.* start git version$/m);
+  });
 });
