@@ -1,6 +1,5 @@
-import { constants, copyFileSync, existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { sha256 } from "../../common/hash.ts";
 import { isInside } from "../../common/paths.ts";
 import { looseMatcher } from "../../policy/command-pattern.ts";
 import { listed } from "../../policy/strings.ts";
@@ -10,7 +9,8 @@ import { writeAtomically } from "../../storage/held-files.ts";
 import { isLocked } from "../../storage/lock.ts";
 import { writePrivateFile } from "../../storage/private-files.ts";
 import { statsAt } from "../../storage/stats.ts";
-import { attempt, ensureFolder, resolved } from "./files.ts";
+import { type Copy, copyAtRest, copyOfRunning, isRewritten } from "./chat-copies.ts";
+import { attempt, resolved, storeFolder } from "./files.ts";
 import { isInstalled } from "./protected-paths.ts";
 import { type CommandLine, isFormatter } from "./running-chats.ts";
 import { type Listing, surveyRoots } from "./survey.ts";
@@ -35,23 +35,10 @@ interface Watched extends CommandLine {
   readonly confinedTo?: readonly Listing[];
 }
 
-interface Copy {
-  readonly chat: string;
-  readonly version: string;
-  read(): Buffer;
-  /** The part that stays when the chat is only continued. The default is all of it. */
-  readonly settled?: Buffer;
-  /** Some command's watch has dealt with its loss. */
-  isKept?: boolean;
-}
-
 /** Git holds what these replace. */
 const movesByGit = looseMatcher(["git checkout|switch|merge|pull|rebase|cherry-pick|revert|stash|mv"]);
 /** The nearest to each root, which may be a whole disk. */
 const MOST_FOLDERS = 20_000;
-const CALL_END = "</cmd:tool_call>";
-
-const latestCopies = new Map<string, Copy>();
 
 export async function watchChats(watched: Watched): Promise<ChatWatch> {
   const { roots, background, confinedTo } = watched;
@@ -76,9 +63,9 @@ export async function watchChats(watched: Watched): Promise<ChatWatch> {
 }
 
 function copiesIn(listings: readonly Listing[], withRunning: boolean): Copy[] {
-  const data = resolved(dataFolder());
+  const [data, store] = [resolved(dataFolder()), storeFolder()];
   const copy = (chat: string): Copy | undefined =>
-    attempt(() => copyAtRest(chat) ?? (withRunning ? copyOfRunning(chat) : undefined));
+    attempt(() => copyAtRest(chat, store) ?? (withRunning ? copyOfRunning(chat) : undefined));
   return listings.flatMap(({ path, chats }) =>
     chats.length === 0 || isInside(data, path) ? [] : chats.flatMap((chat) => copy(chat) ?? []),
   );
@@ -132,43 +119,7 @@ function noteOn(copies: readonly Copy[], what: string): string[] {
 
 /** A formatter changes spaces, punctuation and the numbers of lists. A person changes words and operators. */
 function isOnlyReformatted({ chat, read }: Copy): boolean {
-  if (versionOf(chat) === undefined || resolved(chat) !== chat || isLocked(chat)) return false;
+  if (!statsAt(chat)?.isFile() || resolved(chat) !== chat || isLocked(chat)) return false;
   const words = (bytes: Buffer): string => `${bytes}`.replace(/\d{1,9}[.)] |[^\p{L}\p{N}<=!&]/gu, "");
   return words(readFileSync(chat)) === words(read());
-}
-
-/** Each version is copied once, and its copy lapses with the sandbox's other files. */
-function copyAtRest(chat: string): Copy | undefined {
-  const version = versionOf(chat);
-  const folder = join(dataFolder(), "sandbox");
-  const path = join(folder, sha256(chat + version).slice(0, 32));
-  const latest = latestCopies.get(chat);
-  if (latest && latest.version === version && existsSync(path)) return latest;
-  if (!version || isLocked(chat)) return undefined;
-  const copy = { chat, version, read: () => readFileSync(path) };
-  ensureFolder(folder);
-  attempt(() => copyFileSync(chat, path, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE));
-  latestCopies.set(chat, copy);
-  return copy;
-}
-
-/** It differs at each command, so it stays in memory. Below its last call lie the queue and what a person types. */
-function copyOfRunning(chat: string): Copy | undefined {
-  const version = versionOf(chat);
-  if (!version) return undefined;
-  const bytes = readFileSync(chat);
-  return { chat, version, read: () => bytes, settled: bytes.subarray(0, bytes.lastIndexOf(CALL_END) + 1) };
-}
-
-/** A chat that has only been continued has lost nothing. */
-function isRewritten({ chat, version, read, settled }: Copy): boolean {
-  const now = versionOf(chat);
-  if (now === version) return false;
-  const old = settled ?? read();
-  return !now || !readFileSync(chat).subarray(0, old.length).equals(old);
-}
-
-function versionOf(chat: string): string | undefined {
-  const stats = statsAt(chat);
-  return stats?.isFile() ? `${stats.size} ${stats.ctimeMs}` : undefined;
 }

@@ -145,6 +145,31 @@ describe.for(MODES.filter(({ skip }) => !skip))("another chat in the workspace, 
   });
 });
 
+describe.skipIf(process.platform === "win32")("the copies of a chat", () => {
+  test.for([
+    ["continued", "echo More >> old.chat.md", 1],
+    ["edited", "sed -i.bak s/port/pport/ old.chat.md", 4],
+  ])("do not pile up while it is %s", async ([, change, count]) => {
+    const { run, host } = project({ "old.chat.md": CHAT });
+    for (let round = 0; round < 7; round++) {
+      host(change);
+      await run("touch a");
+    }
+    expect(host(`grep -rl oldName ${dataFolder()}`).trim().split("\n")).toHaveLength(count);
+  });
+
+  test("serve a command that outlasts a later one", async () => {
+    const { run, host, root } = project({ "old.chat.md": CHAT });
+    const chat = join(root, "old.chat.md");
+    const slow = run("touch began; until [ -e go ]; do sleep 0.02; done; rm *.md");
+    await eventually(() => existsSync(join(root, "began"))).toBe(true);
+    host("echo More >> old.chat.md");
+    await run("touch a");
+    host("touch go");
+    expect(keptBy((await slow).text)).toEqual({ [chat]: `${CHAT}More\n` });
+  });
+});
+
 describe("a running chat outside the sandbox", () => {
   const CALLING = `${CHAT}# %% assistant\n<cmd:tool_call>\n</cmd:tool_call>\n# %% user\nA draft\n`;
 
