@@ -7,10 +7,15 @@ export function checkoutOf(folder: string): string | undefined {
   return [folder, ...foldersAbove(folder)].find((path) => statsAt(join(path, ".git")));
 }
 
-/** What git tracks in one checkout. */
+/** The files that git tracks in one checkout. */
+export interface Tracked {
+  /** Whether it is one of them, or a folder that holds one. */
+  has(path: string): boolean;
+  under(folder: string): string[];
+}
+
 export interface GitIndex {
   /** Differs whenever the answer may. */
   readonly stamp: string;
-  /** The paths of its files, and of the folders that hold them. */
-  paths(): Promise<ReadonlySet<string>>;
+  tracked(): Promise<Tracked>;
 }

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { takeCheckpoint } from "../../src/storage/checkpoints/scan.ts";
 import { changesBetween } from "../../src/storage/checkpoints/snapshot.ts";
 import { isFileChange } from "../../src/storage/checkpoints/versions.ts";
+import { gitIndex } from "../../src/tools/sandbox/git-index.ts";
 import { scratchFolder, scratchHome, writeFiles } from "../support/scratch.ts";
 import { git, opaque, reviewProject } from "./support.ts";
 
@@ -86,4 +87,37 @@ test.for([".", "nested"])("what git tracks in %s is covered though the rules mat
   git(folder, "rm", "-f", "--cached", "kept.log");
   await project.turn("Again", edit);
   expect(await changed()).toEqual([tracked[0], "late/a.log", tracked[2]]);
+});
+
+test.for([
+  ["a split index", "git update-index --split-index", "."],
+  ["a sparse index", "git sparse-checkout set --sparse-index app", "."],
+  ["a linked worktree", "git worktree add -q linked", "linked"],
+  ["a submodule", "git -c protocol.file.allow=always submodule add -q ./ sub", "sub"],
+])("an ignored file is covered once it is added to %s", async ([, setUp, top]) => {
+  const project = await reviewProject();
+  const names = ["app/a.log", "app/a.log-b.log", "app/a.log.d/in.log", "app/out/a.js"];
+  writeFiles(project.root, { ...empty("app/main.js", "far/b.js"), ".gitignore": "*.log\nout\n" });
+  git(project.root, "init");
+  git(project.root, "add", ".gitignore", "app", "far");
+  git(project.root, "commit", "-m", "First");
+  git(project.root, ...setUp.split(" ").slice(1));
+  const folder = join(project.root, top);
+  writeFiles(folder, empty(...names));
+  await sleep(30);
+  await project.turn("Wait", opaque("true"));
+  git(folder, "add", "-f", ...names.slice(1));
+  await project.turn("Edit", opaque(`cd ${top}; for f in ${names.join(" ")}; do echo x >> $f; done`));
+  expect((await project.changes()).map(({ path }) => relative(folder, path)).sort()).toEqual(names.slice(1));
+});
+
+test("a change of the index has only its checkout's top listed again", async () => {
+  scratchHome();
+  const root = scratchFolder({ ...empty("a/x.log", "a/x.js"), ".gitignore": "*.log" });
+  git(root, "init");
+  await sleep(30);
+  const since = await takeCheckpoint([root], { indexOf: gitIndex });
+  git(root, "add", ".");
+  const { snapshot } = await takeCheckpoint([root], { since, indexOf: gitIndex });
+  expect(snapshot[join(root, "a")]).toBe(since.snapshot[join(root, "a")]);
 });

@@ -128,7 +128,7 @@ describe.runIf(hasSandbox && process.platform === "linux")("a read: rule that de
   });
 
   test.for([
-    ["~/private", "private/in"],
+    ["~/private", "private/in/deep"],
     ["~/data/**/*.csv", "data/in"],
   ])("holds for %s in a folder that the line may write to", async ([glob, folder]) => {
     const settings = { preset: "autopilot", rules: { deny: [`read:${glob}`] } };

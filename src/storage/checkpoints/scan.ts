@@ -31,19 +31,25 @@ import {
 import { checkStamps, type StampCheck } from "./stamp-check.ts";
 import { jointStamp } from "./stamps.ts";
 import { strings } from "./strings.ts";
-import { isLarge, modeOf, saveVersion, skipped, stampOf, type Version } from "./versions.ts";
+import { isLarge, modeOf, saveVersion, skipped, stampOf } from "./versions.ts";
 
 const MOST_FILES = 300_000;
 const MOST_GB = 2;
 const BUSY_MS = 25;
 const CHAT_PARTS = /\.chat\.md(?:\.lock)?$|^cmdassets$/i;
 
+interface Checkout {
+  /** Its top, or the root if that lies below it. */
+  readonly start: string;
+  readonly index: GitIndex;
+  readonly indexChanged: boolean;
+}
+
 interface Visit {
   readonly path: string;
   readonly inherited?: Rules;
   readonly above?: Folder["above"];
-  /** Of the checkout that holds it. */
-  readonly index?: GitIndex;
+  readonly checkout?: Checkout;
   /** A rule above it has changed. */
   readonly rulesChanged?: boolean;
 }
@@ -117,19 +123,22 @@ async function findFolders(
     const inherited = rulesAbove(path);
     const above = rulesKey(inherited);
     const top = checkoutOf(path);
-    const index = top === undefined ? undefined : scan.indexOf(top);
-    return { path, inherited, above, index, rulesChanged: above !== scan.known[path]?.above };
+    const checkout = top === undefined ? undefined : checkoutAt(scan, path, top);
+    return { path, inherited, above, checkout, rulesChanged: above !== scan.known[path]?.above };
   });
   let [files, bytes] = [0, 0];
   for (const visit of visits) {
-    const folder = knownIfUnchanged(scan, visit) ?? (await listFolder(scan, visit));
+    const known = scan.known[visit.path];
+    const knownCheckout = known && checkoutIn(scan, visit, known.rules);
+    const mayHold = !knownCheckout?.indexChanged || (await tracksTheSame(knownCheckout, visit.path, known));
+    const folder = (mayHold && knownIfUnchanged(scan, visit)) || (await listFolder(scan, visit));
     if (!folder) continue;
     found.set(visit.path, folder);
     const inherited = rulesIn(visit.path, folder.rules, visit.inherited);
-    const rulesChanged = visit.rulesChanged || folder.rules !== scan.known[visit.path]?.rules;
-    const index = indexIn(scan, visit, folder.rules);
+    const rulesChanged = visit.rulesChanged || folder.rules !== known?.rules;
+    const checkout = folder === known ? knownCheckout : checkoutIn(scan, visit, folder.rules);
     for (const name of folder.subfolders)
-      visits.push({ path: join(visit.path, name), inherited, index, rulesChanged });
+      visits.push({ path: join(visit.path, name), inherited, checkout, rulesChanged });
     files += folder.names.length + 1;
     if ("toSave" in folder) for (const file of folder.toSave.values()) bytes += isLarge(file) ? 0 : file.size;
     if (files > MOST_FILES || bytes > MOST_GB * 2 ** 30)
@@ -151,21 +160,32 @@ async function saveFiles(
   return { ...kept, listing: putObject(JSON.stringify([...entries])) };
 }
 
+function checkoutAt(scan: Scan, start: string, top = start): Checkout | undefined {
+  const index = scan.indexOf(top);
+  return index && { start, index, indexChanged: index.stamp !== scan.known[start]?.index };
+}
+
 /** For the entries of a folder with these rules. */
-function indexIn(scan: Scan, { path, index }: Visit, rules: string): GitIndex | undefined {
-  return startsRepository(rules) ? scan.indexOf(path) : index;
+function checkoutIn(scan: Scan, { path, checkout }: Visit, rules: string): Checkout | undefined {
+  return startsRepository(rules) ? checkoutAt(scan, path) : checkout;
+}
+
+/** Every `git add` changes the index, and hardly any changes which ignored entries are tracked. */
+async function tracksTheSame({ start, index }: Checkout, path: string, known?: Folder): Promise<boolean> {
+  // This folder records the new stamp.
+  if (path === start) return false;
+  if (!known?.matched) return true;
+  const tracked = await index.tracked();
+  return known.matched.every(([name, wasTracked]) => tracked.has(path + sep + name) === wasTracked);
 }
 
 /** Adding, removing or renaming an entry moves its folder's change time, so this needs no listing. */
-function knownIfUnchanged(scan: Scan, visit: Visit): Folder | undefined {
-  const { path, rulesChanged } = visit;
-  const folder = scan.known[path];
+function knownIfUnchanged({ known, stamps }: Scan, { path, rulesChanged }: Visit): Folder | undefined {
+  const folder = known[path];
   if (!folder?.stamp || rulesChanged) return undefined;
-  if (folder.index && folder.index !== indexIn(scan, visit, folder.rules)?.stamp) return undefined;
   // Of all sources of rules, only `.git/info/exclude` can change without moving the stamp.
   if (startsRepository(folder.rules) && rulesText(path, folder.names) !== folder.rules) return undefined;
-  const holds =
-    scan.stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
+  const holds = stamps.holds(path, folder) && folder.subfolders.every((name) => mayList(path + sep + name));
   return holds ? folder : undefined;
 }
 
@@ -176,28 +196,27 @@ async function listFolder(scan: Scan, visit: Visit): Promise<ChangedFolder | und
   if (!own || !all) return undefined;
   const text = rulesText(path, all);
   const rules = rulesIn(path, text, inherited);
-  const old: Listing = unlessGone(() => readListing(scan.known[path])) ?? new Map();
+  const known = scan.known[path];
+  const old: Listing = unlessGone(() => readListing(known)) ?? new Map();
   const entries: Listing = new Map();
   const toSave = new Map<string, Stats>();
   const subfolders: string[] = [];
   const watched = new Map<string, Stats | undefined>();
-  const index = indexIn(scan, visit, text);
+  const checkout = checkoutIn(scan, visit, text);
+  // Most runs need not ask git.
+  const holds = checkout?.indexChanged === false && !visit.rulesChanged && text === known?.rules;
+  const answers = new Map(holds ? known?.matched : []);
+  const matched: [string, boolean][] = [];
   let followsRules = true;
-  let dependsOnIndex = false;
-  const isTracked = async (child: string, [before]: readonly [Version?, string?] = []): Promise<boolean> => {
-    dependsOnIndex = true;
-    // Most runs need not ask git.
-    const wasIgnored = before?.kind === "skipped" && before.why === "ignored";
-    if (!index || (wasIgnored && scan.known[path]?.index === index.stamp)) return false;
-    return (await index.paths()).has(child);
-  };
   for (const name of all) {
     const child = join(path, name);
     if (CHAT_PARTS.test(name) || scan.leftOut.has(child)) continue;
     const stats = statsAt(onDisk(child));
     const isFolder = stats?.isDirectory() === true;
     const before = old.get(name);
-    const ignored = name !== ".git" && isIgnored(rules, child, isFolder) && !(await isTracked(child, before));
+    const isMatched = name !== ".git" && isIgnored(rules, child, isFolder);
+    const ignored = isMatched && !(answers.get(name) ?? (await checkout?.index.tracked())?.has(child));
+    if (isMatched) matched.push([name, !ignored]);
     const staysCovered =
       ignored && scan.keepsCover && (before ? before[0].kind !== "skipped" : child in scan.known);
     // The next scan may drop that cover, so it must list this folder again.
@@ -220,7 +239,8 @@ async function listFolder(scan: Scan, visit: Visit): Promise<ChangedFolder | und
     subfolders,
     rules: text,
     above,
-    index: dependsOnIndex ? index?.stamp : undefined,
+    index: checkout?.start === path ? checkout.index.stamp : undefined,
+    matched: matched.length > 0 ? matched : undefined,
     entries,
     toSave,
   };

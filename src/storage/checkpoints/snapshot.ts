@@ -14,8 +14,10 @@ export interface Folder {
   readonly rules: string;
   /** Only of a root: the key of the rules that it inherits. */
   readonly above?: string;
-  /** Only if the rules ignore one of its entries: the stamp of the index that said whether git tracks it. */
+  /** Only of a root or the top of a checkout: the stamp of the index that `matched` holds for, here and below. */
   readonly index?: string;
+  /** The entries that the rules match, if any, and whether git tracks each. */
+  readonly matched?: readonly (readonly [name: string, isTracked: boolean])[];
   /** The hash of its `Listing`, which is read only when something has changed. */
   readonly listing: string;
 }

@@ -1,6 +1,7 @@
 import { dirname, join, sep } from "node:path";
 import { isInside, isInsideAny } from "../../common/paths.ts";
 import { basesOf, matchesPath, reachesInto } from "../../policy/path-rules.ts";
+import type { Tracked } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { entriesOf, resolved } from "./files.ts";
 import { trackedIn } from "./git-index.ts";
@@ -40,7 +41,7 @@ export async function deniedRules(
   const key = [...globs, ...roots].join("\0");
   const rules: Rule[] = [];
   const covered = new Set<string>();
-  const tracked = new Map<string, ReadonlySet<string>>();
+  const tracked = new Map<string, Tracked>();
 
   function matchOf(named: string): Match[] {
     const glob = globs.find((glob) => matchesPath(glob, named, project));

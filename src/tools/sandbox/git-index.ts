@@ -1,10 +1,12 @@
-import { dirname, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
-import { checkoutOf, type GitIndex } from "../../storage/checkout.ts";
+import { checkoutOf, type GitIndex, type Tracked } from "../../storage/checkout.ts";
 import { stampOf } from "../../storage/checkpoints/versions.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { git } from "./git.ts";
 import { gitFolderOf } from "./repositories.ts";
+
+const NOTHING: Tracked = { has: () => false, under: () => [] };
 
 const indexes = new Map<string, GitIndex>();
 
@@ -14,25 +16,44 @@ export function gitIndex(checkout: string, roots: readonly string[]): GitIndex {
   const stamp = stats ? stampOf(stats) : "none";
   const known = indexes.get(checkout);
   if (known?.stamp === stamp) return known;
-  let paths: Promise<ReadonlySet<string>> | undefined = stats ? undefined : Promise.resolve(new Set());
-  const index = { stamp, paths: () => (paths ??= trackedPaths(checkout, roots)) };
+  let tracked = stats ? undefined : Promise.resolve(NOTHING);
+  const index = { stamp, tracked: () => (tracked ??= listTracked(checkout, roots)) };
   indexes.set(checkout, index);
   return index;
 }
 
 /** What is tracked in the checkout that holds `folder`. Nothing, if that is not the project's. */
-export async function trackedIn(folder: string, roots: readonly string[]): Promise<ReadonlySet<string>> {
+export async function trackedIn(folder: string, roots: readonly string[]): Promise<Tracked> {
   const checkout = checkoutOf(folder);
   const own = roots.map((root) => checkoutOf(root) ?? root);
-  return checkout !== undefined && isInsideAny(own, checkout) ? gitIndex(checkout, roots).paths() : new Set();
+  return checkout !== undefined && isInsideAny(own, checkout) ? gitIndex(checkout, roots).tracked() : NOTHING;
 }
 
-async function trackedPaths(checkout: string, roots: readonly string[]): Promise<Set<string>> {
-  const names = `${await git(["-C", checkout, "ls-files", "-z"], roots, "")}`.replaceAll("/", sep);
+/** The names come almost sorted, so searching them costs far less than making a set of them. */
+async function listTracked(checkout: string, roots: readonly string[]): Promise<Tracked> {
+  const names = `${await git(["-C", checkout, "ls-files", "-z"], roots, "")}`.split("\0").slice(0, -1).sort();
   const top = join(checkout, sep);
-  const paths = new Set<string>();
-  for (const name of names.split("\0"))
-    for (let path = top + name; path.length > top.length && !paths.has(path); path = dirname(path))
-      paths.add(path);
-  return paths;
+  const nameOf = (path: string): string => path.slice(top.length).replaceAll(sep, "/");
+
+  function firstFrom(name: string): number {
+    let [low, high] = [0, names.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((names[middle] ?? "") < name) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  return {
+    has(path: string): boolean {
+      const name = nameOf(path);
+      return names[firstFrom(name)] === name || names[firstFrom(`${name}/`)]?.startsWith(`${name}/`) === true;
+    },
+    under(folder: string): string[] {
+      const name = nameOf(folder);
+      // "0" is the character after "/".
+      return names.slice(firstFrom(`${name}/`), firstFrom(`${name}0`)).map((file) => join(checkout, file));
+    },
+  };
 }

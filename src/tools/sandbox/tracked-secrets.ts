@@ -1,4 +1,4 @@
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { checkoutOf } from "../../storage/checkout.ts";
 import { statsAt } from "../../storage/stats.ts";
 import { smallFile, standIn } from "./files.ts";
@@ -35,8 +35,7 @@ export async function hideFromGit(
 
 async function trackedFilesIn(folder: string, roots: readonly string[]): Promise<string[]> {
   const tracked = await trackedIn(dirname(folder), roots);
-  if (!tracked.has(folder)) return [];
-  return [...tracked].filter((path) => path.startsWith(folder + sep) && !statsAt(path)?.isDirectory());
+  return tracked.under(folder).filter((path) => !statsAt(path)?.isDirectory());
 }
 
 function hidden(path: string): Rule {
