@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CLI, cliEnvironment, cliProject } from "../support/cli.ts";
 import { calls, hangs, pause, reply, says } from "../support/model-server.ts";
@@ -28,13 +29,16 @@ function inShell(project, line) {
       await vi.waitFor(() => expect(screen()).toMatch(ending), 10_000);
       if (keys.length > 0) tmux("send-keys", ...keys);
     },
-    paste(text) {
+    /** With `-p`, it is marked as a paste, as most terminals do. */
+    paste(text, ...flags) {
       tmux("set-buffer", text);
-      tmux("paste-buffer");
+      tmux("paste-buffer", ...flags);
     },
   };
 }
 
+/** By then, a line break that counted as Enter would have sent the message. */
+const ENTER_TAKEN_MS = 200;
 const write = (path) => calls("write_file", { path, content: "new" });
 const ASKS = (path) => new RegExp(`\\+\\+\\+ \\S*${path}[^→]*Allow\\? \\[N\\]$`);
 
@@ -109,6 +113,29 @@ test("a paste lands at the cursor, and Ctrl+Z and fg keep the line", async () =>
   await terminal.after(/suspended\n.*› fix 这个 bug now$/s, "s", "Enter");
   await terminal.after(/Done\.\s+›$/);
   expect(project.server.requests[0].body.messages.at(-1).content).toBe("fix 这个 bugs now");
+});
+
+test("neither a paste's last line break nor Alt+Enter sends, and Tab completes a command", async () => {
+  const project = await cliProject({ script: [says("Done.")] });
+  const terminal = inTerminal(project);
+  await terminal.after(/›$/, "/pre");
+  await terminal.after(/pre$/, "Tab");
+  await terminal.after(/› \/preset$/, "C-u");
+  terminal.paste("\tone\n", "-p");
+  await setTimeout(ENTER_TAKEN_MS);
+  await terminal.after(/one$/, "two", "M-Enter");
+  await setTimeout(ENTER_TAKEN_MS);
+  await terminal.after(/one\ntwo$/, "three", "Enter");
+  await terminal.after(/Done\.\s+›$/);
+  expect(project.server.requests.map(({ body }) => body.messages.at(-1).content)).toEqual([
+    "\tone\ntwo\nthree",
+  ]);
+});
+
+test("a wait for the model is counted on the last row, which the reply then takes", async () => {
+  const counted = () => terminal.after(/\nWaiting for the model, \d+ s$/);
+  const terminal = inTerminal(await cliProject({ script: [reply(pause(counted), says("Here."))] }), "Go");
+  await terminal.after(/chat\.md\nHere\.\s+›$/);
 });
 
 test("a terminal that closes during a run cancels it, and leaves no lock or process", async () => {

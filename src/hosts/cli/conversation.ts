@@ -84,16 +84,22 @@ const ACTIONS: Readonly<Record<string, Action>> = {
 /** Reads messages and slash commands until the person leaves. */
 export async function converse(talk: Conversation, opening: string): Promise<number> {
   const history: string[] = [];
+  const completions = (): string[] => slashCommands(talk.host);
   tell(strings.howToTalk, "dim");
   for (
     let input: string | undefined = opening;
     input !== undefined;
-    input = await readLine("› ", { history })
+    input = await readLine("› ", { history, completions })
   ) {
     if (slashCommandIn(input).name === "/exit") break;
     await respond(talk, input).catch((error) => tell(failureMessage(error), "warning"));
   }
   return EXIT.done;
+}
+
+function slashCommands(host: Host): string[] {
+  const skills = listSkills(host).skills.map(({ name }) => `/${name}`);
+  return [...Object.keys(ACTIONS), ...QUEUE_COMMANDS, "/exit", ...skills];
 }
 
 async function respond(talk: Conversation, input: string): Promise<void> {

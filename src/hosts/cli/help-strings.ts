@@ -38,6 +38,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage or settings, 130 cancelled.
 /SKILL [TEXT]    Send a message with that skill's instructions
 /exit            Leave (or Ctrl+D)
 
+Alt+Enter starts a new line, and Tab completes a command.
 What you type during a run joins the task, or waits in the queue if it is a separate one.
 /steer TEXT, /later TEXT     Decide that yourself; with a number, for a queued message
 /queue, /drop N, /move N TO, /edit N TEXT   List or change what waits`,
@@ -78,6 +79,7 @@ What you type during a run joins the task, or waits in the queue if it is a sepa
 /SKILL [TEXT]    发送消息，并附上该技能的指令
 /exit            退出（或按 Ctrl+D）
 
+Alt+Enter 换行，Tab 补全命令。
 运行期间输入的内容会并入当前任务；若是另一件事，则进入队列等待。
 /steer TEXT, /later TEXT     由你自己决定；给出编号则作用于队列中的消息
 /queue, /drop N, /move N TO, /edit N TEXT   列出或修改队列中的消息`,

@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline";
+import { type CompleterResult, createInterface } from "node:readline";
 import { PassThrough, Writable } from "node:stream";
 import { visible } from "../../../common/visible.ts";
 import { flush } from "./output.ts";
@@ -11,6 +11,8 @@ export interface Prompt {
   readonly secret?: boolean;
   /** Earlier answers, the latest first, for the arrow keys. */
   readonly history?: string[];
+  /** What Tab may make of a line that begins with a slash. */
+  readonly completions?: () => string[];
   /** Ignore what was typed before the question showed. */
   readonly fresh?: boolean;
   /** A run prints meanwhile, so the line shows below its output, and only once something is typed. */
@@ -33,26 +35,30 @@ export function editLine(question: string, prompt: Prompt): Promise<Edited> {
 
 async function edit(question: string, prompt: Prompt): Promise<Edited> {
   flush();
-  const { signal, initial = "", secret, history, amidOutput } = prompt;
+  const { signal, initial = "", secret, history, completions, amidOutput } = prompt;
   if (signal?.aborted || !process.stdin.readable) return { unsent: initial };
   if (secret) process.stderr.write(visible(question));
   const input = new PassThrough();
   const output =
     secret || amidOutput ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
-  const keys = createInterface({ input, output, terminal: true, history, signal, prompt: visible(question) });
+  const completer = (line: string): CompleterResult => [
+    line.startsWith("/") && completions ? completions().filter((word) => word.startsWith(line)) : [],
+    line,
+  ];
+  const keys = createInterface({
+    input,
+    output,
+    terminal: true,
+    history,
+    completer,
+    signal,
+    prompt: visible(question),
+  });
   const lines: string[] = [];
   let burst: NodeJS.Timeout | undefined;
   let interrupted = false;
-  let sent = false;
-  keys.on("line", (line) => {
-    lines.push(line);
-    clearTimeout(burst);
-    burst = setTimeout(() => {
-      // A paste that does not end in a line break is not sent until Enter.
-      sent = keys.line === "";
-      if (sent) keys.close();
-    }, BURST_MS);
-  });
+  let entered = false;
+  keys.on("line", (line) => lines.push(line));
   keys.on("SIGINT", () => {
     interrupted = true;
     keys.close();
@@ -68,10 +74,18 @@ async function edit(question: string, prompt: Prompt): Promise<Edited> {
   };
   keys.write(initial);
   echo();
-  await passKeys(keys, echo);
+  await passKeys(keys, (endInEnter) => {
+    echo();
+    clearTimeout(burst);
+    entered = endInEnter;
+    // A terminal that does not mark a paste sends its line breaks as Enter.
+    if (entered) burst = setTimeout(() => keys.close(), BURST_MS);
+  });
   clearTimeout(burst);
 
-  const answer = lines.join("\n");
+  // A message counts though the run ends just then, but an answer does not outlast its question.
+  const sent = entered && !interrupted && (amidOutput || !signal?.aborted);
+  const answer = lines.slice(0, lines.findLastIndex(Boolean) + 1).join("\n");
   if (amidOutput && sent && answer.trim()) showSent(answer);
   else if (amidOutput) showTyped("");
   else if (secret || !sent) process.stderr.write("\n");

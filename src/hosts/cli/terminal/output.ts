@@ -4,7 +4,7 @@ import { isInside } from "../../../common/paths.ts";
 import { visible } from "../../../common/visible.ts";
 import { EXIT } from "../command.ts";
 import { strings } from "../strings.ts";
-import { cellsOf, ERASE_ROW, PLAIN_STYLE, write } from "./screen.ts";
+import { cellsOf, PLAIN_STYLE, showStatus, write } from "./screen.ts";
 
 const STYLE_CODES = {
   bold: "1",
@@ -60,28 +60,20 @@ export function styled(text: string, styles: readonly Style[]): string {
   return text && codes ? `\x1b[${codes}m${text}${PLAIN_STYLE}` : text;
 }
 
-/** Counts down in place on a terminal, and says it once elsewhere. Returns what clears it. */
-export function countDown(waitMs: number, text: (seconds: number) => string): () => void {
-  const endsAt = Date.now() + waitMs;
-  const current = (): string => text(Math.ceil((endsAt - Date.now()) / 1000));
-  if (!process.stderr.isTTY) {
-    tell(current());
-    return () => {};
-  }
-  let timer: NodeJS.Timeout | undefined;
-  const stop = (): void => {
-    if (timer) write(process.stderr, ERASE_ROW);
-    clearTimeout(timer);
-    timer = undefined;
-  };
+/** On a terminal, shows how long a wait has lasted, from `first` seconds on. Returns what ends this. */
+export function showWait(text: (seconds: number) => string, first = 1): () => void {
+  let seconds = first;
   const tick = (): void => {
-    stop();
-    if (Date.now() >= endsAt) return;
-    tellPart(current(), "dim");
-    timer = setTimeout(tick, (endsAt - Date.now()) % 1000 || 1000);
+    if (!process.stderr.isTTY) return;
+    flush();
+    showStatus(text(seconds++));
+    timer = setTimeout(tick, 1000);
   };
-  tick();
-  return stop;
+  let timer = setTimeout(tick, first * 1000);
+  return () => {
+    clearTimeout(timer);
+    showStatus("");
+  };
 }
 
 export function flush(): void {

@@ -5,7 +5,7 @@ import { formatTodos } from "../../../agent/todos.ts";
 import { strings as reviewStrings } from "../../../app/review/strings.ts";
 import { withLf } from "../../../common/line-ends.ts";
 import { strings } from "../strings.ts";
-import { countDown, print, printVerbatim, showsStyles, tell, tellPart } from "./output.ts";
+import { print, printVerbatim, showsStyles, showWait, tell, tellPart } from "./output.ts";
 
 const SUMMARY_WIDTH = 200;
 
@@ -27,10 +27,30 @@ export function plainReport(startReply = (): typeof print => print): Report {
   let printReply = startReply();
   const hasOpenLine = { reply: false, aside: false };
   let outputShown = false;
-  let stopCountdown: (() => void) | undefined;
+  let stopWait: (() => void) | undefined;
+
+  function endWait(): void {
+    stopWait?.();
+    stopWait = undefined;
+  }
+
+  function beginWait(text: (seconds: number) => string): void {
+    endWait();
+    // Through a pipe, the reply's open line may stand on the same row.
+    if (!hasOpenLine.reply) stopWait = showWait(text);
+  }
+
+  function countDown(attempt: number, waitSeconds: number): void {
+    const text = (seconds: number): string =>
+      seconds < waitSeconds
+        ? strings.retrying(attempt, waitSeconds - seconds)
+        : strings.waiting(seconds - waitSeconds);
+    endWait();
+    if (process.stderr.isTTY) stopWait = showWait(text, 0);
+    else tell(strings.retrying(attempt, waitSeconds));
+  }
 
   function endAside(): void {
-    stopCountdown?.();
     if (hasOpenLine.aside) tell("");
     hasOpenLine.aside = false;
   }
@@ -40,19 +60,24 @@ export function plainReport(startReply = (): typeof print => print): Report {
     hasOpenLine.reply = false;
   }
 
-  function end(): void {
+  function endLines(): void {
     endAside();
     endReply();
   }
 
+  function end(): void {
+    endWait();
+    endLines();
+  }
+
   /** A reply that breaks goes on where it stopped, and a pipe must get it in one piece. */
   function interruptReply(): void {
-    stopCountdown?.();
     if (hasOpenLine.reply && process.stdout.isTTY) endReply();
   }
 
   function stream(kind: "reply" | "aside", text: string): void {
     if (text === "") return;
+    endWait();
     if (kind === "reply") {
       endAside();
       printReply(text);
@@ -64,7 +89,7 @@ export function plainReport(startReply = (): typeof print => print): Report {
   }
 
   function line(text: string, style?: "dim" | "warning"): void {
-    end();
+    endLines();
     tell(text, style);
   }
 
@@ -76,6 +101,17 @@ export function plainReport(startReply = (): typeof print => print): Report {
 
   function onEvent(event: RunEvent): void {
     switch (event.type) {
+      case "request":
+        beginWait(strings.waiting);
+        break;
+      case "callStarted":
+        endAside();
+        interruptReply();
+        beginWait((seconds) => strings.writingCall(event.name, seconds));
+        break;
+      case "replyEnd":
+        endWait();
+        break;
       case "text":
         stream("reply", event.text);
         break;
@@ -85,6 +121,7 @@ export function plainReport(startReply = (): typeof print => print): Report {
         stream("aside", withLf(stripVTControlCharacters(event.text)));
         break;
       case "call":
+        endWait();
         line(`→ ${firstLine(event.summary)}`);
         break;
       case "result": {
@@ -96,8 +133,7 @@ export function plainReport(startReply = (): typeof print => print): Report {
       }
       case "retry":
         interject(event.reason);
-        stopCountdown?.();
-        stopCountdown = countDown(event.waitMs, (seconds) => strings.retrying(event.attempt, seconds));
+        countDown(event.attempt, Math.ceil(event.waitMs / 1000));
         break;
       case "todos":
         line(formatTodos(event.todos), "dim");

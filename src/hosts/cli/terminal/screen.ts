@@ -1,8 +1,8 @@
-// Keeps a run's output and a message that is typed meanwhile apart.
+// Keeps a run's output apart from the last row, which holds a message that is being typed, or else a status.
 import { visible } from "../../../common/visible.ts";
 
 export const PLAIN_STYLE = "\x1b[0m";
-export const ERASE_ROW = "\r\x1b[K";
+const ERASE_ROW = "\r\x1b[K";
 const PROMPT = "» ";
 
 /** The last row on the screen, while a message is being typed. */
@@ -10,11 +10,13 @@ let typedRow = "";
 /** Output that waits for its line's end, or for the message's. */
 let held = "";
 let isRowOpen = false;
+let hasStatus = false;
 
 export function write(stream: NodeJS.WriteStream, text: string): void {
   if (!stream.isTTY) stream.write(text);
   else if (typedRow) writeAboveTyped(text);
   else if (text) {
+    showStatus("");
     isRowOpen = !text.endsWith("\n") && !text.endsWith(`\n${PLAIN_STYLE}`);
     stream.write(text);
   }
@@ -29,9 +31,16 @@ function writeAboveTyped(text: string): void {
   held += text.slice(end);
 }
 
+/** Until the next output. It gives way to typing, and to a line that has not ended. */
+export function showStatus(text: string): void {
+  if (typedRow || isRowOpen || !(text || hasStatus)) return;
+  process.stderr.write(ERASE_ROW + fitting(charactersOf(text), rowWidth()).join(""));
+  hasStatus = text !== "";
+}
+
 /** It takes one row, so only the part around the cursor shows. With no text, the row goes. */
 export function showTyped(text: string, cursor = text.length): void {
-  const room = (process.stderr.columns || 80) - PROMPT.length - 1;
+  const room = rowWidth() - PROMPT.length;
   const after = fitting(charactersOf(text.slice(cursor, cursor + room)), room / 2).join("");
   const earlier = charactersOf(text.slice(Math.max(0, cursor - room - 1), cursor)).reverse();
   const before = fitting(earlier, room - cellsOf(after))
@@ -49,10 +58,15 @@ function replaceTyped(row: string, lines = ""): void {
   if (row === typedRow && !lines) return;
   process.stderr.write((isRowOpen ? "\n" : ERASE_ROW) + lines + row);
   typedRow = row;
-  isRowOpen = false;
+  isRowOpen = hasStatus = false;
   if (row) return;
   write(process.stderr, held);
   held = "";
+}
+
+/** Less the last cell, where a terminal may wrap. */
+function rowWidth(): number {
+  return (process.stderr.columns || 80) - 1;
 }
 
 function charactersOf(text: string): string[] {
