@@ -145,11 +145,12 @@ describe.runIf(hasSandbox && process.platform === "linux")("a read: rule that de
     ["cd web && cat ./dist/a.js", "dist"],
     ["rm -r $PWD/web/dist", "dist"],
     ["cat 'web/a b.csv'", "*.csv"],
+    ["cat cmdassets/a.txt", "cmdassets"],
     ["cat other/dist/a.js", undefined],
   ])("is named when it fails a script, and nothing is lost: %s", async ([script, glob]) => {
-    const rules = { deny: ["read:dist", "read:*.csv"] };
+    const rules = { deny: ["read:dist", "read:*.csv", "read:cmdassets"] };
     const project = await repository([run("sh go.sh")], { rules, files: { "go.sh": script, "web/a": "" } });
-    writeFiles(project.root, { "web/dist/a.js": SECRET, "web/a b.csv": SECRET });
+    writeFiles(project.root, { "web/dist/a.js": SECRET, "web/a b.csv": SECRET, "cmdassets/a.txt": SECRET });
     const [result] = await project.go();
     expect(/rule deny read:(\S+)\. /.exec(result)?.[1]).toBe(glob);
     expect(result).not.toContain("leave_sandbox");

@@ -15,8 +15,9 @@ const FOLDERS_OUTSIDE = 1000;
 interface Match {
   readonly named: string;
   readonly glob: string;
-  /** Undefined for a link, whose target may change while its folder does not. */
-  readonly rule?: Rule;
+  readonly mayBeLink: boolean;
+  /** Not kept for a link, whose target may change while its folder does not. */
+  rule?: Rule;
 }
 
 const matchesCache = new WeakMap<Listing, { readonly key: string; readonly matches: readonly Match[] }>();
@@ -43,11 +44,9 @@ export async function deniedRules(
   const covered = new Set<string>();
   const tracked = new Map<string, Tracked>();
 
-  function matchOf(named: string): Match[] {
+  function matchOf(named: string, mayBeLink: boolean): Match[] {
     const glob = globs.find((glob) => matchesPath(glob, named, project));
-    if (glob === undefined || isInstalled(named, roots)) return [];
-    const match = { named, glob };
-    return [statsAt(named)?.isSymbolicLink() ? match : { ...match, rule: ruleFor(match, roots) }];
+    return glob === undefined || isInstalled(named, roots) ? [] : [{ named, glob, mayBeLink }];
   }
 
   function matchesIn(listing: Listing): readonly Match[] {
@@ -55,24 +54,32 @@ export async function deniedRules(
     if (known?.key === key) return known.matches;
     const reached = globs.some((glob) => reachesInto(glob, listing.path, project));
     const entries = (reached && entriesOf(listing.path)) || [];
-    const matches = entries.flatMap(({ name }) => (name === ".git" ? [] : matchOf(join(listing.path, name))));
+    const matches = entries.flatMap((entry) =>
+      entry.name === ".git" ? [] : matchOf(join(listing.path, entry.name), entry.isSymbolicLink()),
+    );
     matchesCache.set(listing, { key, matches });
     return matches;
   }
 
+  async function isTracked(path: string): Promise<boolean> {
+    const folder = dirname(path);
+    const inIndex = tracked.get(folder) ?? (await trackedIn(folder, roots));
+    tracked.set(folder, inIndex);
+    return inIndex.has(path);
+  }
+
   async function hide(matches: readonly Match[]): Promise<void> {
     for (const match of matches) {
+      if (!match.mayBeLink && (await isTracked(match.named))) continue;
       const rule = match.rule ?? ruleFor(match, roots);
-      if (!rule) continue;
-      const folder = dirname(rule.path);
-      if (!tracked.has(folder)) tracked.set(folder, await trackedIn(folder, roots));
-      if (tracked.get(folder)?.has(rule.path)) continue;
+      if (!match.mayBeLink) match.rule = rule;
+      if (!rule || (await isTracked(rule.path))) continue;
       rules.push(rule);
       if (rule.kind === "hideFolder") covered.add(match.named);
     }
   }
 
-  await hide(bases.flatMap(matchOf));
+  await hide(bases.flatMap((base) => matchOf(base, true)));
   // A folder comes before those in it.
   for (const listing of [...inRoots, ...outside.flat()]) {
     const { path } = listing;

@@ -89,7 +89,8 @@ export async function planRules(input: PlanInput): Promise<Plan> {
       : [];
   const standIns = hidden.elsewhere.map((rule) => (rule.kind === "hideFile" ? rule.standIn : undefined));
   const deniedPaths = denied.map(({ path }) => path);
-  const writable = opened(openings, "write").filter((path) => !isInsideAny(deniedPaths, path));
+  const isUndenied = (path: string): boolean => !isInsideAny(deniedPaths, path);
+  const writable = opened(openings, "write").filter(isUndenied);
   const revealedToRead = opened(openings, "sensitive").filter((path) => !isInsideAny(writable, path));
   // An opened folder may hold what runs outside the sandbox: start-up files, and the sandbox's own programs.
   const startUp =
@@ -115,11 +116,14 @@ export async function planRules(input: PlanInput): Promise<Plan> {
   );
   const opening = [
     ...(workspace.scratch?.shown ?? []).map((path): Rule => ({ kind: "show", path })),
-    ...rulesFor("show", [...opened(openings, "read"), ripgrepPath()].filter(isInSystemTemp)),
+    ...rulesFor(
+      "show",
+      [...opened(openings, "read").filter(isUndenied), ripgrepPath()].filter(isInSystemTemp),
+    ),
     ...rulesFor("write", [...roots, ...repositories, resolved(workspace.tempFolder), ...writable]),
     ...(workspace.scratch ? [] : [...cacheRules(command, roots, home), ...tempRules(openings)]),
   ];
-  const shown = [assets, ...skills, ...revealedToRead];
+  const shown = [assets, ...skills, ...revealedToRead].filter(isUndenied);
   // The last may show a tracked file in a folder that the others hide.
   const concealing = await withFewMounts(
     [...hidden.elsewhere, ...denied, ...hidden.inCheckouts],
