@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { Failure } from "../../common/failure.ts";
+import { strings } from "./strings.ts";
 
 /** A button's label, and what it does. */
 export type Buttons = Readonly<Record<string, () => unknown>>;
@@ -10,9 +11,15 @@ const SHOW = {
   error: "showErrorMessage",
 } as const;
 
+/** About what a notice's line holds. In UTF-8, a Chinese character counts for more than its width. */
+const LINE_BYTES = 50;
+
 /** Returns at once: a notification may stay unanswered for ever. */
 export function notify(level: keyof typeof SHOW, message: string, buttons: Buttons = {}): void {
-  void vscode.window[SHOW[level]](withoutLinks(message), ...Object.keys(buttons)).then(
+  const labels = Object.keys(buttons);
+  // Without a button, a notice is cut to one line.
+  if (labels.length === 0 && Buffer.byteLength(message) > LINE_BYTES) labels.push(strings.dismiss);
+  void vscode.window[SHOW[level]](withoutLinks(message), ...labels).then(
     (label) => label && buttons[label]?.(),
   );
 }
@@ -31,7 +38,7 @@ export function withoutIcons(text: string): string {
   return text.replaceAll("$(", "$\u200b(");
 }
 
-/** A fault that knows its own buttons. With none, its notice would be cut to one line. */
+/** A fault that knows its own buttons. */
 export class FixableFailure extends Failure {
   constructor(
     message: string,

@@ -20,6 +20,7 @@ import { isHeldElsewhere, recoveries } from "./recovery.ts";
 import { endings, noteEvent, type Run, runAt, runs, statusChanged } from "./runs.ts";
 import type { Session } from "./session.ts";
 import { strings } from "./strings.ts";
+import { RunWarnings } from "./warnings.ts";
 
 type Options = Pick<RunOptions, "resume" | "executePlan" | "message" | "compact" | "takeOver">;
 
@@ -101,19 +102,20 @@ function launch(
   statusChanged.fire();
 
   const name = basename(path);
-  const pause = (message: string): void => {
+  const warnings = new RunWarnings();
+  const pause = (message: string, resume: () => unknown): void => {
     endings.set(path, { kind: "paused", message });
-    if (chatInSight() !== path) notify("info", message, { [strings.resume]: retry });
+    if (chatInSight() !== path) notify("info", message, { [strings.resume]: resume });
   };
   const onEvent = (event: RunEvent): void => {
     noteEvent(run, event);
     logEvent(name, event);
-    if (event.type === "warning") warnOnce(event.message);
+    warnings.hear(event);
     if (event.type === "changes" && chatInSight() !== path)
       notify("info", `${name}: ${reviewStrings.changed(event.files, event.added, event.removed)}`, {
         [reviewStrings.review]: command("chatmd.reviewChanges", { path }),
       });
-    if (event.type === "paused") pause(event.message);
+    if (event.type === "paused") pause(event.message, retry);
   };
   const following = followReply(path);
   const start = (): Promise<RunOutcome> => work({ signal: run.signal, onEvent });
@@ -121,12 +123,15 @@ function launch(
     .then((outcome) => {
       if (outcome === "idle") vscode.window.setStatusBarMessage(strings.nothingToSend, 3000);
       if (outcome === "edited") explainEdit(run);
+      const shortfall = outcome === "unfinished" && warnings.takeLatest();
+      if (shortfall) pause(shortfall, command("chatmd.resumeStreaming", uriOf(path)));
     })
     .catch((error) => {
       endings.set(path, { kind: "failed", message: messageOf(error) });
       if (chatInSight() !== path || !(error instanceof Failure)) showFailure(error, retry);
     })
     .finally(() => {
+      warnings.flush();
       following.dispose();
       runs.delete(path);
       statusChanged.fire();
@@ -150,13 +155,4 @@ function explainEdit({ path, home }: Run): void {
     notify("info", strings.stoppedByEdit(name), {
       [strings.resume]: command("chatmd.resumeStreaming", uriOf(path)),
     });
-}
-
-const warned = new Set<string>();
-
-function warnOnce(message: string): void {
-  // Without a button, a notice is cut to one line.
-  if (!warned.has(message))
-    notify("warning", message, { [strings.showDetails]: command("chatmd.showOutput") });
-  warned.add(message);
 }

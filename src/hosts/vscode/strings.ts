@@ -15,6 +15,7 @@ export const strings = translated(
     keysInSettings: (names: string) => `These configs have their API key in plain text: ${names}.`,
     moveKeys: "Move to Secret Storage",
 
+    dismiss: "Dismiss",
     showDetails: "Show Details",
     tryAgain: "Try Again",
     addConfig: "Add API Config",
@@ -122,6 +123,7 @@ export const strings = translated(
     keysInSettings: (names) => `以下配置的 API 密钥以明文保存：${names}。`,
     moveKeys: "移入机密存储",
 
+    dismiss: "知道了",
     showDetails: "查看详情",
     tryAgain: "重试",
     addConfig: "添加 API 配置",
