@@ -4,7 +4,13 @@ import { extendMarkdownIt } from "./language/preview-hook.ts";
 import type { Session } from "./session.ts";
 
 /** Called by keys and buttons, and so not in the manifest's list. */
-const UNLISTED_COMMANDS = ["chatmd.enterTyped", "chatmd.pasteDuringRun", "chatmd.press", "chatmd.showMenu"];
+const UNLISTED_COMMANDS = [
+  "chatmd.clickStatus",
+  "chatmd.enterTyped",
+  "chatmd.pasteDuringRun",
+  "chatmd.press",
+  "chatmd.showMenu",
+];
 /** It is given the text as it is at the key press, since the person may type on while its code loads. */
 const SEND = "chatmd.insertNextBlock";
 

@@ -36,7 +36,7 @@ export function showStatus(host: Host): vscode.Disposable {
     if (!status) return void item.hide();
     item.text = `$(${status.icon}) ${withoutIcons(status.text)}`;
     item.tooltip = status.tooltip;
-    item.command = status.command;
+    item.command = { title: "", command: "chatmd.clickStatus", arguments: [status.command] };
     item.backgroundColor = status.urgent
       ? new vscode.ThemeColor("statusBarItem.warningBackground")
       : undefined;

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { contextChat } from "../../../app/context-chat.ts";
+import { sendKeyEdit } from "../../../app/language/send-key.ts";
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
 import { selectionRefusal } from "../../../app/transcript/excerpts.ts";
@@ -26,12 +27,11 @@ import { chatFromTemplate } from "../templates.ts";
 
 export async function insertNextBlock(session: Session, sent?: string): Promise<void> {
   const document = await requireChat();
-  const plan = (text: string): Edit => nextBlock(text).edit;
   if (runOf(document)) return sendDuringRun(session, document);
   if (nextBlock(document.getText()).runs || isHeldElsewhere(realPath(document.fileName)))
-    return send(session, document, plan, sent);
+    return send(session, document, sendKeyEdit, sent);
   caretToEnd(document);
-  await editDocument(document, plan);
+  await editDocument(document, sendKeyEdit);
 }
 
 /** The person may have typed on since the text was `sent`. */
@@ -79,6 +79,12 @@ export async function resumeStreaming(session: Session, uri?: vscode.Uri): Promi
 
 export async function runPlan(session: Session, uri?: vscode.Uri): Promise<void> {
   startRun(session, await requireChat(uri), { executePlan: true });
+}
+
+/** The click has taken the keyboard from the chat, and the next space that is typed would click again. */
+export async function clickStatus(_: Session, id: string): Promise<void> {
+  if (activeChat()) await vscode.commands.executeCommand("workbench.action.focusActiveEditorGroup");
+  await vscode.commands.executeCommand(id);
 }
 
 export async function cancelStreaming(): Promise<void> {
