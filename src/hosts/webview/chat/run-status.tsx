@@ -2,7 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { act, state } from "../bridge.ts";
-import type { Ending, RunView } from "../chat-protocol.ts";
+import type { Ending, RunRequests, RunView } from "../chat-protocol.ts";
+import { focusMessageBox } from "../composer/draft.ts";
 import { Button, ChatLink } from "../ui/button.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -31,11 +32,17 @@ export function RunStatus(): VNode | null {
         <>
           <Status icon="terminal">{strings.runsElsewhere}</Status>
           <div class="row next-steps">
-            <Button onClick={() => act("resume", { takeOver: true })}>{strings.takeOver}</Button>
+            <Button onClick={() => resume({ takeOver: true })}>{strings.takeOver}</Button>
           </div>
         </>
       );
   }
+}
+
+/** The button goes away with the click, and would take the keyboard with it. */
+function resume(...options: Parameters<RunRequests["resume"]>): void {
+  act("resume", ...options);
+  focusMessageBox();
 }
 
 function Working({ label, subTasks }: Extract<RunView, { kind: "working" }>): VNode {
@@ -95,14 +102,14 @@ function Idle({ ending }: { ending?: Ending }): VNode | null {
       {message && <Notice icon={failed ? "error" : "debug-pause"} role="alert" text={message} />}
       <div class="row next-steps">
         {unfinished && (
-          <Button onClick={() => act("resume")}>
+          <Button onClick={() => resume()}>
             <Icon name={failed ? "refresh" : "play"} />
             {failed ? strings.tryAgain : goOn}
           </Button>
         )}
         {failed && <Remedies />}
         {hasPlan && (
-          <Button primary onClick={() => act("resume", { executePlan: true })}>
+          <Button primary onClick={() => resume({ executePlan: true })}>
             <Icon name="play" />
             {strings.runPlan}
           </Button>

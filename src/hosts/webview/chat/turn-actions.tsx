@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TurnView } from "../../../app/transcript/view.ts";
 import { act, request, showFailure } from "../bridge.ts";
+import { focusMessageBox } from "../composer/draft.ts";
 import { strings as reviewStrings } from "../review/strings.ts";
 import { Button } from "../ui/button.tsx";
 import { IconButton } from "../ui/icon.tsx";
@@ -130,6 +131,7 @@ function Confirm({ text, label, run, close }: ConfirmProps): VNode {
 function retry({ id }: TurnView): void {
   goToLatest();
   act("retryTurn", id);
+  focusMessageBox();
 }
 
 function textOf(turn: TurnView): string {

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { focusMessageBox } from "../composer/draft.ts";
 import { strings } from "../strings.ts";
 import { Input } from "./form.tsx";
 import { Icon } from "./icon.tsx";
@@ -117,8 +118,10 @@ function Popup({ label, items, multiple, anchor, close }: PopupProps): VNode {
             {...(item.checked === undefined
               ? { role: "menuitem" }
               : { role: choice, "aria-checked": item.checked })}
-            onClick={() => {
+            onClick={({ detail: clicks }) => {
               if (!multiple) leave();
+              // Whoever picks a setting with the pointer types next. The keyboard keeps its place.
+              if (!multiple && item.checked !== undefined && clicks > 0) focusMessageBox();
               item.choose();
             }}
           >

@@ -61,7 +61,10 @@ export function historyHandlers(panel: Panel): Handlers<HistoryRequests> {
       const id = panel.chat.transcript.reveal(turn);
       panel.chat.publish({ found: { id } });
     },
-    handOffChat: (path) => panel.open(handOff(host.roots(), path, chatTextAt(path))),
+    handOffChat(path): void {
+      panel.open(handOff(host.roots(), path, chatTextAt(path)));
+      panel.push({ focus: Date.now() });
+    },
     openAsFile: async (path) => void (await vscode.window.showTextDocument(uriOf(path), { preview: false })),
   };
 }
