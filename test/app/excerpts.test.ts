@@ -6,7 +6,7 @@ import { createOwnChat } from "../../src/app/own-chats.ts";
 import { fillTemplate } from "../../src/app/templates/fill.ts";
 import { templateNamed } from "../../src/app/templates/list.ts";
 import { keepPasted } from "../../src/app/transcript/drafts.ts";
-import { selectionRefusal, sendableProblems } from "../../src/app/transcript/excerpts.ts";
+import { selectionRefusal, sendableProblems, withWholeKeys } from "../../src/app/transcript/excerpts.ts";
 import { remembered } from "../../src/storage/workspace-record.ts";
 import { scratchFolder, scratchHome, writeFiles } from "../support/scratch.ts";
 
@@ -56,6 +56,29 @@ test("no copy of a selection holds a key of its file", async () => {
     readFileSync(keepPasted("selection.json", selection).path, "utf8"),
   ];
   expect(copies).toEqual(Array(3).fill(expect.stringMatching(/"TOKEN": "\[hidden key \w+\]"/)));
+});
+
+test("a selection grows to the whole of a key that it cuts, and no further", async () => {
+  const { root, host } = workspace();
+  const key = "planted-5b7e0d2a91c4f386";
+  const text = `{"TOKEN": "${key}"}`;
+  writeFiles(root, { ".mcp.json": text });
+  await selectionRefusal(host, join(root, ".mcp.json"));
+  const [start, end] = [text.indexOf(key), text.indexOf(key) + key.length];
+  const ranges = [
+    [start + 8, end - 1],
+    [start + 1, end + 1],
+    [start - 1, start + 1],
+    [0, start],
+    [end, end + 2],
+  ];
+  expect(ranges.map(([from, to]) => withWholeKeys(text, from, to))).toEqual([
+    key,
+    `${key}"`,
+    `"${key}`,
+    '{"TOKEN": "',
+    '"}',
+  ]);
 });
 
 test("the problems of a guarded file are left out", async () => {

@@ -28,6 +28,19 @@ export async function selectionRefusal(host: Host, path: string): Promise<string
   return allowed ? undefined : strings.selectionWithheld(shown, decision?.reason ?? "");
 }
 
+/** Takes in the whole of a key that the range cuts, since a part would not be recognised and hidden. */
+export function withWholeKeys(text: string, from: number, to: number): string {
+  const cutAt = (edge: number): { start: number; end: number }[] =>
+    [...workspaceKeys([]).keys()].flatMap((key) => {
+      const start = edge > 0 ? text.lastIndexOf(key, edge - 1) : -1;
+      return start >= 0 && start + key.length > edge ? { start, end: start + key.length } : [];
+    });
+  return text.slice(
+    Math.min(from, ...cutAt(from).map(({ start }) => start)),
+    Math.max(to, ...cutAt(to).map(({ end }) => end)),
+  );
+}
+
 /** A message often quotes the line that it is about. The person has not named these files, so is not asked. */
 export async function sendableProblems(host: Host, problems: readonly Problem[]): Promise<Problem[]> {
   const gate = excerptGate(host, async () => false);

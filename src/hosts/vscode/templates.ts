@@ -2,12 +2,11 @@ import type { Host } from "../../app/host.ts";
 import { createOwnChat } from "../../app/own-chats.ts";
 import { fillTemplate } from "../../app/templates/fill.ts";
 import { listTemplates, templateNamed } from "../../app/templates/list.ts";
-import { selectionRefusal } from "../../app/transcript/excerpts.ts";
-import { Failure } from "../../common/failure.ts";
 import type { Choice } from "../../common/person.ts";
 import { displayPath } from "../../tools/builtin/paths.ts";
 import { lastEditor } from "./chat-documents.ts";
 import { person, pick } from "./person.ts";
+import { sendableSelection } from "./selection.ts";
 import { strings } from "./strings.ts";
 
 /** Asks for what the editor does not tell, and returns the new chat's path. Undefined when dismissed. */
@@ -17,16 +16,14 @@ export async function chatFromTemplate(host: Host, name?: string): Promise<strin
   const values: Record<string, string | undefined> = {
     workspace: roots[0],
     file: editor?.document.uri.scheme === "file" ? displayPath(roots, editor.document.fileName) : undefined,
-    selection: editor?.document.getText(editor.selection),
+    selection: undefined,
   };
   const known = Object.keys(values);
   const chosen = name ?? (await pick(strings.whichTemplate, templateChoices(roots), (it) => it))?.label;
   if (chosen === undefined) return undefined;
   const template = templateNamed(roots, chosen);
-  if (editor && values.selection && template.inputs.some(({ name }) => name === "selection")) {
-    const refusal = await selectionRefusal(host, editor.document.fileName);
-    if (refusal) throw new Failure(refusal);
-  }
+  if (editor && template.inputs.some(({ name }) => name === "selection"))
+    values.selection = await sendableSelection(host, editor);
   for (const { name: input, fallback } of template.inputs) {
     if (known.includes(input) && (values[input] || fallback !== undefined)) continue;
     values[input] = await person.input(`${template.name} · ${input}`, { initial: fallback });

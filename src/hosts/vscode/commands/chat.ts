@@ -3,11 +3,11 @@ import { contextChat } from "../../../app/context-chat.ts";
 import { sendKeyEdit } from "../../../app/language/send-key.ts";
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
-import { selectionRefusal } from "../../../app/transcript/excerpts.ts";
 import { editAboveTyping } from "../../../chat/claim-typing.ts";
 import type { Edit } from "../../../chat/edit.ts";
 import { blockMarker } from "../../../chat/markers.ts";
 import { isRunMarker, nextBlock } from "../../../chat/next-block.ts";
+import { messageOf } from "../../../common/failure.ts";
 import { parseJson } from "../../../common/json.ts";
 import { realPath } from "../../../storage/real-path.ts";
 import { bufferFile } from "../buffer/buffer-file.ts";
@@ -21,6 +21,7 @@ import { showReadOnly } from "../read-only-documents.ts";
 import { isHeldElsewhere } from "../recovery.ts";
 import { startRun } from "../run-chat.ts";
 import { runInView, runOf } from "../runs.ts";
+import { sendableSelection } from "../selection.ts";
 import type { Session } from "../session.ts";
 import { strings } from "../strings.ts";
 import { chatFromTemplate } from "../templates.ts";
@@ -116,13 +117,12 @@ export async function newContextChat({ host }: Session): Promise<void> {
   if (running) return running.cancel();
   const editor = vscode.window.activeTextEditor;
   const uri = editor?.document.uri.scheme === "file" ? editor.document.uri : undefined;
-  const selection = editor?.document.getText(editor.selection);
-  const refusal = editor && selection && (await selectionRefusal(host, editor.document.fileName));
-  if (refusal) notify("warning", refusal);
+  const warn = (error: unknown): undefined => void notify("warning", messageOf(error));
+  const selection = editor && (await sendableSelection(host, editor).catch(warn));
   const text = contextChat({
     root: (uri && vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath) ?? host.roots()[0],
     file: uri?.fsPath,
-    selection: refusal ? undefined : selection,
+    selection,
   });
   await showAtEnd(createOwnChat(host.roots(), text));
 }

@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import * as vscode from "vscode";
 import type { Host } from "../../../app/host.ts";
 import { keepPasted } from "../../../app/transcript/drafts.ts";
-import { selectionRefusal, sendableProblems } from "../../../app/transcript/excerpts.ts";
+import { sendableProblems } from "../../../app/transcript/excerpts.ts";
 import { listMentions, type Mention, matchMentions } from "../../../app/transcript/mentions.ts";
 import type { Draft } from "../../../app/transcript/view.ts";
 import { Failure } from "../../../common/failure.ts";
@@ -11,6 +11,7 @@ import { displayPath, resolvePath } from "../../../tools/builtin/paths.ts";
 import type { Suggestion } from "../../webview/chat-protocol.ts";
 import { lastEditor } from "../chat-documents.ts";
 import { editorPort } from "../editor-port.ts";
+import { sendableSelection } from "../selection.ts";
 import { strings } from "./strings.ts";
 
 const MOST_SUGGESTIONS = 30;
@@ -66,9 +67,8 @@ export function mentions(host: Host): {
     if (kind !== "selection") return undefined;
     const selected = selection(roots);
     if (!selected) throw new Failure(strings.noSelection);
-    const refusal = await selectionRefusal(host, selected.path);
-    if (refusal) throw new Failure(refusal);
-    return { text: `@${selected.place} `, attachments: [keepPasted(selected.name, selected.text)] };
+    const text = await sendableSelection(host, selected.editor);
+    return { text: `@${selected.place} `, attachments: [keepPasted(selected.name, text)] };
   }
 
   return { suggest, accept };
@@ -82,7 +82,7 @@ function hiddenIn(root: string): string[] {
 
 function selection(
   roots: readonly string[],
-): { path: string; place: string; name: string; text: string } | undefined {
+): { editor: vscode.TextEditor; place: string; name: string } | undefined {
   const editor = lastEditor();
   if (!editor || editor.selection.isEmpty) return undefined;
   const { fileName } = editor.document;
@@ -91,9 +91,8 @@ function selection(
   const lines = last > start.line + 1 ? `${start.line + 1}-${last}` : `${last}`;
   const ending = extname(fileName);
   return {
-    path: fileName,
+    editor,
     place: `${displayPath(roots, fileName)}:${lines}`,
     name: `${basename(fileName, ending)}-L${lines}${ending || ".txt"}`,
-    text: editor.document.getText(editor.selection),
   };
 }
