@@ -5,6 +5,7 @@ import { codeOf, Failure, messageOf } from "../common/failure.ts";
 import { type ChatFile, checkChatSize } from "./chat-file.ts";
 import { recoveryCopyOf } from "./chat-state.ts";
 import { realPath } from "./real-path.ts";
+import { versionOf } from "./stats.ts";
 import { strings } from "./strings.ts";
 
 interface Stored {
@@ -143,10 +144,6 @@ function decode(bytes: Buffer): Omit<Stored, "version"> {
 function notUnicode(path: string): Failure {
   const copy = recoveryCopyOf(path);
   return new Failure(strings.chatNotUnicode(path) + (existsSync(copy) ? strings.hasRecoveryCopy(copy) : ""));
-}
-
-function versionOf({ ino, size, mtimeMs }: Stats): string {
-  return `${ino} ${size} ${mtimeMs}`;
 }
 
 function encode(text: string, encoding: UnicodeEncoding): Buffer {

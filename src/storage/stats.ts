@@ -8,3 +8,18 @@ export function statsAt(path: string | Buffer): Stats | undefined {
     return undefined;
   }
 }
+
+/** Differs after each write, and stays through a rename. */
+export function versionOf({ ino, size, mtimeMs }: Stats): string {
+  return `${ino} ${size} ${mtimeMs}`;
+}
+
+/** Differs after any change, also of the mode, and even if a program sets the file's time back. */
+export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
+  return `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
+}
+
+export function stampAt(path: string): string {
+  const stats = statsAt(path);
+  return stats ? stampOf(stats) : "none";
+}

@@ -6,6 +6,7 @@ import { sha256 } from "../../common/hash.ts";
 import { linksOf } from "../../prompt/user-content.ts";
 import { stateFolder } from "../../storage/chat-folders.ts";
 import { chatSnapshots } from "../../storage/snapshots.ts";
+import { versionOf } from "../../storage/stats.ts";
 import { unsavedBytes } from "../../tools/builtin/text-file.ts";
 import type { Host } from "../host.ts";
 
@@ -32,7 +33,7 @@ export function sentFiles(realChatPath: string, editor?: Host["editor"]): SentFi
       const unsaved = unsavedBytes({ editor }, path);
       if (unsaved) return sha256(unsaved) !== sent;
       const stats = statSync(path);
-      const stamp = `${sent} ${stats.size} ${stats.mtimeMs}`;
+      const stamp = `${sent} ${versionOf(stats)}`;
       if (compared.get(key)?.stamp !== stamp) {
         const bytes = snapshots.get(key);
         const isComparable = Buffer.isBuffer(bytes) && stats.isFile();

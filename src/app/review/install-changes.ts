@@ -4,10 +4,10 @@ import { isInsideAny } from "../../common/paths.ts";
 import type { Install, InstallChange } from "../../policy/effect.ts";
 import { readLedger, readOpenSpan } from "../../storage/checkpoints/ledger.ts";
 import { getObject, unlessGone } from "../../storage/checkpoints/objects.ts";
-import { type Change, stampOf, type Version } from "../../storage/checkpoints/versions.ts";
+import type { Change, Version } from "../../storage/checkpoints/versions.ts";
 import { namesIn } from "../../storage/data-folder.ts";
 import { dataFolder } from "../../storage/folders.ts";
-import { statsAt } from "../../storage/stats.ts";
+import { stampOf, statsAt } from "../../storage/stats.ts";
 import { type InstallPlaces, installFiles, textAt } from "../../tools/command/install-files.ts";
 import { flushRecorders } from "./recorder.ts";
 

@@ -6,7 +6,7 @@ import { checkoutOf, type GitIndex } from "../checkout.ts";
 import { configFolder, dataFolder } from "../folders.ts";
 import { readIfPresent, writePrivateFile } from "../private-files.ts";
 import { realPath } from "../real-path.ts";
-import { statsAt } from "../stats.ts";
+import { stampOf, statsAt } from "../stats.ts";
 import { workspaceKey } from "../workspace-record.ts";
 import {
   isIgnored,
@@ -31,7 +31,7 @@ import {
 import { checkStamps, type StampCheck } from "./stamp-check.ts";
 import { jointStamp } from "./stamps.ts";
 import { strings } from "./strings.ts";
-import { isLarge, modeOf, saveVersion, skipped, stampOf } from "./versions.ts";
+import { isLarge, modeOf, saveVersion, skipped } from "./versions.ts";
 
 const MOST_FILES = 300_000;
 const MOST_GB = 2;

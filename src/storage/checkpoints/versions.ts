@@ -1,7 +1,7 @@
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { codeOf } from "../../common/failure.ts";
-import { statsAt } from "../stats.ts";
+import { stampOf, statsAt } from "../stats.ts";
 import { putObject } from "./objects.ts";
 import { isReal, onDisk, rawNamesIn } from "./raw-names.ts";
 
@@ -51,10 +51,6 @@ export function isFileChange({ before, after, from }: Change): boolean {
 
 export function modeOf({ mode }: Stats): number {
   return mode & 0o7777;
-}
-
-export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string {
-  return `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
 }
 
 export function skipped(why: SkipReason, stats?: Stats): Version {

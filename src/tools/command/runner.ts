@@ -1,5 +1,5 @@
 import { Failure } from "../../common/failure.ts";
-import { statsAt } from "../../storage/stats.ts";
+import { stampOf, statsAt } from "../../storage/stats.ts";
 import { type ConfinementRequest, warmUp } from "../sandbox/confine.ts";
 import { type CallContext, type ToolOutput, textOutput } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
@@ -158,5 +158,5 @@ async function result(job: Job, remarksOn?: (output: string) => string[]): Promi
 /** A folder counts only when it comes or goes: its time moves with any file in it. */
 function versionOf(path: string): string | undefined {
   const stat = statsAt(path);
-  return stat && (stat.isDirectory() ? "folder" : [stat.ino, stat.size, stat.ctimeMs].join());
+  return stat && (stat.isDirectory() ? "folder" : stampOf(stat));
 }

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { statsAt } from "../../storage/stats.ts";
+import { stampAt, statsAt } from "../../storage/stats.ts";
 import { smallFile } from "./files.ts";
 import type { Rule } from "./layout.ts";
 import type { HiddenPaths } from "./plan.ts";
@@ -47,10 +47,10 @@ export function trackExposure(
     for (const [path, identity] of stillHidden)
       if (process.platform !== "darwin" && identity !== identityOf(path)) stillHidden.delete(path);
     const changed = filesOf(now).filter(
-      (path) => !stillHidden.has(path) && versions.get(path) !== versionOf(path),
+      (path) => !stillHidden.has(path) && versions.get(path) !== stampAt(path),
     );
     for (const path of changed) {
-      versions.set(path, versionOf(path));
+      versions.set(path, stampAt(path));
       if (phase === "background" && !KEY_OR_CERTIFICATE.test(path) && !isFixture(path)) suspects.add(path);
     }
     const values = changed.flatMap((path) => secretValuesIn(smallFile(path)?.toString() ?? ""));
@@ -75,9 +75,4 @@ function pathsOf(rules: readonly Rule[]): string[] {
 function identityOf(path: string): string {
   const stats = statsAt(path);
   return `${stats?.ino} ${stats?.birthtimeMs}`;
-}
-
-function versionOf(path: string): string {
-  const stats = statsAt(path);
-  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
 }

@@ -1,8 +1,7 @@
 import { join, sep } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
 import { checkoutOf, type GitIndex, type Tracked } from "../../storage/checkout.ts";
-import { stampOf } from "../../storage/checkpoints/versions.ts";
-import { statsAt } from "../../storage/stats.ts";
+import { stampOf, statsAt } from "../../storage/stats.ts";
 import { git } from "./git.ts";
 import { gitFolderOf } from "./repositories.ts";
 

@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
+import { versionOf } from "../../../storage/stats.ts";
 
-/** Each write gives a file another `version`. Empty for a file that is gone. */
+/** Empty for a file that is gone. */
 export function fileVersion(path: string): { version?: string; size?: number } {
   try {
-    const { ino, size, mtimeMs } = statSync(path);
-    return { version: `${ino} ${size} ${mtimeMs}`, size };
+    const stats = statSync(path);
+    return { version: versionOf(stats), size: stats.size };
   } catch {
     return {};
   }
