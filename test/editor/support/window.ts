@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { request } from "node:http";
 import { basename, join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -25,12 +24,18 @@ export async function openWindow(server: CodeServer, workspace: string) {
   const page = await context.newPage();
   const kind = workspace.endsWith(".code-workspace") ? "workspace" : "folder";
   const socketPath = join(server.home, `${basename(workspace)}.sock`);
+  // The socket's file is there before anything listens on it.
+  const answers = () =>
+    inHost((api) => api.commands.executeCommand("noop")).then(
+      () => true,
+      () => false,
+    );
   // Now and then VS Code starts a multi-root window's host without its folders, and never tells it of them.
-  for (let loads = 0; !existsSync(socketPath); loads++) {
+  for (let loads = 0; !(await answers()); loads++) {
     if (loads === MOST_LOADS) throw new Error("The extension host did not start.");
     await page.goto(`${server.url}/?${kind}=${encodeURIComponent(workspace)}`, { timeout: START_LIMIT_MS });
     const deadline = Date.now() + START_LIMIT_MS;
-    while (!existsSync(socketPath) && Date.now() < deadline) await setTimeout(50);
+    while (!(await answers()) && Date.now() < deadline) await setTimeout(50);
   }
 
   /** Runs `action` in the extension host. It sees only its arguments, which travel as JSON. */
