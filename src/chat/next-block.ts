@@ -3,10 +3,15 @@ import { isBlank } from "./body.ts";
 import { claimTyping } from "./claim-typing.ts";
 import { applyEdit, type Edit, editBetween } from "./edit.ts";
 import { findBlockMarkers } from "./markers.ts";
-import { parseChat } from "./parse.ts";
+import { type Chat, parseChat } from "./parse.ts";
 import { sentMessages, splitQueue } from "./queue.ts";
-import { queueEdit } from "./queue-edits.ts";
+import { admitEdit, queueEdit } from "./queue-edits.ts";
 import { lastTurn, pairResults } from "./turns.ts";
+
+interface NextBlock {
+  readonly edit: Edit;
+  readonly runs: boolean;
+}
 
 const NO_EDIT: Edit = { from: 0, to: 0, insert: "" };
 
@@ -16,15 +21,28 @@ export function isRunMarker(line: string): boolean {
   return marker?.start === 0 && (marker.name === "assistant" || marker.name === "tool_execute");
 }
 
-/** What Shift+Enter does: the block that comes next, and whether a run then starts. */
-export function nextBlock(text: string): { edit: Edit; runs: boolean } {
+/**
+ * The edit of Shift+Enter while no run goes. A draft with nothing else waiting is an ordinary message: in the
+ * queue, it would set the stopped task going again.
+ */
+export function sendKeyEdit(text: string): Edit {
   const whole = parseChat(text);
+  const isLoneDraft = splitQueue(whole).queue.every((entry) => entry.lane === "draft" && entry.text !== "");
+  const admission = isLoneDraft && admitEdit(whole, () => true);
+  return (admission ? nextBlockAfter(text, admission) : nextBlock(text, whole)).edit;
+}
+
+/** Its edit includes the `first`. */
+function nextBlockAfter(text: string, first: Edit): NextBlock {
+  const edited = applyEdit(text, first);
+  const { edit, runs } = nextBlock(edited);
+  return { edit: editBetween(text, applyEdit(edited, edit)), runs };
+}
+
+/** What Shift+Enter does: the block that comes next, and whether a run then starts. */
+export function nextBlock(text: string, whole: Chat = parseChat(text)): NextBlock {
   const claim = claimTyping(whole);
-  if (claim) {
-    const drafted = applyEdit(text, claim);
-    const { edit, runs } = nextBlock(drafted);
-    return { edit: editBetween(text, applyEdit(drafted, edit)), runs };
-  }
+  if (claim) return nextBlockAfter(text, claim);
   const { active: chat, queue } = splitQueue(whole);
   const hasDraft = queue.some(({ lane, text }) => lane === "draft" && text !== "");
   const sent = hasDraft && queueEdit(whole, { kind: "submit" });

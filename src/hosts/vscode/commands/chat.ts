@@ -1,12 +1,11 @@
 import * as vscode from "vscode";
 import { contextChat } from "../../../app/context-chat.ts";
-import { sendKeyEdit } from "../../../app/language/send-key.ts";
 import { handOff } from "../../../app/long-work/handoff.ts";
 import { createOwnChat } from "../../../app/own-chats.ts";
 import { editAboveTyping } from "../../../chat/claim-typing.ts";
 import type { Edit } from "../../../chat/edit.ts";
 import { blockMarker } from "../../../chat/markers.ts";
-import { isRunMarker, nextBlock } from "../../../chat/next-block.ts";
+import { isRunMarker, nextBlock, sendKeyEdit } from "../../../chat/next-block.ts";
 import { messageOf } from "../../../common/failure.ts";
 import { parseJson } from "../../../common/json.ts";
 import { realPath } from "../../../storage/real-path.ts";
