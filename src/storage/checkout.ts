@@ -7,6 +7,11 @@ export function checkoutOf(folder: string): string | undefined {
   return [folder, ...foldersAbove(folder)].find((path) => statsAt(join(path, ".git")));
 }
 
+/** A root that lies in no checkout may become one. */
+export function checkoutOrRoot(root: string): string {
+  return checkoutOf(root) ?? root;
+}
+
 /** The files that git tracks in one checkout. */
 export interface Tracked {
   /** Whether it is one of them, or a folder that holds one. */

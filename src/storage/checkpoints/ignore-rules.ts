@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { foldersAbove } from "../../common/paths.ts";
-import { checkoutOf } from "../checkout.ts";
+import { checkoutOrRoot } from "../checkout.ts";
 import { statsAt } from "../stats.ts";
 import { onDisk } from "./raw-names.ts";
 import { isLarge } from "./versions.ts";
@@ -54,7 +54,7 @@ export function rulesAbove(root: string): Rules | undefined {
   const sourcesIn = (folder: string): string[] => RULE_SOURCES.filter((name) => statsAt(join(folder, name)));
   const folders = foldersAbove(root);
   const rules = folders
-    .slice(0, folders.indexOf(checkoutOf(root) ?? root) + 1)
+    .slice(0, folders.indexOf(checkoutOrRoot(root)) + 1)
     .reduceRight<Rules | undefined>(
       (outer, folder) => rulesIn(folder, rulesText(folder, sourcesIn(folder)), outer),
       undefined,

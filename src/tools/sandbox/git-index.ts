@@ -1,6 +1,6 @@
 import { join, sep } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
-import { checkoutOf, type GitIndex, type Tracked } from "../../storage/checkout.ts";
+import { checkoutOf, checkoutOrRoot, type GitIndex, type Tracked } from "../../storage/checkout.ts";
 import { stampOf, statsAt } from "../../storage/stats.ts";
 import { git } from "./git.ts";
 import { gitFolderOf } from "./repositories.ts";
@@ -24,7 +24,7 @@ export function gitIndex(checkout: string, roots: readonly string[]): GitIndex {
 /** What is tracked in the checkout that holds `folder`. Nothing, if that is not the project's. */
 export async function trackedIn(folder: string, roots: readonly string[]): Promise<Tracked> {
   const checkout = checkoutOf(folder);
-  const own = roots.map((root) => checkoutOf(root) ?? root);
+  const own = roots.map(checkoutOrRoot);
   return checkout !== undefined && isInsideAny(own, checkout) ? gitIndex(checkout, roots).tracked() : NOTHING;
 }
 

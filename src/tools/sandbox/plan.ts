@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { isInsideAny } from "../../common/paths.ts";
 import type { Opening } from "../../policy/effect.ts";
 import { PROTECTED_HOME_PATHS } from "../../policy/protected.ts";
-import { checkoutOf } from "../../storage/checkout.ts";
+import { checkoutOrRoot } from "../../storage/checkout.ts";
 import { configFolder, dataFolder } from "../../storage/folders.ts";
 import { lockPath } from "../../storage/lock.ts";
 import { statsAt } from "../../storage/stats.ts";
@@ -57,7 +57,7 @@ export async function findHidden(
   const revealed = opened(openings, "sensitive");
   const hides = (path: string): boolean => !isInsideAny(revealed, path);
   const files = secrets.files.filter(hides);
-  const checkouts = checkoutsOf(roots);
+  const checkouts = roots.map(checkoutOrRoot);
   const seenByGit = files.filter((file) => isInsideAny(checkouts, file));
   const others = files.filter((file) => !isInsideAny(checkouts, file));
   const folders = [...secrets.folders, resolved(configFolder()), resolved(dataFolder())].filter(hides);
@@ -130,7 +130,7 @@ export async function planRules(input: PlanInput): Promise<Plan> {
     [...opening.map(({ path }) => path), ...shown],
     roots,
   );
-  const checkouts = checkoutsOf(roots);
+  const checkouts = roots.map(checkoutOrRoot);
   // An empty folder too would stop `git stash -u`, which removes it.
   const unseen = [
     ...concealing.flatMap(({ kind, path }) => (kind === "show" ? [] : path)),
@@ -152,11 +152,6 @@ export async function planRules(input: PlanInput): Promise<Plan> {
       ...rulesFor("show", [...shown, excludes, ...standIns]),
     ],
   };
-}
-
-/** A root that lies in none may become one. */
-function checkoutsOf(roots: readonly string[]): string[] {
-  return roots.map((root) => checkoutOf(root) ?? root);
 }
 
 /**
